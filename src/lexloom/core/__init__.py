@@ -1,0 +1,1 @@
+"""Containers and plumbing that every other layer builds on."""

@@ -1,0 +1,73 @@
+"""The errors and warnings that users meet, and the wording that they share."""
+
+import sys
+import warnings
+from collections.abc import Collection, Iterable
+from itertools import islice
+from types import FrameType
+
+
+class LexloomError(Exception):
+    """The base of every error that lexloom raises on purpose."""
+
+
+class InputError(LexloomError, ValueError):
+    """A value, an option or a file's content cannot be used."""
+
+
+class InputTypeError(LexloomError, TypeError):
+    """An argument is the wrong kind of object."""
+
+
+class UnknownNameError(InputError, KeyError):
+    """No column or document has this name."""
+
+    def __str__(self) -> str:
+        return str(self.args[0])  # KeyError would put the message in quotes.
+
+
+class FileError(LexloomError, OSError):
+    """A file cannot be read or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A path leads nowhere."""
+
+
+class TooLargeError(LexloomError, MemoryError):
+    """A request is past a stated limit, or its answer cannot fit in memory."""
+
+
+class LexloomWarning(UserWarning):
+    """Something was passed over or guessed, and the user should know."""
+
+
+def warn(message: str) -> None:
+    """Issue a LexloomWarning that points at the user's own line."""
+    level = 1
+    frame: FrameType | None = sys._getframe()
+    while frame and frame.f_globals.get("__name__", "").startswith("lexloom."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, LexloomWarning, stacklevel=level)
+
+
+def listing(items: Collection[object], most: int = 12) -> str:
+    """Join the first items with commas and count the rest."""
+    shown = ", ".join(str(item) for item in islice(items, most))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def suggestion(wanted: object, choices: Iterable[object]) -> str:
+    """Give ' Did you mean "x"?' for the closest choice, or nothing if none is close."""
+    from difflib import get_close_matches
+
+    spellings = {str(choice).casefold(): choice for choice in islice(choices, 5000)}
+    close = get_close_matches(str(wanted).casefold(), spellings, n=1)
+    return f' Did you mean "{spellings[close[0]]}"?' if close else ""
+
+
+def unknown_column(owner: str, wanted: object, columns: Collection[object]) -> UnknownNameError:
+    """Build the error for a column that `owner` lacks."""
+    known = f"Its columns: {listing(columns, 30)}." if len(columns) else "It has no columns."
+    hint = suggestion(wanted, columns)
+    return UnknownNameError(f'{owner} has no column "{wanted}".{hint} {known}')

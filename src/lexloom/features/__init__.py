@@ -1,0 +1,1 @@
+"""From tokens to numbers: n-grams, counts and weights."""

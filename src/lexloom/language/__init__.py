@@ -1,0 +1,1 @@
+"""Knowledge of languages: case, stop words and the kinds of words."""

@@ -1,0 +1,1 @@
+"""Steps that can be fitted, replayed on new text and stored."""
