@@ -1,0 +1,1 @@
+"""Reading users' files as documents, and writing tables."""

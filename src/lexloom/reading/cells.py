@@ -1,0 +1,71 @@
+"""Turning columns of any values into Arrow arrays that every file format can hold."""
+
+import json
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def well_formed(text: str) -> str:
+    """Replace lone surrogates, which UTF-8 cannot hold, with U+FFFD."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def is_text(column: pa.Array) -> bool:
+    """Tell whether a column holds strings."""
+    return column.type in (pa.string(), pa.large_string(), pa.string_view())
+
+
+def spelled(values: Iterable[object]) -> pa.Array:
+    """Write each value as text: lists and dictionaries as JSON, and None as missing."""
+
+    def spell(value: object) -> str:
+        nested = isinstance(value, list | dict)
+        return json.dumps(value, ensure_ascii=False, default=str) if nested else str(value)
+
+    texts = [None if value is None else well_formed(spell(value)) for value in values]
+    return pa.array(texts, pa.large_string())
+
+
+def from_series(series: "pd.Series[Any]") -> pa.Array:
+    """Convert a pandas column. One that mixes kinds of value becomes text."""
+    if isinstance(series.dtype, pd.SparseDtype):
+        series = series.sparse.to_dense()
+    try:
+        column = pa.array(series, from_pandas=True)
+    except (pa.ArrowException, OverflowError, UnicodeError):
+        return spelled(series.astype(object).where(series.notna(), None))
+    if isinstance(column.type, pa.BaseExtensionType):  # Periods and intervals.
+        return spelled(series.astype(object).where(series.notna(), None))
+    if is_text(column):
+        column = column.cast(pa.large_string())
+    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
+
+
+def flat(column: pa.Array) -> pa.Array:
+    """Reduce a column to numbers, truth values, dates or text, as a sheet's cells are."""
+    kind, types = column.type, pa.types
+    if types.is_dictionary(kind):
+        return flat(column.dictionary_decode())
+    if types.is_timestamp(kind):
+        return _coarsest(column)
+    if is_text(column) or types.is_null(kind):
+        return column.cast(pa.large_string())
+    plain = (types.is_integer, types.is_floating, types.is_decimal, types.is_boolean, types.is_date)
+    return column if any(test(kind) for test in plain) else spelled(column.to_pylist())
+
+
+def _coarsest(times: pa.Array) -> pa.Array:
+    """Drop the zeros from "2024-05-01 00:00:00.000000", which Excel would show as "00:00.0"."""
+    if times.type.tz is None and times.equals(pc.floor_temporal(times, unit="day")):
+        return times.cast(pa.date32())
+    with suppress(pa.ArrowInvalid):
+        return times.cast(pa.timestamp("s", times.type.tz))
+    return times

@@ -1,0 +1,108 @@
+"""Writing a table as an Excel workbook."""
+
+import io
+from collections.abc import Callable
+from datetime import date
+from math import isfinite
+from typing import Any, BinaryIO
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from lexloom.core.errors import TooLargeError
+from lexloom.core.progress import task
+from lexloom.reading.cells import flat, is_text
+
+MOST_ROWS = 1_048_575  # The header takes one more.
+MOST_COLUMNS = 16_384
+LONGEST_CELL = 32_767
+_LARGEST_EXACT = 10**15  # Excel keeps 15 digits.
+_REMEDY = "Write a .csv or .parquet file instead."
+
+
+def write_workbook(table: pa.Table, stream: BinaryIO) -> None:
+    """Write one sheet in which text is never a formula or a link, and nothing is cut."""
+    import xlsxwriter
+
+    _check_shape(table)
+    names = table.column_names
+    columns = [flat(column.combine_chunks()) for column in table.columns]
+    _check_lengths("the header", pa.array(names, pa.string()))
+    for name, column in zip(names, columns, strict=True):
+        if is_text(column):
+            _check_lengths(f'column "{name}"', column)
+
+    # Zipped in memory, so that a full disk is a plain OSError from the one write at the end.
+    packed = io.BytesIO()
+    with (
+        xlsxwriter.Workbook(packed, {"constant_memory": True, "use_zip64": True}) as book,
+        task("Writing", len(table)) as advance,
+    ):
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        for place, name in enumerate(names):
+            _write_text(sheet, 0, place, name)
+        writers = [_cell_writer(book, sheet, place, column) for place, column in enumerate(columns)]
+        row = 0
+        for batch in pa.table(columns, names=names).to_batches(4096):
+            for values in zip(*(column.to_pylist() for column in batch.columns), strict=True):
+                row += 1
+                for write, value in zip(writers, values, strict=True):
+                    if value is not None:
+                        write(row, value)
+            advance(len(batch))
+    stream.write(packed.getbuffer())
+
+
+def _check_shape(table: pa.Table) -> None:
+    sizes = [("rows", len(table), MOST_ROWS), ("columns", table.num_columns, MOST_COLUMNS)]
+    for unit, size, most in sizes:
+        if size > most:
+            raise TooLargeError(f"Excel holds {most:,} {unit}; this table has {size:,}. {_REMEDY}")
+
+
+def _check_lengths(where: str, cells: pa.Array) -> None:
+    for row in pc.indices_nonzero(pc.greater(pc.binary_length(cells), LONGEST_CELL)).to_pylist():
+        length = len(cells[row].as_py().encode("utf-16-le")) // 2  # Excel counts an emoji twice.
+        if length > LONGEST_CELL:
+            raise TooLargeError(
+                f"An Excel cell holds {LONGEST_CELL:,} characters; cell {row + 1:,} of {where} "
+                f"has {length:,}. {_REMEDY}"
+            )
+
+
+def _write_text(sheet: Any, row: int, place: int, text: str) -> None:
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would paste such a string into the sheet as XML. In pieces, it is escaped.
+        sheet.write_rich_string(row, place, text[0], text[1], text[2:])
+    else:
+        sheet.write_string(row, place, text)
+
+
+def _cell_writer(book: Any, sheet: Any, place: int, column: pa.Array) -> Callable[[int, Any], None]:
+    """Choose how a column's cells are written. A value that Excel would alter goes in as text."""
+    kind = column.type
+    if is_text(column):
+        return lambda row, value: _write_text(sheet, row, place, value)
+    if pa.types.is_boolean(kind):
+        return lambda row, value: sheet.write_boolean(row, place, value)
+    if pa.types.is_temporal(kind):
+        clock = " hh:mm:ss" if pa.types.is_timestamp(kind) else ""
+        style = book.add_format({"num_format": "yyyy-mm-dd" + clock})
+        sheet.set_column(place, place, 11 + len(clock))  # Too narrow a date shows as ####.
+
+        def write_date(row: int, value: date) -> None:
+            if value.year > 1900 and getattr(value, "tzinfo", None) is None:
+                sheet.write_datetime(row, place, value, style)
+            else:
+                sheet.write_string(row, place, str(value))
+
+        return write_date
+
+    def write_number(row: int, value: float) -> None:
+        if isfinite(value) if isinstance(value, float) else abs(value) < _LARGEST_EXACT:
+            sheet.write_number(row, place, value)
+        else:
+            sheet.write_string(row, place, str(value))
+
+    return write_number
