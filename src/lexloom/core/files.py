@@ -26,7 +26,9 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
     if os.path.isdir(target):  # noqa: PTH112 - Path's raises on a name that is too long.
         raise InputError(f"{target} is a folder. Give the name of a file to write.")
     if not target.parent.is_dir():
-        raise MissingFileError(f"There is no folder {target.parent}. Create it, or write elsewhere.")
+        raise MissingFileError(
+            f"There is no folder {target.parent}. Create it, or write elsewhere."
+        )
     for source in inputs:
         with suppress(OSError):
             if target.samefile(source):

@@ -1,0 +1,129 @@
+"""What every object that holds documents can do."""
+
+from pathlib import Path
+from typing import Any, Self
+
+import pandas as pd
+
+from lexloom.core.arrays import Array
+from lexloom.core.documents import Documents
+from lexloom.core.files import PathLike
+from lexloom.core.stored import ReadOnlyList, Stored, lazy
+from lexloom.recipe import storage
+from lexloom.recipe.base import Recipe, Regroup
+
+PREVIEW_ROWS = 5
+
+
+class Result(Stored):
+    """An immutable object that prints a summary and can be saved."""
+
+    def save(self, path: PathLike) -> None:
+        """Write this object to one file, which `lx.load` opens. The file appears whole or not at all."""
+        storage.write(self, path, self.files)
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The files that this was read from. No output may replace them."""
+        return ()
+
+    def _headline(self) -> str:
+        raise NotImplementedError
+
+    def _preview(self) -> pd.DataFrame:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        preview = self._shown_preview()
+        return self._headline() + ("" if preview.empty else f"\n{preview.to_string()}")
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        table = self._shown_preview().to_html(classes="tex2jax_ignore mathjax_ignore")
+        return f"<pre>{escape(self._headline())}</pre>{table}"
+
+    def _shown_preview(self) -> pd.DataFrame:
+        return self._preview().map(_shortened).rename(index=_shortened, columns=_shortened)
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"A {type(self).__name__} cannot be changed. Its verbs give new ones.")
+
+    def _but(self, **changes: object) -> Self:
+        return self._assemble(**{**self.__getstate__(), **changes})
+
+
+class Collection(Result):
+    """Documents with names, metadata and a recipe."""
+
+    _documents: Documents
+    _recipe: Recipe
+
+    def __len__(self) -> int:
+        return self._documents.count
+
+    @lazy
+    def names(self) -> list[Any]:
+        """Each document's name."""
+        return ReadOnlyList(self._documents.index.tolist())
+
+    @property
+    def meta(self) -> pd.DataFrame:
+        """A copy of the metadata, with a row for each document under its name."""
+        return self._documents.table.set_axis(self._index()).copy()
+
+    @property
+    def recipe(self) -> Recipe:
+        """The steps that made this."""
+        return self._recipe
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The files that the documents were read from. No output may replace them."""
+        return self._documents.files
+
+    def filter(self, mask: Any) -> Self:
+        """Keep the documents for which `mask`, a column's name or a sequence, is true.
+
+        >>> corpus = lx.Corpus(["old", "new"], meta={"year": [1990, 2020]})
+        >>> corpus.filter(corpus.meta["year"] > 2000).to_list()
+        ['new']
+        """
+        call = f"filter({mask!r})" if isinstance(mask, str) else "filter(...)"
+        return self._take(self._documents.rows_where(mask), call)
+
+    def with_meta(self, /, **columns: Any) -> Self:
+        """Add or replace metadata columns: sequences matched by position, or one value for all.
+
+        >>> lx.Corpus(["a", "b"]).with_meta(stars=[1, 5], shop="north").meta
+           stars   shop
+        0      1  north
+        1      5  north
+        """
+        return self._but(_documents=self._documents.with_columns(columns))
+
+    def _index(self) -> pd.Index:
+        """The names, as an index that users may rename."""
+        return self._documents.index.copy()
+
+    def _take(self, rows: Array, call: str) -> Self:
+        documents, recipe = self._documents.take(rows), self._recipe.then(Regroup(call))
+        return self._but(_documents=documents, _recipe=recipe, **self._content_at(rows))
+
+    def _content_at(self, rows: Array) -> dict[str, object]:
+        """Give the attributes that hold the documents' content, cut down to `rows`."""
+        raise NotImplementedError
+
+
+def counted(number: int, noun: str) -> str:
+    """Give "1 term" or "1,200 terms"."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def _shortened(value: object) -> object:
+    """Fit users' text on one line, with control characters shown and not obeyed."""
+    if not isinstance(value, str):
+        return value
+    line = " ".join(value[:400].split())
+    line = "".join(c if c.isprintable() or c > "\xff" else ascii(c)[1:-1] for c in line)
+    return line if len(line) <= 60 else f"{line[:59]}…"

@@ -1,0 +1,76 @@
+"""Sets of characters, written as regular expressions and used as tables."""
+
+import re
+from collections.abc import Iterable
+from functools import cache
+
+import numpy as np
+import regex
+
+from lexloom.core.arrays import Array, frozen
+from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.strings import Strings, decode
+
+CODE_POINTS = 0x110000
+_TAGS = 0xE0000
+
+
+def unicode_ranges(expression: str) -> Array:
+    """Give the code points that match a one-character expression of the `regex` package.
+
+    The result alternates between a range's first code point and the one after its last.
+    """
+    # Planes 4 to 13 are empty and 15 and 16 private, so one character speaks for each stretch.
+    codes, text = _repertoire(((0, 0x40001), (_TAGS, _TAGS + 0x1001)))
+    return _ranges(regex.finditer(f"(?V1)(?:{expression})+", text), codes)
+
+
+def python_ranges(expression: str, flags: int) -> Array:
+    """Do as `unicode_ranges` for an expression of Python's `re`."""
+    codes, text = _repertoire(((0, CODE_POINTS),))
+    return _ranges(re.finditer(f"(?:{expression})+", text, flags), codes)
+
+
+@cache
+def character_table(expression: str) -> Array:
+    """Give 1 for each code point that matches, and 0 for the others."""
+    bounds = np.concatenate([[0], unicode_ranges(expression), [CODE_POINTS]])
+    return frozen(np.repeat((np.arange(len(bounds) - 1) % 2).astype(np.uint8), np.diff(bounds)))
+
+
+def count_characters(strings: Strings, expression: str = r"[\s\S]") -> Array:
+    """Count the characters of each string that match a one-character expression."""
+    counts = np.empty(len(strings), np.int64)
+    _count(strings.data, strings.offsets, character_table(expression), counts)
+    return counts
+
+
+def character_spans(texts: Strings, spans: Array, owners: Array) -> Array:
+    """Turn spans of `texts.data` into spans of characters in the text that owns each."""
+    starts = texts.offsets[owners, np.newaxis]
+    if texts.is_ascii():
+        return spans - starts  # type: ignore[no-any-return]
+    extra = np.flatnonzero(texts.data & 0xC0 == 0x80)  # The bytes that start no character.
+    return spans - starts - (extra.searchsorted(spans) - extra.searchsorted(starts))  # type: ignore[no-any-return]
+
+
+@cache
+def _repertoire(stretches: tuple[tuple[int, int], ...]) -> tuple[Array, str]:
+    codes = np.concatenate([np.arange(*stretch, dtype="<u4") for stretch in stretches])
+    return np.append(codes, CODE_POINTS), str(codes.data, "utf-32-le", "surrogatepass")
+
+
+def _ranges(matches: "Iterable[re.Match[str] | regex.Match[str]]", codes: Array) -> Array:
+    return codes[[edge for match in matches for edge in match.span()]].astype(np.int64)
+
+
+@kernel
+def _count(data: Array, offsets: Array, table: Array, counts: Array) -> None:
+    """Sum `table` over the code points of each string."""
+    for row in range(len(counts)):
+        position, total = offsets[row], 0
+        while position < offsets[row + 1]:
+            code, size = decode(data, position)
+            total += table[unsigned(code)]
+            position += size
+        counts[row] = total

@@ -1,0 +1,102 @@
+"""The decorators that compile loops, and the machine instructions that Numba lacks."""
+
+import logging
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numba
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, event, types
+from numba.extending import intrinsic
+
+from lexloom.core.arrays import Array
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+# Kernels never allocate: their callers hand in every array. That lets reference counting
+# (_nrt) be off, which makes them both run and compile sooner.
+_OPTIONS = {"nogil": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+if TYPE_CHECKING:
+
+    def unsigned(value: int) -> int: ...
+    def signed(value: int) -> int: ...
+else:
+    # An unsigned index skips Numba's test for a negative one. Mixing the two in arithmetic
+    # gives a float, so convert last.
+    unsigned, signed = np.uint64, np.int64
+
+
+def kernel(function: Function) -> Function:
+    """Compile a loop on its first call, and keep the code on disk where a folder is writable."""
+    try:
+        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
+    except RuntimeError:
+        return cast(Function, numba.njit(**_OPTIONS)(function))
+
+
+def helper(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return cast(
+        Function, numba.njit(no_cpython_wrapper=True, forceinline=True, **_OPTIONS)(function)
+    )
+
+
+def _element_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [arguments[1]])
+
+
+def _read_eight(_typing: Any, data: Any, _position: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        if context.enable_boundscheck:
+            array = context.make_array(data)(context, builder, arguments[0])
+            for index in (arguments[1], builder.add(arguments[1], arguments[1].type(7))):
+                cgutils.do_boundscheck(context, builder, index, array.nitems)
+        address = _element_address(context, builder, signature, arguments)
+        eight = ir.IntType(64)
+        return builder.load(builder.bitcast(address, eight.as_pointer()), align=1, typ=eight)
+
+    return types.uint64(data, types.int64), generate
+
+
+def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _element_address(context, builder, signature, arguments)
+        number = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_reading, all_caches, as_data = number(0), number(3), number(1)
+        pointer = builder.bitcast(address, cgutils.voidptr_t)
+        builder.call(function, [pointer, for_reading, all_caches, as_data])
+        return context.get_dummy_value()
+
+    return types.void(array, types.int64), generate
+
+
+read_eight: Callable[[Array, int], int] = intrinsic(_read_eight)
+"""Read `data[position : position + 8]` as one little-endian unsigned number."""
+
+prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)
+"""Start to bring `array[index]` into the processor's cache."""
+
+
+class _FirstRunNotice(event.Listener):  # type: ignore[misc]
+    """Explains the one long pause that users ever see."""
+
+    given = False
+
+    def on_start(self, happening: Any) -> None:
+        module = happening.data["dispatcher"].py_func.__module__ or ""
+        if module.startswith("lexloom.") and not self.given:
+            self.given = True
+            logging.getLogger("lexloom").warning(
+                "Compiling lexloom for this computer. It takes a few seconds and happens once."
+            )
+
+    def on_end(self, happening: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _FirstRunNotice())

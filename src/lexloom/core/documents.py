@@ -1,0 +1,189 @@
+"""The names and metadata of documents."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.core.arrays import Array
+from lexloom.core.errors import (
+    InputError,
+    InputTypeError,
+    UnknownNameError,
+    listing,
+    suggestion,
+    unknown_column,
+)
+from lexloom.core.stored import Stored, lazy, require
+
+
+@dataclass(frozen=True, eq=False)
+class Documents(Stored):
+    """What is known of each document beside its content. `None` stands for the default."""
+
+    count: int
+    names: pd.Index | None = None
+    columns: pd.DataFrame | None = None
+    files: tuple[Path, ...] = ()
+    """The files that were read, which no output may replace."""
+
+    unsaved = ("files",)
+
+    @classmethod
+    def checked(cls, count: int, names: Any = None, meta: Any = None) -> "Documents":
+        """Take a user's names and metadata."""
+        documents = cls(count, None if names is None else _as_names(names, count))
+        return documents if meta is None else documents.with_columns(_as_columns(meta))
+
+    @lazy
+    def index(self) -> pd.Index:
+        """The names, or 0, 1, 2, ..."""
+        return pd.RangeIndex(self.count) if self.names is None else self.names
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """The metadata with positions as its index. Callers do not change it."""
+        return (
+            pd.DataFrame(index=pd.RangeIndex(self.count)) if self.columns is None else self.columns
+        )
+
+    def position(self, name: object) -> int:
+        """Find a document by its name."""
+        try:
+            return int(self.index.get_loc(name))  # type: ignore[arg-type]
+        except (KeyError, TypeError, pd.errors.InvalidIndexError):
+            hint = suggestion(name, self.index) if isinstance(name, str) else ""
+            known = listing(self.index, 5) or "none"
+            message = f"No document is named {name!r}.{hint} The names: {known}."
+            raise UnknownNameError(message) from None
+
+    def column(self, values: Any, role: str) -> pd.Series:
+        """Give one value a document, from a column's name or a sequence matched by position."""
+        if not isinstance(values, str):
+            return _as_series(values, self.count, role)
+        if values not in self.table.columns:
+            raise unknown_column("The metadata", values, list(self.table.columns))
+        return self.table[values]
+
+    def rows_where(self, mask: Any) -> Array:
+        """Give the positions at which a user's mask is true. A missing value is false."""
+        flags = self.column(mask, "The mask")
+        if self.count and pd.api.types.infer_dtype(flags) != "boolean":
+            raise InputTypeError(
+                "The mask must be True or False for each document, "
+                'as in corpus.filter(corpus.meta["year"] > 2000).'
+            )
+        return np.flatnonzero(flags.astype("boolean").fillna(False).to_numpy(bool))
+
+    def take(self, rows: Array) -> "Documents":
+        """Pick documents, which keep their names."""
+        columns = None if self.columns is None else self.columns.iloc[rows].reset_index(drop=True)
+        return Documents(len(rows), self.index[rows], columns, self.files)
+
+    def with_columns(self, columns: Mapping[Any, Any]) -> "Documents":
+        """Add or replace columns. A single value goes to every document."""
+        new = {
+            str(name): values
+            if pd.api.types.is_scalar(values)
+            else _as_series(values, self.count, f'The column "{name}"')
+            for name, values in columns.items()
+        }
+        table = pd.DataFrame({**dict(self.table.items()), **new}, index=self.table.index, copy=True)
+        return replace(self, columns=table)
+
+    def pieces(self, owners: Array) -> "Documents":
+        """Describe pieces of documents, given the position of each one's source."""
+        table = self.table.iloc[owners].reset_index(drop=True)
+        table = beside(table, {"document": self.index[owners]})
+        return Documents(len(owners), None, table, self.files)
+
+    def _validate(self) -> None:
+        require(self.count >= 0)
+        require(self.names is None or (len(self.names) == self.count and self.names.is_unique))
+        require(self.columns is None or (len(self.columns) == self.count or self.columns.empty))
+        if self.columns is not None and self.columns.columns.empty:
+            self.__dict__["columns"] = None
+
+
+def beside(table: pd.DataFrame, leading: Mapping[str, Any]) -> pd.DataFrame:
+    """Put columns in front of a user's table, whose own columns give way by taking a suffix."""
+    renamed = {}
+    for name in table.columns.intersection(list(leading)):
+        free = (f"{name}_{number}" for number in range(2, len(table.columns) + 3))
+        renamed[name] = next(option for option in free if option not in table.columns)
+    return pd.concat(
+        [pd.DataFrame(leading, index=table.index), table.rename(columns=renamed)], axis=1
+    )
+
+
+def join_documents(parts: Sequence[Documents]) -> Documents:
+    """Put documents end to end. Names that would clash are numbered anew or prefixed."""
+    names: pd.Index | None = parts[0].index.append([part.index for part in parts[1:]])
+    if names is not None and (not names.is_unique or names.inferred_type == "mixed-integer"):
+        prefixed = (f"{n}/{name}" for n, part in enumerate(parts, 1) for name in part.index)
+        names = None if names.inferred_type == "integer" else pd.Index(list(prefixed))
+    tables = [part.table for part in parts]
+    for name in {name for table in tables for name in table.columns}:
+        if any(name not in table for table in tables):  # NaN would turn long integers into floats.
+            tables = [_nullable(table, name) for table in tables]
+    files = tuple(dict.fromkeys(file for part in parts for file in part.files))
+    return Documents(
+        sum(part.count for part in parts), names, pd.concat(tables, ignore_index=True), files
+    )
+
+
+def _nullable(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    if name not in table or table[name].dtype.kind not in "iub":
+        return table
+    return table.astype({name: table[name].convert_dtypes().dtype})
+
+
+def _as_series(values: Any, count: int, role: str) -> pd.Series:
+    unordered = isinstance(values, set | frozenset | Mapping | str | bytes)
+    if unordered or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
+        kind = type(values).__name__
+        raise InputTypeError(f"{role} must be a sequence with one value a document, not {kind}.")
+    if hasattr(values, "to_pandas"):
+        values = values.to_pandas()
+    series = pd.Series(values if hasattr(values, "dtype") else list(values))
+    if len(series) != count:
+        raise InputError(f"{role} has {len(series):,} values, but there are {count:,} documents.")
+    return series.reset_index(drop=True)
+
+
+def _as_names(names: Any, count: int) -> pd.Index:
+    series = _as_series([names] if isinstance(names, str) else names, count, "names")
+    if series.isna().any():
+        raise InputError(f"Document {series.isna().argmax()} has no name. Give each document one.")
+    if series.dtype == object:
+        series = (
+            series.map(str) if series.infer_objects().dtype == object else series.infer_objects()
+        )
+    index = pd.Index(series, copy=True).rename(None)
+    if not index.is_unique:
+        repeated = listing(index[index.duplicated()].unique(), 5)
+        raise InputError(
+            f"Names must differ, but these repeat: {repeated}. Put them in meta instead."
+        )
+    return index
+
+
+def _as_columns(meta: Any) -> Mapping[Any, Any]:
+    if hasattr(meta, "to_pandas"):
+        meta = meta.to_pandas()
+    if isinstance(meta, pd.Series):
+        meta = meta.to_frame()
+    if isinstance(meta, list) and all(isinstance(row, Mapping) for row in meta):
+        meta = pd.DataFrame(meta)
+    if not isinstance(meta, pd.DataFrame | Mapping):
+        kind = type(meta).__name__
+        raise InputTypeError(f"meta must be a DataFrame or a dict of columns, not {kind}.")
+    names = pd.Index([str(name) for name in meta])
+    if not names.is_unique:
+        raise InputError(
+            f'meta has two columns named "{names[names.duplicated()][0]}". Rename one.'
+        )
+    return dict(meta.items())

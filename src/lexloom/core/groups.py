@@ -1,0 +1,101 @@
+"""Sorting documents into groups by their metadata."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.core.arrays import Array, offsets_of
+from lexloom.core.documents import Documents
+from lexloom.core.errors import InputError
+from lexloom.core.options import one_of
+
+PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
+MISSING = "(missing)"
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Groups in sorted order. Documents without a value form the last one."""
+
+    codes: Array
+    """The group of each document."""
+    keys: pd.DataFrame
+    """The values that define each group."""
+
+    def __len__(self) -> int:
+        return len(self.keys)
+
+    def members(self) -> tuple[Array, Array]:
+        """Give the documents in order of their groups, and the offsets of the groups."""
+        sizes = np.bincount(self.codes, minlength=len(self))
+        return self.codes.argsort(kind="stable"), offsets_of(sizes)
+
+    def sum(self, values: Array) -> Array:
+        """Add up whole numbers, given one a document."""
+        return np.bincount(self.codes, values, len(self)).astype(np.int64)
+
+    def documents(self, source: Documents) -> Documents:
+        """Describe the groups as documents, with the columns that are constant inside each."""
+        order, offsets = self.members()
+        others = source.table.drop(columns=self.keys.columns, errors="ignore")
+        constant = [name for name, column in others.items() if self._is_constant(column)]
+        shared = others[constant].iloc[order[offsets[:-1]]].reset_index(drop=True)
+        return Documents(
+            len(self), self.names(), pd.concat([self.keys, shared], axis=1), source.files
+        )
+
+    def names(self) -> pd.Index:
+        """Name each group by its number or text; several values are joined by " / "."""
+        first = self.keys.iloc[:, 0]
+        if self.keys.shape[1] == 1 and first.dtype.kind in "iufb" and first.notna().all():
+            return pd.Index(first.tolist())
+        texts = self.keys.astype(str).mask(self.keys.isna(), MISSING)
+        names = pd.Series([" / ".join(row) for row in texts.itertuples(index=False)], dtype=str)
+        repeats = names.groupby(names).cumcount()
+        return pd.Index(names.mask(repeats > 0, names + " #" + (repeats + 1).astype(str)))
+
+    def _is_constant(self, column: pd.Series) -> bool:
+        try:
+            return bool((column.groupby(self.codes).nunique(dropna=False) == 1).all())
+        except (TypeError, NotImplementedError):  # Lists and the like cannot be compared this way.
+            return False
+
+
+def find_groups(documents: Documents, by: Any, period: str | None = None) -> Groups:
+    """Group by a column, several columns, or a sequence with one label a document."""
+    if _names_columns(by, documents):
+        table = pd.DataFrame({name: documents.column(name, "by") for name in by})
+    else:
+        column = documents.column(by, "by")
+        table = column.to_frame("group" if column.name is None else str(column.name))
+    if period is not None:
+        table = _by_period(table, PERIODS[one_of("period", period, PERIODS)])
+    try:
+        grouped = table.groupby(list(table.columns), dropna=False, observed=True)
+        codes = grouped.ngroup().to_numpy(np.int64)
+    except (TypeError, NotImplementedError) as error:
+        raise InputError(f"Cannot group by these values: {error}.") from error
+    firsts = np.unique(codes, return_index=True)[1]
+    return Groups(codes, table.iloc[firsts].reset_index(drop=True))
+
+
+def _names_columns(by: Any, documents: Documents) -> bool:
+    if not isinstance(by, list | tuple) or not by or not all(isinstance(name, str) for name in by):
+        return False
+    known = [name in documents.table.columns for name in by[: len(documents.table.columns) + 1]]
+    return (all(known) and len(set(by)) == len(by)) or (any(known) and len(by) != documents.count)
+
+
+def _by_period(table: pd.DataFrame, frequency: str) -> pd.DataFrame:
+    periods = {}
+    for name, column in table.items():
+        if column.dtype.kind == "M" or pd.api.types.infer_dtype(column) in ("date", "datetime"):
+            periods[str(name)] = pd.to_datetime(column).dt.tz_localize(None).dt.to_period(frequency)
+    if not periods:
+        raise InputError(
+            f'period= needs dates, but "{table.columns[0]}" holds {table.dtypes.iloc[0]} values. '
+            "Convert them with pandas.to_datetime and with_meta."
+        )
+    return table.assign(**periods)

@@ -1,0 +1,94 @@
+"""Keeping the k best of many scores. Of equal scores, the lower item is the better."""
+
+import numpy as np
+
+from lexloom.core.arrays import Array, lengths_of, offsets_of
+from lexloom.core.compiled import helper, kernel
+from lexloom.core.rows import Rows
+from lexloom.core.threads import run_parts, share_rows
+
+
+def ranks_in(rows: Rows) -> Array:
+    """Number the values of each row from 1."""
+    return np.arange(1, len(rows.values) + 1) - rows.spread(rows.offsets[:-1])
+
+
+def best_of_rows(rows: Rows, k: int) -> Rows:
+    """Give each row's `k` highest values above zero, best first."""
+    k = min(k, rows.width)
+    room = offsets_of(np.minimum(lengths_of(rows.offsets), k))
+    scores, items = np.zeros(room[-1]), np.empty(room[-1], np.int32)
+    source = (rows.values.astype(np.float64, copy=False), rows.columns, rows.offsets)
+    run_parts(lambda part: _rank(*source, *part, scores, items, room), share_rows(rows.offsets))
+    return without_zeros(Rows(scores, items, room, rows.width))
+
+
+def without_zeros(rows: Rows) -> Rows:
+    """Leave out the stored values that are zero."""
+    kept = rows.values != 0
+    return Rows(rows.values[kept], rows.columns[kept], offsets_of(kept)[rows.offsets], rows.width)
+
+
+@helper
+def _worse(score: float, item: int, other_score: float, other_item: int) -> bool:
+    return (score < other_score) | ((score == other_score) & (item > other_item))
+
+
+@helper
+def _sink(scores: Array, items: Array, size: int, score: float, item: int) -> None:
+    """Replace the root of a heap that has its worst at the root."""
+    place = 0
+    while 2 * place + 1 < size:
+        child = 2 * place + 1
+        if child + 1 < size and _worse(
+            scores[child + 1], items[child + 1], scores[child], items[child]
+        ):
+            child += 1
+        if not _worse(scores[child], items[child], score, item):
+            break
+        scores[place], items[place] = scores[child], items[child]
+        place = child
+    scores[place], items[place] = score, item
+
+
+@helper
+def clear(scores: Array, items: Array) -> None:
+    """Fill a heap with places that any score above zero takes."""
+    for place in range(len(scores)):
+        scores[place], items[place] = 0, -1
+
+
+@helper
+def offer(scores: Array, items: Array, score: float, item: int) -> None:
+    """Put an item in a heap of one place or more, if it beats the worst there."""
+    if _worse(scores[0], items[0], score, item):
+        _sink(scores, items, len(scores), score, item)
+
+
+@helper
+def finish(scores: Array, items: Array) -> None:
+    """Sort a heap, best first."""
+    for size in range(len(scores) - 1, 0, -1):
+        score, item = scores[size], items[size]
+        scores[size], items[size] = scores[0], items[0]
+        _sink(scores, items, size, score, item)
+
+
+@kernel
+def _rank(
+    values: Array,
+    columns: Array,
+    offsets: Array,
+    first: int,
+    last: int,
+    scores: Array,
+    items: Array,
+    room: Array,
+) -> None:
+    """Write the best values of the rows `first` to `last` to the places that `room` marks."""
+    for row in range(first, last):
+        best, chosen = scores[room[row] : room[row + 1]], items[room[row] : room[row + 1]]
+        clear(best, chosen)
+        for index in range(offsets[row], offsets[row + 1]):
+            offer(best, chosen, values[index], columns[index])
+        finish(best, chosen)

@@ -1,0 +1,134 @@
+"""Sparse rows, as kernels read them."""
+
+from dataclasses import dataclass
+from functools import reduce
+from typing import Any
+
+import numpy as np
+
+from lexloom.core.arrays import (
+    Array,
+    check_indices,
+    check_offsets,
+    check_vector,
+    lengths_of,
+    take_rows,
+)
+from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.stored import Stored, lazy, require
+from lexloom.core.threads import run_parts, share_rows
+
+LARGEST_INT32 = 2**31 - 1
+
+
+@dataclass(frozen=True, eq=False)
+class Rows(Stored):
+    """A CSR matrix with 32-bit columns and 64-bit offsets. A row's columns are in no order.
+
+    SciPy reorders a matrix's arrays in place as a side effect of reading it, so these arrays
+    are never shared with one.
+    """
+
+    values: Array
+    columns: Array
+    offsets: Array
+    width: int
+
+    @classmethod
+    def from_scipy(cls, matrix: Any) -> "Rows":
+        """Take over the arrays of a SciPy matrix."""
+        matrix = matrix.tocsr()
+        columns = matrix.indices.astype(np.int32, copy=False)
+        return cls(matrix.data, columns, matrix.indptr.astype(np.int64), matrix.shape[1])
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of rows and columns."""
+        return len(self), self.width
+
+    def with_values(self, values: Array) -> "Rows":
+        """Give other values in the same places."""
+        return Rows(values, self.columns, self.offsets, self.width)
+
+    def to_scipy(self, values: Array | None = None) -> Any:
+        """Give a SciPy CSR matrix with its own arrays; it takes over `values` if they are given."""
+        from scipy.sparse import csr_matrix
+
+        index = np.int64 if max(len(self.values), len(self)) > LARGEST_INT32 else np.int32
+        values = self.values.copy() if values is None else values
+        matrix = csr_matrix(
+            (values, self.columns.astype(index), self.offsets.astype(index)), self.shape
+        )
+        # SciPy narrows indices that happen to fit, whatever it was given.
+        matrix.indices = matrix.indices.astype(index, copy=False)
+        matrix.indptr = matrix.indptr.astype(index, copy=False)
+        return matrix
+
+    def between(self, first: int, last: int) -> "Rows":
+        """Give a range of rows on the same arrays."""
+        if first == 0 and last == len(self):
+            return self
+        start, end = self.offsets[first], self.offsets[last]
+        offsets = self.offsets[first : last + 1] - start
+        return Rows(self.values[start:end], self.columns[start:end], offsets, self.width)
+
+    def take(self, rows: Array) -> "Rows":
+        """Pick rows by position."""
+        positions, offsets = take_rows(self.offsets, rows)
+        return Rows(self.values[positions], self.columns[positions], offsets, self.width)
+
+    def spread(self, values: Array) -> Array:
+        """Repeat each row's value for every value that the row stores."""
+        return values.repeat(lengths_of(self.offsets))
+
+    def column_sizes(self) -> Array:
+        """Count the values that each column stores."""
+
+        def count_part(rows: tuple[int, int]) -> Array:
+            sizes = np.zeros(self.width, np.int64)
+            _count_columns(self.between(*rows).columns, sizes)
+            return sizes
+
+        return reduce(np.add, run_parts(count_part, share_rows(self.offsets)))
+
+    def transposed(self) -> "Rows":
+        """Give the columns as rows, each in order."""
+        return Rows.from_scipy(self.to_scipy(self.values).T)
+
+    def _validate(self) -> None:
+        require(0 <= self.width <= LARGEST_INT32)
+        require(self.values.ndim == 1 and self.values.dtype in (np.int64, np.float64))
+        check_vector(self.columns, np.int32, len(self.values))
+        check_indices(self.columns, self.width)
+        check_offsets(self.offsets, len(self.values))
+
+
+@dataclass(frozen=True, eq=False)
+class Counts(Stored):
+    """How often each document has each term."""
+
+    rows: Rows
+    lengths: Array
+    """Each document's number of tokens, those without a column included."""
+
+    @lazy
+    def frequency(self) -> Array:
+        """The number of documents that have each term."""
+        return self.rows.column_sizes()
+
+    def take(self, rows: Array) -> "Counts":
+        """Pick documents by position."""
+        return Counts(self.rows.take(rows), self.lengths[rows])
+
+    def _validate(self) -> None:
+        check_vector(self.rows.values, np.int64)
+        check_vector(self.lengths, np.int64, len(self.rows))
+
+
+@kernel
+def _count_columns(columns: Array, sizes: Array) -> None:
+    for index in range(len(columns)):
+        sizes[unsigned(columns[index])] += 1

@@ -1,0 +1,72 @@
+"""What the classes that can be saved have in common."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
+
+Value = TypeVar("Value")
+
+STORED_TYPES: dict[str, type["Stored"]] = {}
+
+
+class Stored:
+    """An immutable object whose annotated attributes are its saved form.
+
+    The names of the class and of those attributes are part of the file format.
+    """
+
+    unsaved: ClassVar[tuple[str, ...]] = ()
+    """Attributes that live in memory only. Each has a default on the class."""
+
+    def __init_subclass__(cls) -> None:
+        if cls.__module__.startswith("lexloom."):
+            STORED_TYPES[cls.__name__] = cls
+
+    @classmethod
+    def _assemble(cls, **attributes: object) -> Self:
+        """Build an object from parts that are known to be right."""
+        made = object.__new__(cls)
+        made.__dict__.update(attributes)
+        return made
+
+    def _validate(self) -> None:
+        """Raise `ValueError` if attributes that came from a file do not fit together."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Give the attributes without the values that are made on demand."""
+        kind = type(self)
+        return {
+            name: value
+            for name, value in self.__dict__.copy().items()
+            if not isinstance(getattr(kind, name, None), lazy)
+        }
+
+
+class lazy(Generic[Value]):  # noqa: N801
+    """A cached property without Python 3.11's class-wide lock, which can hang after fork."""
+
+    def __init__(self, make: Callable[[Any], Value]) -> None:
+        self.make, self.__doc__ = make, make.__doc__
+
+    def __get__(self, instance: object, owner: type | None = None) -> Value:
+        if instance is None:
+            return self  # type: ignore[return-value]
+        return instance.__dict__.setdefault(self.make.__name__, self.make(instance))  # type: ignore[no-any-return]
+
+
+class ReadOnlyList(list[Value]):
+    """A list that every caller can share, because none can change it."""
+
+    def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:
+        raise TypeError("This list is read-only. Change a copy: list(...) or sorted(...).")
+
+    append = clear = extend = insert = pop = remove = reverse = sort = _refuse
+    __setitem__ = __delitem__ = __iadd__ = __imul__ = _refuse
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (self[:],)
+
+
+def require(condition: object, problem: str = "its parts do not fit together") -> None:
+    """Raise `ValueError` from a `_validate` method."""
+    if not condition:
+        raise ValueError(problem)

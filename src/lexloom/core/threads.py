@@ -1,0 +1,71 @@
+"""Running work on all cores."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from typing import TypeVar
+
+import numpy as np
+
+from lexloom.core.arrays import Array
+from lexloom.core.options import whole_number
+
+Part = TypeVar("Part")
+Result = TypeVar("Result")
+
+SMALLEST_PART = 1 << 17
+"""Fewer bytes or tokens than this are done sooner than a thread starts."""
+
+_limit: int | None = None
+
+
+def set_threads(count: int | None) -> None:
+    """Cap the cores that lexloom uses; `None` lifts the cap. Results do not depend on it.
+
+    >>> lx.set_threads(1)
+    >>> lx.set_threads(None)
+    """
+    global _limit
+    _limit = None if count is None else whole_number("The number of threads", count)
+
+
+def thread_count() -> int:
+    """Give the number of threads to use."""
+    if _limit:
+        return _limit
+    if hasattr(os, "sched_getaffinity"):
+        return len(os.sched_getaffinity(0))
+    return os.cpu_count() or 1
+
+
+def split_rows(offsets: Array, first: int, last: int, parts: int) -> list[tuple[int, int]]:
+    """Cut the rows from `first` to `last` into at most `parts` ranges with about as many values."""
+    if parts <= 1 or last - first <= 1:
+        return [(first, last)]
+    marks = np.linspace(offsets[first], offsets[last], parts + 1)[1:-1].astype(np.int64)
+    cuts = np.searchsorted(offsets, marks).clip(first, last).tolist()
+    return list(pairwise(sorted({first, *cuts, last})))
+
+
+def share_rows(offsets: Array) -> list[tuple[int, int]]:
+    """Cut all rows into one range a thread."""
+    worthwhile = int(offsets[-1]) // SMALLEST_PART
+    parts = min(worthwhile, thread_count()) if worthwhile > 1 else 1
+    return split_rows(offsets, 0, len(offsets) - 1, parts)
+
+
+def run_parts(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+    """Do `work` on each part, in threads if there are several, and keep the order."""
+    parts = list(parts)
+    if len(parts) <= 1 or thread_count() == 1:
+        return [work(part) for part in parts]
+    # A pool that outlived the call would hang after fork.
+    pool = ThreadPoolExecutor(min(len(parts), thread_count()), "lexloom")
+    try:
+        results = list(pool.map(work, parts))
+    except BaseException:
+        pool.shutdown(wait=False, cancel_futures=True)
+        raise
+    pool.shutdown()
+    return results

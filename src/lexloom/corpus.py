@@ -1,0 +1,207 @@
+"""Texts with their names and metadata."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.collection import PREVIEW_ROWS, counted
+from lexloom.core.arrays import Array
+from lexloom.core.documents import Documents, beside, join_documents
+from lexloom.core.errors import InputError, InputTypeError, listing
+from lexloom.core.files import PathLike
+from lexloom.core.groups import find_groups
+from lexloom.core.options import one_of, whole_number
+from lexloom.core.phrases import spelled
+from lexloom.core.stored import require
+from lexloom.core.strings import Strings
+from lexloom.core.texts import Texts, as_strings
+from lexloom.language.codes import language_code
+from lexloom.language.shapes import is_word
+from lexloom.matrix import TermMatrix
+from lexloom.recipe.base import Recipe, Regroup
+from lexloom.recipe.token_steps import Tokenize
+from lexloom.replay import TextSource
+from lexloom.segment.chunks import cut_chunks
+from lexloom.segment.styles import STYLES
+from lexloom.segment.tokenizer import checked_pattern
+from lexloom.tokens import Tokens
+
+
+class Corpus(TextSource):
+    """Texts, each with a name and a row of metadata.
+
+    `texts` is a `str`, any iterable of `str`, a pandas or Polars Series, or an Arrow array.
+    A missing value is an empty document.
+
+    >>> corpus = lx.Corpus(["Red fox.", "Red hen."], names=["a", "b"], meta={"legs": [4, 2]})
+    >>> corpus["b"]
+    'Red hen.'
+    """
+
+    _texts: Strings
+    _language: str
+
+    def __init__(
+        self, texts: Texts, *, names: Any = None, meta: Any = None, language: str | None = None
+    ) -> None:
+        if isinstance(texts, Corpus):
+            self.__dict__.update(texts.__getstate__())
+            strings, language = texts._texts, language or texts._language
+            names = texts._documents.names if names is None else names
+            meta = texts._documents.columns if meta is None else meta
+        else:
+            strings = as_strings(texts)
+        documents = Documents.checked(len(strings), names, meta)
+        self.__dict__.update(
+            _texts=strings,
+            _language="en" if language is None else language_code(language),
+            _documents=replace(documents, files=texts.files)
+            if isinstance(texts, Corpus)
+            else documents,
+            _recipe=texts._recipe if isinstance(texts, Corpus) else Recipe(),
+        )
+
+    @property
+    def language(self) -> str:
+        """The language's code, which chooses stop words and the rules for case."""
+        return self._language
+
+    def __getitem__(self, name: Any) -> str:
+        return self._texts[self._documents.position(name)]
+
+    def __iter__(self) -> Iterator[str]:
+        return (self._texts[row] for row in range(len(self)))
+
+    def to_list(self) -> list[str]:
+        """Give the texts."""
+        return self._texts.to_list()
+
+    def to_pandas(self) -> pd.DataFrame:
+        """Give a table of the texts and their metadata, indexed by name.
+
+        >>> lx.Corpus(["Red fox."], meta={"legs": [4]}).to_pandas()
+               text  legs
+        0  Red fox.     4
+        """
+        table = beside(self._documents.table, {"text": self._texts.to_arrow().to_pandas()})
+        return table.set_axis(self._index()).copy()
+
+    def export(self, path: PathLike) -> None:
+        """Write the names, texts and metadata as CSV, TSV, Excel, JSON (Lines) or Parquet."""
+        from lexloom.reading.writing import write_table
+
+        table = self.to_pandas().reset_index(drop=True)
+        if self._documents.names is not None:
+            table = beside(table, {"name": self._documents.names})
+        write_table(table, path, inputs=self.files)
+
+    def group(self, by: Any, *, period: str | None = None) -> "Corpus":
+        """Join the texts of each group, with a blank line between them.
+
+        >>> lx.Corpus(["a", "b", "c"]).group(["x", "y", "x"])["x"]
+        'a\\n\\nc'
+        """
+        groups = find_groups(self._documents, by, period)
+        return self._but(
+            _texts=self._texts.join(*groups.members(), "\n\n"),
+            _documents=groups.documents(self._documents),
+            _recipe=self._recipe.then(Regroup.grouping(by, period)),
+        )
+
+    def chunks(self, words: int = 1000) -> "Corpus":
+        """Cut each text into pieces of so many words. `meta["document"]` names their source.
+
+        >>> lx.Corpus("One, two. “Three” four five").chunks(2).to_list()
+        ['One, two.', '“Three” four', 'five']
+        """
+        words = whole_number("words", words)
+        stream = Tokenize().apply(self._texts, with_spans=True)
+        pieces = cut_chunks(self._texts, stream, is_word(spelled(stream.forms)), words)
+        return self._in_pieces(*pieces, f"chunks({words})")
+
+    def tokenize(
+        self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None
+    ) -> Tokens:
+        """Cut the texts into tokens, by a style or by the matches of a Python regular expression.
+
+        >>> lx.Corpus("We don’t know…").tokenize().to_lists()
+        [['We', 'don’t', 'know', '…']]
+        """
+        style = one_of("style", style, STYLES)
+        if pattern is not None and style != "unicode":
+            raise InputError("Give tokenize() a style or a pattern, not both.")
+        step = Tokenize(
+            style, None if pattern is None else checked_pattern(pattern), self._language
+        )
+        return Tokens._assemble(
+            _stream=step.apply(self._texts),
+            _texts=self._texts,
+            _documents=self._documents,
+            _recipe=self._recipe.then(step),
+        )
+
+    def count(self, **options: Any) -> TermMatrix:
+        """Count lower-cased words: short for `.tokenize().words().lower().count(...)`.
+
+        >>> lx.Corpus(["Red fox.", "Red hen."]).count().to_pandas()
+           fox  hen  red
+        0    1    0    1
+        1    0    1    1
+        """
+        return self.tokenize().words().lower().count(**options)
+
+    def _in_pieces(self, pieces: Strings, owners: Array, call: str) -> "Corpus":
+        documents, recipe = self._documents.pieces(owners), self._recipe.then(Regroup(call))
+        return self._but(_texts=pieces, _documents=documents, _recipe=recipe)
+
+    def _read_from(self, files: Iterable[Path]) -> "Corpus":
+        return self._but(_documents=replace(self._documents, files=tuple(files)))
+
+    def _content_at(self, rows: Array) -> dict[str, object]:
+        return {"_texts": self._texts.take(rows)}
+
+    def _source(self) -> tuple[Strings, Recipe]:
+        return self._texts, self._recipe
+
+    def _headline(self) -> str:
+        size = len(self._texts.data)
+        amount = f"{size / 1e6:,.1f} MB" if size >= 1e5 else counted(size, "byte")
+        return f"Corpus of {counted(len(self), 'document')}, {amount}, language {self._language}"
+
+    def _preview(self) -> pd.DataFrame:
+        return self._take(np.arange(min(len(self), PREVIEW_ROWS)), "").to_pandas().iloc[:, :6]
+
+    def _validate(self) -> None:
+        require(len(self._texts) == len(self) and self._language == language_code(self._language))
+        require(all(step.gives == "texts" for step in self._recipe.replayed))
+
+
+def concat(corpora: Iterable[Corpus]) -> Corpus:
+    """Put corpora end to end. Numbers that clash as names start anew; other names get a prefix.
+
+    >>> lx.concat([lx.Corpus(["a"]), lx.Corpus(["b", "c"])]).names
+    [0, 1, 2]
+    """
+    parts = list(corpora) if isinstance(corpora, Iterable) else [None]
+    if not all(isinstance(part, Corpus) for part in parts):
+        raise InputTypeError("concat() takes a list of corpora, as in lx.concat([first, second]).")
+    if not parts:
+        raise InputError("concat() needs at least one corpus.")
+    languages = sorted({part.language for part in parts})
+    if len(languages) > 1:
+        raise InputError(
+            f"The corpora are in different languages: {listing(languages)}. "
+            "Choose one with lx.Corpus(corpus, language=...)."
+        )
+    if any(part.recipe.replayed != parts[0].recipe.replayed for part in parts):
+        raise InputError("The corpora were cleaned in different ways. Join them first, then clean.")
+    return parts[0]._but(
+        _texts=Strings.concat([part._texts for part in parts]),
+        _documents=join_documents([part._documents for part in parts]),
+        _recipe=Recipe(tuple(parts[0].recipe.replayed)),
+    )

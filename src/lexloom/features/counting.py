@@ -1,0 +1,137 @@
+"""Counting each document's terms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexloom.core.arrays import Array, frozen, offsets_of
+from lexloom.core.compiled import kernel, prefetch, signed, unsigned
+from lexloom.core.rows import Counts, Rows
+from lexloom.core.threads import run_parts, share_rows
+
+_LOOKAHEAD = 16
+
+
+@dataclass(frozen=True)
+class _Part:
+    """The counts of one thread's documents, in which term -1 stands for all dropped tokens."""
+
+    rows: tuple[int, int]
+    terms: Array
+    counts: Array
+    offsets: Array
+    frequency: Array
+
+
+class Tally:
+    """Counts by term, before it is settled which terms get which columns."""
+
+    def __init__(self, ids: Array, offsets: Array, terms: Array, width: int) -> None:
+        """Count tokens, whose entries belong to `terms` from 0 to `width`, or to -1 if dropped."""
+        ids, offsets, terms = frozen(ids), frozen(offsets), frozen(terms)
+        self.lengths = np.empty(len(offsets) - 1, np.int64)
+
+        def count_part(rows: tuple[int, int]) -> _Part:
+            # Memory that is never written to is never really taken.
+            room = min(offsets[rows[1]] - offsets[rows[0]], (rows[1] - rows[0]) * (width + 1)) + 1
+            found, counts = np.empty(room, np.int32), np.empty(room, np.int64)
+            ends, notes = (
+                np.zeros(rows[1] - rows[0] + 1, np.int64),
+                np.zeros((width + 1, 2), np.int64),
+            )
+            block, lengths = offsets[rows[0] : rows[1] + 1], self.lengths[rows[0] : rows[1]]
+            _count(ids, block, terms, notes.reshape(-1), found, counts, ends, lengths)
+            return _Part(rows, found, counts, ends, notes[1:, 1])
+
+        self._parts = run_parts(count_part, share_rows(offsets))
+
+    def frequency(self) -> Array:
+        """Give the number of documents that have each term."""
+        return sum(part.frequency for part in self._parts)  # type: ignore[return-value]
+
+    def totals(self) -> Array:
+        """Give the number of tokens of each term."""
+        totals = np.zeros(len(self._parts[0].frequency) + 1, np.int64)
+        for part in self._parts:
+            size = part.offsets[-1]
+            np.add.at(totals, part.terms[:size], part.counts[:size])
+        return totals[:-1]
+
+    def arrange(self, columns: Array, width: int, binary: bool = False) -> Counts:
+        """Put each term in its column, or leave it out if that is -1."""
+        wanted = columns >= 0
+        starts = offsets_of(np.array([part.frequency @ wanted for part in self._parts]))
+        values, indices = np.empty(starts[-1], np.int64), np.empty(starts[-1], np.int32)
+        offsets = np.zeros(len(self.lengths) + 1, np.int64)
+        mapping = np.empty(len(columns) + 1, np.int32)
+        mapping[0], mapping[1:] = -1, columns
+
+        def write_part(number: int) -> None:
+            part = self._parts[number]
+            source = (part.terms, part.counts, part.offsets)
+            _arrange(*source, mapping, starts[number], values, indices, offsets[part.rows[0] :])
+
+        run_parts(write_part, range(len(self._parts)))
+        if binary:
+            values.fill(1)
+        return Counts(Rows(values, indices, offsets, width), self.lengths)
+
+
+@kernel
+def _count(
+    ids: Array,
+    offsets: Array,
+    terms: Array,
+    notes: Array,
+    found: Array,
+    counts: Array,
+    ends: Array,
+    lengths: Array,
+) -> None:
+    """Write each document's distinct terms to `found` and how often it has them to `counts`.
+
+    `notes` starts as zeros and holds two numbers for each term from -1 on: one past the place
+    where it was last written, and its documents so far. A place inside the current document
+    means that the term was seen there, so nothing is cleared or sorted.
+    """
+    size = 0
+    for row in range(len(lengths)):
+        start, dropped = size, 0
+        for index in range(offsets[row], offsets[row + 1]):
+            if index + 2 * _LOOKAHEAD < len(ids):
+                prefetch(terms, signed(ids[unsigned(index + 2 * _LOOKAHEAD)]))
+                prefetch(notes, 2 * terms[unsigned(ids[unsigned(index + _LOOKAHEAD)])] + 2)
+            term = terms[unsigned(ids[unsigned(index)])]
+            note = unsigned(2 * term + 2)
+            new = signed(notes[note] <= start)
+            counts[unsigned(size)] = 0
+            size += new
+            place = size if new else notes[note]
+            notes[note] = place
+            notes[note + unsigned(1)] += new
+            found[unsigned(place - 1)] = term
+            counts[unsigned(place - 1)] += 1
+            dropped += term < 0
+        ends[row + 1] = size
+        lengths[row] = offsets[row + 1] - offsets[row] - dropped
+
+
+@kernel
+def _arrange(
+    terms: Array,
+    counts: Array,
+    ends: Array,
+    mapping: Array,
+    size: int,
+    values: Array,
+    columns: Array,
+    offsets: Array,
+) -> None:
+    """Copy rows to the place `size` on, giving each term the column `mapping[term + 1]`."""
+    for row in range(len(ends) - 1):
+        for index in range(ends[row], ends[row + 1]):
+            column = mapping[unsigned(terms[unsigned(index)] + 1)]
+            if column >= 0:
+                values[unsigned(size)], columns[unsigned(size)] = counts[unsigned(index)], column
+                size += 1
+        offsets[row + 1] = size

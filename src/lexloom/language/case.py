@@ -1,0 +1,28 @@
+"""Lower-casing."""
+
+import unicodedata
+
+import numpy as np
+
+from lexloom.core.strings import Strings
+
+_DOTLESS = frozenset({"tr", "az"})
+
+
+def lower_word(word: str, language: str) -> str:
+    """Do as `str.lower`, with the Turkish rule for I, and straighten the apostrophe."""
+    if language in _DOTLESS:
+        word = word.replace("İ", "i").replace("I", "ı")
+    return unicodedata.normalize("NFC", word.lower().replace("’", "'"))
+
+
+def lower(words: Strings, language: str) -> Strings:
+    """Lower-case many words."""
+    if language in _DOTLESS:
+        return Strings.from_list([lower_word(word, language) for word in words.to_list()])
+    return lower_ascii(words.map_non_ascii(lambda word: lower_word(word, language)))
+
+
+def lower_ascii(words: Strings) -> Strings:
+    """Lower-case A to Z, and nothing else."""
+    return Strings(np.frombuffer(words.data.tobytes().lower(), np.uint8), words.offsets)

@@ -1,0 +1,34 @@
+"""The names of languages."""
+
+import re
+
+from lexloom.core.errors import InputError, suggestion
+
+NAMES = {
+    "ar": "arabic", "az": "azerbaijani", "bg": "bulgarian", "bn": "bengali", "ca": "catalan",
+    "cs": "czech", "cy": "welsh", "da": "danish", "de": "german", "el": "greek", "en": "english",
+    "eo": "esperanto", "es": "spanish", "et": "estonian", "eu": "basque", "fa": "persian",
+    "fi": "finnish", "fr": "french", "ga": "irish", "he": "hebrew", "hi": "hindi",
+    "hr": "croatian", "hu": "hungarian", "hy": "armenian", "id": "indonesian", "is": "icelandic",
+    "it": "italian", "ja": "japanese", "ko": "korean", "la": "latin", "lt": "lithuanian",
+    "lv": "latvian", "ms": "malay", "ne": "nepali", "nl": "dutch", "no": "norwegian",
+    "pl": "polish", "pt": "portuguese", "ro": "romanian", "ru": "russian", "sk": "slovak",
+    "sl": "slovenian", "sr": "serbian", "st": "sesotho", "sv": "swedish", "sw": "swahili",
+    "ta": "tamil", "th": "thai", "tr": "turkish", "uk": "ukrainian", "ur": "urdu",
+    "vi": "vietnamese", "yi": "yiddish", "zh": "chinese",
+}  # fmt: skip
+_CODES = {name: code for code, name in NAMES.items()} | {"nb": "no", "eng": "en"}
+
+
+def language_code(language: object) -> str:
+    """Give the code of a language that is given as "de", "de-AT" or "German"."""
+    name = re.split("[-_]", language.strip().lower())[0] if isinstance(language, str) else ""
+    if name in _CODES or re.fullmatch("[a-z]{2,3}", name):
+        return _CODES.get(name, name)
+    hint = suggestion(language, _CODES)
+    raise InputError(f'{language!r} is not a language.{hint} Give a code such as "en" or "de".')
+
+
+def language_name(code: str) -> str:
+    """Name a language for a message."""
+    return NAMES[code].title() if code in NAMES else f'the language "{code}"'

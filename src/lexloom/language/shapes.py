@@ -1,0 +1,32 @@
+"""Telling words from punctuation, and choosing words by their shape."""
+
+import re
+
+import numpy as np
+
+from lexloom.core.arrays import Array
+from lexloom.core.characters import count_characters
+from lexloom.core.strings import Strings
+
+# Below U+2600, pictographs such as © and ™ are emoji only when a variation selector says so.
+_WORD_CHARACTER = (
+    r"[\p{L}\p{N}\p{WB=ALetter}\p{Emoji_Presentation}\ufe0f[\p{Emoji}--[\x00-\u25ff]]]"
+)
+
+
+def is_word(tokens: Strings) -> Array:
+    """Mark the tokens that hold a letter, a number or an emoji."""
+    return count_characters(tokens, _WORD_CHARACTER) > 0
+
+
+def is_alphabetic(tokens: Strings) -> Array:
+    """Mark the tokens that are all letters, with the marks and joiners that letters carry."""
+    others = count_characters(tokens, r"[^\p{L}\p{M}\u200c\u200d]")
+    return (others == 0) & (count_characters(tokens, r"\p{L}") > 0)  # type: ignore[no-any-return]
+
+
+def matches(tokens: Strings, pattern: str) -> Array:
+    """Mark the tokens that match as a whole, or at one end if the pattern is anchored there."""
+    anchored = re.search(r"^(\(\?\w+\))*\^|(?<!\\)\$$", pattern)
+    test = re.compile(pattern).search if anchored else re.compile(pattern).fullmatch
+    return np.fromiter(map(bool, map(test, tokens.to_list())), bool, len(tokens))

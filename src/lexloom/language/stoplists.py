@@ -1,0 +1,34 @@
+"""Lists of stop words."""
+
+from functools import cache
+from importlib.resources import files
+
+from lexloom.core.errors import InputError, listing
+from lexloom.language.codes import language_code, language_name
+
+_FOLDER = files("lexloom.language") / "data" / "stopwords"
+
+
+def stopwords(name: str = "en") -> list[str]:
+    """Show a stop list, sorted: a language's, or "sklearn".
+
+    >>> "the" in lx.stopwords("en"), "not" in lx.stopwords("en")
+    (True, False)
+    """
+    return list(_load(name if name == "sklearn" else language_code(name)))
+
+
+@cache
+def _load(name: str) -> tuple[str, ...]:
+    if name == "sklearn":
+        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+        return tuple(sorted(ENGLISH_STOP_WORDS))
+    if not (_FOLDER / f"{name}.txt").is_file():
+        known = sorted(file.name.removesuffix(".txt") for file in _FOLDER.iterdir())
+        raise InputError(
+            f"There is no stop list for {language_name(name)}. "
+            f"Give your own list of words, or one of: {listing([*known, 'sklearn'], 50)}."
+        )
+    lines = (_FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
+    return tuple(sorted({word for line in lines if line[:1] != "#" for word in line.split()}))

@@ -1,0 +1,254 @@
+"""The document-term matrix."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.collection import PREVIEW_ROWS, Collection, counted
+from lexloom.compare.cosine import all_cosines
+from lexloom.core.arrays import Array, check_memory
+from lexloom.core.errors import InputError
+from lexloom.core.groups import find_groups
+from lexloom.core.options import whole_number
+from lexloom.core.phrases import Terms, spelled
+from lexloom.core.rows import Counts, Rows
+from lexloom.core.stored import ReadOnlyList, lazy, require
+from lexloom.core.stream import Stream
+from lexloom.core.strings import Strings
+from lexloom.core.texts import Texts
+from lexloom.explore.frequencies import distinctive_terms
+from lexloom.features.grouping import sum_rows
+from lexloom.features.weighting import inverse_frequency, unit_rows
+from lexloom.recipe.base import Regroup
+from lexloom.recipe.matrix_steps import Count, Tfidf, Weighting
+from lexloom.replay import replay
+
+_PREVIEW_COLUMNS = 8
+
+
+class TermMatrix(Collection):
+    """A row for each document and a column for each term, of counts or weights.
+
+    >>> lx.Corpus(["red fox", "red hen"]).count().tfidf(idf="classic", norm=None).to_pandas().round(4)
+          fox     hen  red
+    0  0.6931  0.0000  0.0
+    1  0.0000  0.6931  0.0
+    """
+
+    _counts: Counts
+    _dropped: Terms
+    _is_new: bool = False
+    """Whether the rows came through `transform`, and so are not what the recipe learned from."""
+    _texts: Strings | Stream | None = None
+    """What the rows were made from, so that the recipe can be fitted again on some of them."""
+
+    unsaved = ("_texts",)
+
+    @lazy
+    def matrix(self) -> Any:
+        """The values as a SciPy CSR matrix. A row's indices may be unsorted."""
+        rows = self._counts.rows
+        return rows.to_scipy(
+            self._weighting.apply(self._counts).values if self._weighting else None
+        )
+
+    @lazy
+    def terms(self) -> list[str]:
+        """The term of each column."""
+        return ReadOnlyList(spelled(self._count.terms).to_list())
+
+    @lazy
+    def dropped_terms(self) -> list[str]:
+        """The terms that the limits of `count` left out."""
+        return ReadOnlyList(spelled(self._dropped).to_list())
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of documents and terms."""
+        return self._counts.rows.shape
+
+    @property
+    def sparsity(self) -> float:
+        """The share of the cells that are zero."""
+        cells = self.shape[0] * self.shape[1]
+        return 1 - int(np.count_nonzero(self._rows.values)) / cells if cells else 1.0
+
+    @property
+    def lengths(self) -> pd.Series:
+        """Each document's number of tokens, those of dropped terms included."""
+        return pd.Series(self._counts.lengths, self._index(), name="tokens", copy=True)
+
+    @property
+    def document_frequency(self) -> pd.Series:
+        """The number of documents that have each term."""
+        return pd.Series(self._counts.frequency, self._term_index(), name="documents", copy=True)
+
+    @property
+    def idf(self) -> pd.Series:
+        """Each term's inverse document frequency; before weighting, the one `tfidf()` would use."""
+        step = self._weighting or Tfidf().learn(self._counts)
+        return pd.Series(step.idf_values, self._term_index(), name="idf", copy=True)
+
+    def to_pandas(self) -> pd.DataFrame:
+        """Give a dense table, labelled by name and term."""
+        check_memory(
+            8 * self.shape[0] * self.shape[1],
+            f"A dense table of {self.shape[0]:,} documents by {self.shape[1]:,} terms",
+            "Use the sparse .matrix, or keep fewer terms with count(max_terms=...).",
+        )
+        return pd.DataFrame(
+            self._rows.to_scipy().toarray(), self._index(), self._term_index(), copy=False
+        )
+
+    def tfidf(
+        self, *, tf: str = "count", idf: str | None = "smooth", norm: str | None = "l2"
+    ) -> "TermMatrix":
+        """Weigh counts by how rare their terms are. The defaults are scikit-learn's.
+
+        `tf` is count, share, log, sublinear, augmented or binary. `idf` is smooth, unsmoothed,
+        classic, shifted, damped or None. `norm` is l2, l1 or None.
+
+        >>> lx.Corpus(["red fox", "red hen"]).count().tfidf().idf.round(4).to_dict()
+        {'fox': 1.4055, 'hen': 1.4055, 'red': 1.0}
+        """
+        return self._weighted(Tfidf(tf, idf, norm))
+
+    def transform(self, texts: Texts) -> "TermMatrix":
+        """Put new texts through the same steps, into the same columns, with the learned weights.
+
+        >>> lx.Corpus(["red fox", "red hen"]).count().transform("A RED, red bus").to_pandas()
+           fox  hen  red
+        0    0    0    2
+        """
+        counts, documents = replay(self._steps_to_counts, texts)
+        return self._assemble(
+            _counts=counts,
+            _documents=documents,
+            _dropped=self._dropped,
+            _recipe=self._recipe,
+            _is_new=True,
+        )
+
+    def group(self, by: Any, *, period: str | None = None) -> "TermMatrix":
+        """Add up the counts of each group.
+
+        >>> lx.Corpus(["fox", "hen", "fox"]).count().group(["x", "y", "x"]).to_pandas()
+           fox  hen
+        x    2    0
+        y    0    1
+        """
+        if self._weighting:
+            raise InputError(
+                f"Weights cannot be added up. Call group() before {self._weighting.verb}()."
+            )
+        groups = find_groups(self._documents, by, period)
+        return self._but(
+            _counts=Counts(sum_rows(self._counts.rows, groups), groups.sum(self._counts.lengths)),
+            _documents=groups.documents(self._documents),
+            _recipe=self._recipe.then(Regroup.grouping(by, period)),
+            _texts=None,
+            _is_new=False,
+        )
+
+    def top_terms(self, k: int = 10) -> pd.DataFrame:
+        """List what sets each document apart: its terms with the highest count times ln(N/df).
+
+        A term that every document has scores 0 and is left out, however the matrix is weighted.
+
+        >>> lx.Corpus(["the the fox", "the hen"]).count().top_terms(2)
+           document  rank term  score
+        0         0     1  fox    1.0
+        1         1     1  hen    1.0
+        """
+        documents, frequency = len(self), self._counts.frequency
+        if self._is_new:
+            documents, frequency = self._count.documents, self._count.frequency
+        # A lone document has nothing to differ from, so its commonest terms lead.
+        idf = inverse_frequency("classic" if documents > 1 else None, documents, frequency)
+        return distinctive_terms(
+            self._counts, idf, self._count.terms, self._documents.index, whole_number("k", k)
+        )
+
+    def similarity(self, other: "TermMatrix | Texts" = None) -> pd.DataFrame:
+        """Give the cosine of each document (rows) with each other, or with each of `other` (columns).
+
+        >>> lx.Corpus(["red fox", "red hen", ""]).count().similarity().round(2)
+             0    1    2
+        0  1.0  0.5  0.0
+        1  0.5  1.0  0.0
+        2  0.0  0.0  0.0
+        """
+        other = self if other is None else self._comparable(other)
+        table = all_cosines(self._unit_rows, other._unit_rows)
+        return pd.DataFrame(table, self._index(), other._index(), copy=False)
+
+    @lazy
+    def _count(self) -> Count:
+        step = self._recipe.find(Count)
+        assert step
+        return step
+
+    @lazy
+    def _weighting(self) -> Weighting | None:
+        return self._recipe.find(Weighting)
+
+    @lazy
+    def _steps_to_counts(self) -> list[Any]:
+        return [step for step in self._recipe.replayed if step is not self._weighting]
+
+    @lazy
+    def _rows(self) -> Rows:
+        return self._weighting.apply(self._counts) if self._weighting else self._counts.rows
+
+    @lazy
+    def _unit_rows(self) -> Rows:
+        return unit_rows(self._rows)
+
+    def _term_index(self) -> pd.Index:
+        return pd.Index(spelled(self._count.terms).to_arrow().to_pandas())
+
+    def _weighted(self, step: Weighting) -> "TermMatrix":
+        step._validate()
+        if self._weighting:
+            raise InputError(
+                f"This matrix is already weighted by {self._weighting!r}. Call {step.verb}() on the counts."
+            )
+        return self._but(_recipe=self._recipe.then(step.learn(self._counts)))
+
+    def _comparable(self, other: "TermMatrix | Texts") -> "TermMatrix":
+        """Give `other` in this matrix's columns and weights."""
+        if not isinstance(other, TermMatrix):
+            return self.transform(other)
+        if other._count is not self._count and spelled(other._count.terms) != spelled(
+            self._count.terms
+        ):
+            raise InputError(
+                "The two matrices have different columns. Pass the other's texts instead, "
+                "or make it with this one's transform()."
+            )
+        return other
+
+    def _content_at(self, rows: Array) -> dict[str, object]:
+        texts = None if self._texts is None else self._texts.take(rows)
+        return {"_counts": self._counts.take(rows), "_texts": texts}
+
+    def _headline(self) -> str:
+        size = f"{counted(len(self), 'document')} by {counted(self.shape[1], 'term')}"
+        return f"TermMatrix of {size}, {self.sparsity:.1%} zeros: {self._recipe}"
+
+    def _preview(self) -> pd.DataFrame:
+        """Show a corner with something in it: the commonest terms of the first documents."""
+        corner = self._rows.between(0, min(len(self), PREVIEW_ROWS))
+        columns = np.sort(np.argsort(-corner.column_sizes(), kind="stable")[:_PREVIEW_COLUMNS])
+        terms = spelled(self._count.terms.take(columns)).to_list()
+        return pd.DataFrame(
+            corner.to_scipy()[:, columns].toarray(), self._index()[:PREVIEW_ROWS], terms
+        ).round(3)
+
+    def _validate(self) -> None:
+        require(self.shape == (len(self), len(self._count.terms)))
+        require(self._recipe.replayed[0].takes in ("texts", "lists"))
+        require(self._recipe.replayed[-1] is (self._weighting or self._count))
+        if self._weighting:
+            self._weighting.check_width(self.shape[1])

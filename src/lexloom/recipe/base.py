@@ -1,0 +1,126 @@
+"""Steps, and the recipe that replays them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, fields
+from itertools import pairwise
+from typing import Any, ClassVar, Self, TypeVar
+
+import numpy as np
+
+from lexloom.core.phrases import Phrases, spelled
+from lexloom.core.stored import Stored
+
+Kind = TypeVar("Kind", bound="Step")
+
+_MOST_SHOWN = 20
+
+
+def learned() -> Any:
+    """Declare an attribute that a step finds out, as against a setting that the user gives."""
+    return field(default=None, repr=False)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Step(Stored):
+    """One verb with its settings and what it learned, as plain data."""
+
+    verb: ClassVar[str]
+    takes: ClassVar[str]
+    gives: ClassVar[str]
+    """What goes in and comes out: "texts", "tokens", "counts" and so on."""
+
+    def apply(self, data: Any) -> Any:
+        """Do the work with what was learned. Each document gives one row."""
+        raise NotImplementedError
+
+    def fit(self, data: Any) -> tuple[Self, Any]:
+        """Learn from `data`; give the step that knows it, and the result."""
+        return self, self.apply(data)
+
+    def __repr__(self) -> str:
+        given = [
+            f"{setting.name}={_shown(getattr(self, setting.name))}"
+            for setting in fields(self)
+            if setting.repr and getattr(self, setting.name) != setting.default
+        ]
+        return f"{self.verb}({', '.join(given)})"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            _same(getattr(self, setting.name), getattr(other, setting.name))
+            for setting in fields(self)
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Regroup(Step):
+    """A record that documents were picked, merged or cut. New text does not go through it."""
+
+    call: str
+
+    @classmethod
+    def grouping(cls, by: object, period: str | None) -> "Regroup":
+        """Record a call of `group`."""
+        column = repr(by) if isinstance(by, str) else "..."
+        return cls(f"group({column}, period={period!r})" if period else f"group({column})")
+
+    def __repr__(self) -> str:
+        return self.call
+
+
+@dataclass(frozen=True, repr=False)
+class Recipe(Stored):
+    """How a result was made. Printed, it is the chain of verbs.
+
+    >>> lx.Corpus(["Red fox.", "Red hen."]).count(min_docs=2).recipe
+    tokenize().words().lower().count(min_docs=2)
+    """
+
+    steps: tuple[Step, ...] = ()
+
+    def __iter__(self) -> Iterator[Step]:
+        return iter(self.steps)
+
+    def __len__(self) -> int:
+        return len(self.steps)
+
+    def __getitem__(self, index: int) -> Step:
+        return self.steps[index]
+
+    def __repr__(self) -> str:
+        return ".".join(map(repr, self.steps))
+
+    @property
+    def replayed(self) -> list[Step]:
+        """The steps that new text goes through."""
+        return [step for step in self.steps if not isinstance(step, Regroup)]
+
+    def then(self, *steps: Step) -> "Recipe":
+        """Give the recipe with more steps."""
+        return Recipe(self.steps + steps)
+
+    def find(self, kind: type[Kind]) -> Kind | None:
+        """Give the last step of a kind, if there is one."""
+        return next((step for step in reversed(self.steps) if isinstance(step, kind)), None)
+
+    def _validate(self) -> None:
+        for step, following in pairwise(self.replayed):
+            if step.gives != following.takes:
+                raise ValueError(f"{following.verb} cannot follow {step.verb}")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, tuple):
+        more = f", ...{len(value) - _MOST_SHOWN:,} more" if len(value) > _MOST_SHOWN else ""
+        return f"[{', '.join(map(repr, value[:_MOST_SHOWN]))}{more}]"
+    return repr(value)
+
+
+def _same(one: Any, other: Any) -> bool:
+    if one is other:
+        return True
+    if isinstance(one, np.ndarray):
+        return np.array_equal(one, other)
+    if isinstance(one, Phrases) or isinstance(other, Phrases):
+        return bool(spelled(one) == spelled(other))
+    return bool(one == other)

@@ -1,0 +1,185 @@
+"""The steps that count and weigh."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from lexloom.core.arrays import Array, check_vector
+from lexloom.core.errors import InputError, listing, warn
+from lexloom.core.options import flag, number, one_of, whole_number, word_list
+from lexloom.core.phrases import Terms, distinct, spelled
+from lexloom.core.rows import Counts, Rows
+from lexloom.core.stored import lazy, require
+from lexloom.core.stream import Stream
+from lexloom.core.strings import Strings
+from lexloom.core.vocabulary import Vocabulary
+from lexloom.features.counting import Tally
+from lexloom.features.weighting import IDF, NORMS, TF, inverse_frequency, weigh
+from lexloom.recipe.base import Step, learned
+from lexloom.segment.tokenizer import nfc
+
+
+class NoTermsError(InputError):
+    """The steps before counting left nothing to count."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Count(Step):
+    """Gives each term a column, and counts."""
+
+    binary: bool = False
+    vocabulary: tuple[str, ...] | None = None
+    min_docs: int | None = None
+    max_docs: int | None = None
+    min_share: float | None = None
+    max_share: float | None = None
+    max_terms: int | None = None
+    terms: Terms = learned()
+    frequency: Array = learned()
+    """The number of documents that had each term."""
+    documents: int = learned()
+
+    verb, takes, gives = "count", "tokens", "counts"
+
+    @classmethod
+    def checked(cls, binary: Any, vocabulary: Any, *limits: Any) -> Self:
+        """Check a user's settings, which come in the order of the attributes."""
+        names = ("min_docs", "max_docs", "min_share", "max_share", "max_terms")
+        given: dict[str, Any] = {}
+        for name, limit in zip(names, limits, strict=True):
+            if limit is not None and name.endswith("share"):
+                hint = f"For a number of documents, use {name[:3]}_docs."
+                given[name] = number(name, limit, 0, 1, hint)
+            elif limit is not None:
+                hint = (
+                    f"For a share of the documents, use {name[:3]}_share." if "docs" in name else ""
+                )
+                given[name] = whole_number(name, limit, hint=hint)
+        if vocabulary is None:
+            return cls(flag("binary", binary), **given)
+        if given:
+            raise InputError(f"vocabulary fixes the columns, so leave out {listing(given)}.")
+        if isinstance(vocabulary, Mapping):  # As scikit-learn has it: from a term to its column.
+            vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
+        terms = word_list("vocabulary", vocabulary)
+        if not terms:
+            raise InputError("vocabulary is empty. List at least one term, or leave it out.")
+        return cls(flag("binary", binary), terms)
+
+    @lazy
+    def _table(self) -> Vocabulary:
+        return Vocabulary.of(spelled(self.terms))[0]
+
+    def apply(self, data: Stream) -> Counts:
+        found, places = distinct(data.forms, data.hidden == 0, ordered=False)
+        tally = Tally(data.ids, data.offsets, places, len(found))
+        return tally.arrange(self._table.find(spelled(found)), len(self.terms), self.binary)
+
+    def fit(self, data: Stream) -> tuple[Self, Counts]:
+        return self.fit_and_prune(data)[:2]
+
+    def fit_and_prune(self, stream: Stream) -> tuple[Self, Counts, Terms]:
+        """Do as `fit`, and also give the terms that the limits left out."""
+        if self.vocabulary is not None:
+            return *self._fit_vocabulary(stream, self.vocabulary), Strings.from_list([])
+        found, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
+        tally = Tally(stream.ids, stream.offsets, places, len(found))
+        frequency = tally.frequency()
+        if not frequency.any():
+            raise NoTermsError("No terms are left to count.")
+        wanted = self._within_limits(frequency, len(stream))
+        if self.max_terms is not None and wanted.sum() > self.max_terms:
+            popularity = (frequency if self.binary else tally.totals()) * wanted
+            wanted[np.argsort(-popularity, kind="stable")[self.max_terms :]] = False
+        terms, columns = found, np.arange(len(found), dtype=np.int32)
+        dropped = found.take(np.flatnonzero(~wanted & (frequency > 0)))
+        if not wanted.all():
+            terms, frequency = found.take(wanted.nonzero()[0]), frequency[wanted]
+            columns = np.where(wanted, wanted.cumsum() - 1, -1)
+        counts = tally.arrange(columns, len(terms), self.binary)
+        counts.__dict__["frequency"] = frequency
+        return (
+            replace(self, terms=terms, frequency=frequency, documents=len(stream)),
+            counts,
+            dropped,
+        )
+
+    def _fit_vocabulary(self, stream: Stream, vocabulary: tuple[str, ...]) -> tuple[Self, Counts]:
+        terms = Strings.from_list(vocabulary).map_non_ascii(nfc)
+        step = replace(self, terms=terms)
+        if len(step._table) < len(terms):
+            first = np.flatnonzero(step._table.find(terms) != np.arange(len(terms)))[0]
+            raise InputError(f'vocabulary has "{terms[first]}" twice. List each term once.')
+        counts = step.apply(stream)
+        unseen = terms.take(np.flatnonzero(counts.frequency == 0)).to_list()
+        if unseen:
+            warn(
+                f"These terms of vocabulary never occur, so their columns are empty: {listing(unseen)}. "
+                "Terms are matched as the earlier steps spell them, such as in lower case."
+            )
+        return replace(step, frequency=counts.frequency, documents=len(stream)), counts
+
+    def _within_limits(self, frequency: Array, documents: int) -> Array:
+        wanted = frequency >= max(self.min_docs or 1, 1)
+        if self.max_docs is not None:
+            wanted &= frequency <= self.max_docs
+        if self.min_share is not None:
+            wanted &= frequency / documents >= self.min_share
+        if self.max_share is not None:
+            wanted &= frequency / documents <= self.max_share
+        if not wanted.any():
+            raise InputError(
+                f"{self!r} leaves no terms: each is in {frequency[frequency > 0].min():,} to "
+                f"{frequency.max():,} of the {documents:,} documents. Loosen the limits."
+            )
+        return wanted
+
+    def _validate(self) -> None:
+        check_vector(self.frequency, np.int64, len(self.terms))
+
+
+class Weighting(Step):
+    """A step that turns counts into weights."""
+
+    takes, gives = "counts", "weights"
+    idf_values: Array
+
+    def learn(self, counts: Counts) -> Self:
+        """Give the step with the statistics of `counts`."""
+        raise NotImplementedError
+
+    def fit(self, data: Counts) -> tuple[Self, Rows]:
+        step = self.learn(data)
+        return step, step.apply(data)
+
+    def check_width(self, width: int) -> None:
+        """Refuse weights from a file that were learned on other columns."""
+        check_vector(self.idf_values, np.float64, width)
+        require(np.isfinite(self.idf_values).all())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tfidf(Weighting):
+    """Weighs by term frequency and inverse document frequency."""
+
+    tf: str = "count"
+    idf: str | None = "smooth"
+    norm: str | None = "l2"
+    idf_values: Array = learned()
+
+    verb = "tfidf"
+
+    def learn(self, counts: Counts) -> Self:
+        return replace(
+            self, idf_values=inverse_frequency(self.idf, len(counts.rows), counts.frequency)
+        )
+
+    def apply(self, data: Counts) -> Rows:
+        return data.rows.with_values(weigh(data, TF[self.tf], self.idf_values, self.norm))
+
+    def _validate(self) -> None:
+        one_of("tf", self.tf, TF)
+        one_of("idf", self.idf, IDF)
+        one_of("norm", self.norm, NORMS)

@@ -1,0 +1,219 @@
+"""The saved format: an uncompressed ZIP file of a JSON manifest and plain arrays.
+
+docs/saving.md describes it. Nothing in a file is ever run: the manifest can name only the
+classes that derive from `Stored`, and every value is checked against its annotation.
+"""
+
+import json
+import os
+import zipfile
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+from types import UnionType
+from typing import Any, ClassVar, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lexloom.core.arrays import Array
+from lexloom.core.errors import FileError, InputError, MissingFileError
+from lexloom.core.files import PathLike, as_path, atomic_write
+from lexloom.core.phrases import Phrases
+from lexloom.core.stored import STORED_TYPES, Stored, require
+from lexloom.core.strings import Strings
+
+FORMAT_VERSION = 1
+
+_MANIFEST = "manifest.json"
+_LARGEST_MANIFEST = 1 << 28
+_DTYPES = ("|b1", "|u1", "<i4", "<i8", "<f4", "<f8")
+_PIECE = 1 << 20
+
+
+class _NewerFileError(InputError):
+    pass
+
+
+def write(value: Stored, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
+    """Save an object, atomically."""
+    writer = _Writer()
+    manifest = {"format": "lexloom", "version": FORMAT_VERSION, "object": writer.encode(value)}
+    members = {_MANIFEST: memoryview(json.dumps(manifest).encode()), **writer.members}
+    with atomic_write(path, inputs) as file, zipfile.ZipFile(file, "w") as archive:
+        for name, content in members.items():
+            # ZipInfo's fixed date makes equal objects give equal files.
+            with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
+                member.write(content)
+
+
+def read(source: PathLike) -> Stored:
+    """Open what `write` saved."""
+    path = as_path(source)
+    try:
+        file = path.open("rb")
+    except FileNotFoundError:
+        raise MissingFileError(f"There is no file {path}. Check the name and the folder.") from None
+    except OSError as error:
+        raise FileError(f"Cannot open {path}: {error.strerror}.") from error
+    try:
+        with file, zipfile.ZipFile(file) as archive:
+            return _Reader(archive, os.fstat(file.fileno()).st_size).read(path)
+    except (_NewerFileError, MemoryError, Warning):
+        raise
+    except Exception as error:  # Damage can surface as nearly any error of zipfile or Arrow.
+        reason = str(error) if isinstance(error, ValueError | zipfile.BadZipFile) else repr(error)
+        raise InputError(
+            f"{path} is damaged or was not saved by lexloom ({reason:.200}). "
+            "Save it again from its source; for texts and tables, use lx.read()."
+        ) from error
+
+
+@cache
+def _attributes(kind: type[Stored]) -> dict[str, Any]:
+    return {
+        name: hint
+        for name, hint in get_type_hints(kind).items()
+        if get_origin(hint) is not ClassVar and name not in kind.unsaved
+    }
+
+
+class _Writer:
+    """Turns objects into JSON values, and collects the arrays that those refer to."""
+
+    def __init__(self) -> None:
+        self.members: dict[str, memoryview] = {}
+        self._seen: dict[int, tuple[object, str]] = {}
+
+    def encode(self, value: Any) -> Any:
+        match value:
+            case Stored():
+                attributes = _attributes(type(value))
+                parts = {name.lstrip("_"): self.encode(getattr(value, name)) for name in attributes}
+                return {"type": type(value).__name__, **parts}
+            case Phrases():
+                return self.encode(value.spelling)
+            case Strings():
+                return {
+                    "type": "strings",
+                    "data": self.encode(value.data),
+                    "offsets": self.encode(value.offsets),
+                }
+            case np.ndarray():
+                member = self._add(
+                    value, np.ascontiguousarray(value).reshape(-1).view(np.uint8), "bin"
+                )
+                return {
+                    "type": "array",
+                    "dtype": value.dtype.str,
+                    "shape": value.shape,
+                    "member": member,
+                }
+            case pd.Index():
+                return {**self.encode(value.to_frame(index=False, name="name")), "type": "index"}
+            case pd.DataFrame():
+                return {"type": "table", "member": self._add(value, _table_bytes(value), "arrow")}
+            case tuple():
+                return [self.encode(item) for item in value]
+        return value
+
+    def _add(self, owner: object, content: Any, suffix: str) -> str:
+        if id(owner) not in self._seen:
+            name = f"{len(self.members)}.{suffix}"
+            self._seen[id(owner)], self.members[name] = (owner, name), memoryview(content)
+        return self._seen[id(owner)][1]
+
+
+def _table_bytes(frame: pd.DataFrame) -> Any:
+    try:
+        table = pa.Table.from_pandas(frame, preserve_index=False)
+    except (pa.ArrowException, OverflowError, UnicodeError) as error:
+        raise InputError(
+            f"The metadata cannot be saved: {error.args[-1]}. "
+            "Give that column one type, as in with_meta(column=values.astype(str))."
+        ) from error
+    sink = pa.BufferOutputStream()
+    with pa.ipc.new_file(sink, table.schema) as file:
+        file.write_table(table)
+    return sink.getvalue()
+
+
+class _Reader:
+    """Turns a manifest back into objects."""
+
+    def __init__(self, archive: zipfile.ZipFile, file_size: int) -> None:
+        members = archive.infolist()
+        # Members are stored as they are, so opening a file takes no more memory than its size.
+        require(
+            all(member.compress_type == zipfile.ZIP_STORED for member in members),
+            "it is compressed",
+        )
+        require(sum(member.file_size for member in members) <= file_size, "it is cut short")
+        self.archive = archive
+        self._contents: dict[str, Array] = {}
+
+    def read(self, path: Path) -> Stored:
+        require(
+            self.archive.getinfo(_MANIFEST).file_size <= _LARGEST_MANIFEST,
+            "its manifest is too large",
+        )
+        manifest = json.loads(self.archive.read(_MANIFEST))
+        require(
+            manifest["format"] == "lexloom" and manifest["version"] >= 1, "its format is unknown"
+        )
+        if manifest["version"] > FORMAT_VERSION:
+            raise _NewerFileError(
+                f"{path} was saved by a newer lexloom, in format {manifest['version']}. "
+                f"This one reads formats up to {FORMAT_VERSION}. Upgrade lexloom to open it."
+            )
+        value = self.decode(manifest["object"])
+        require(isinstance(value, Stored))
+        return value  # type: ignore[no-any-return]
+
+    def decode(self, value: Any) -> Any:
+        if isinstance(value, list):
+            return tuple(map(self.decode, value))
+        if not isinstance(value, dict):
+            return value
+        match value["type"]:
+            case "array":
+                require(value["dtype"] in _DTYPES and all(size >= 0 for size in value["shape"]))
+                return self._content(value["member"]).view(value["dtype"]).reshape(value["shape"])
+            case "strings":
+                strings = Strings(self.decode(value["data"]), self.decode(value["offsets"]))
+                strings.validate()
+                return strings
+            case "table" | "index":
+                table = pa.ipc.open_file(pa.py_buffer(self._content(value["member"]))).read_all()
+                table.validate(full=True)
+                frame = table.to_pandas().reset_index(drop=True)
+                return frame if value["type"] == "table" else pd.Index(frame["name"]).rename(None)
+        require(value["type"] in STORED_TYPES, f"it holds an unknown {value['type']!r}")
+        return self._object(STORED_TYPES[value["type"]], value)
+
+    def _object(self, kind: type[Stored], saved: dict[str, Any]) -> Stored:
+        attributes = {name: self.decode(saved[name.lstrip("_")]) for name in _attributes(kind)}
+        for name, hint in _attributes(kind).items():
+            require(_fits(attributes[name], hint), f"{kind.__name__}'s {name} has the wrong type")
+        made = kind._assemble(**attributes)
+        made._validate()
+        return made
+
+    def _content(self, name: str) -> Array:
+        if name not in self._contents:
+            content = np.empty(self.archive.getinfo(name).file_size, np.uint8)
+            with self.archive.open(name) as member:
+                for start in range(0, len(content), _PIECE):
+                    content[start : start + _PIECE] = np.frombuffer(member.read(_PIECE), np.uint8)
+            self._contents[name] = content
+        return self._contents[name]
+
+
+def _fits(value: object, hint: Any) -> bool:
+    origin, arguments = get_origin(hint), get_args(hint)
+    if origin in (UnionType, Union):
+        return any(_fits(value, option) for option in arguments)
+    if origin is tuple:
+        return isinstance(value, tuple) and all(_fits(item, arguments[0]) for item in value)
+    return isinstance(value, np.ndarray if hint == Array else origin or hint)

@@ -1,0 +1,231 @@
+"""The steps that make, respell and drop tokens."""
+
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from lexloom.core.arrays import Array
+from lexloom.core.characters import count_characters
+from lexloom.core.errors import InputError
+from lexloom.core.options import flag, one_of, whole_number, word_list
+from lexloom.core.phrases import spelled
+from lexloom.core.stored import lazy
+from lexloom.core.stream import STOPWORD, Stream
+from lexloom.core.strings import Strings
+from lexloom.core.vocabulary import Vocabulary
+from lexloom.features.ngrams import LONGEST, ngrams
+from lexloom.language import shapes
+from lexloom.language.case import lower, lower_word
+from lexloom.language.stoplists import stopwords
+from lexloom.recipe.base import Step, learned
+from lexloom.segment.styles import STYLES
+from lexloom.segment.tokenizer import checked_pattern, from_lists, nfc, tokenize
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Tokenize(Step):
+    """Cuts texts into tokens."""
+
+    style: str = "unicode"
+    pattern: str | None = None
+    language: str = field(default="en", repr=False)
+
+    verb, takes, gives = "tokenize", "texts", "tokens"
+
+    def apply(self, data: Strings, with_spans: bool = False) -> Stream:
+        return tokenize(data, self.style, self.pattern, self.language, with_spans)
+
+    def _validate(self) -> None:
+        one_of("style", self.style, STYLES)
+        if self.pattern is not None:
+            checked_pattern(self.pattern)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class FromLists(Step):
+    """Takes ready tokens."""
+
+    language: str = "en"
+
+    verb, takes, gives = "from_lists", "lists", "tokens"
+
+    def apply(self, data: Any) -> Stream:
+        return from_lists(data, self.language)
+
+
+class TokenStep(Step):
+    """A step from tokens to tokens."""
+
+    takes = gives = "tokens"
+
+    def originals(self, stream: Stream) -> Strings:
+        """Give the words as typed, for a step that cannot work on n-grams."""
+        if stream.originals is None:
+            raise InputError(f"{self.verb}() works on single words. Call it before ngrams().")
+        return stream.originals
+
+
+class Words(TokenStep):
+    """Drops punctuation and symbols."""
+
+    verb = "words"
+
+    def apply(self, data: Stream) -> Stream:
+        return data.hide(~shapes.is_word(spelled(data.forms)))
+
+
+class Lower(TokenStep):
+    """Lower-cases."""
+
+    verb = "lower"
+
+    def apply(self, data: Stream) -> Stream:
+        return data.but(forms=lower(spelled(data.forms), data.language), lowered=True)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DropStopwords(TokenStep):
+    """Drops the words of a list, whatever their case and whatever they have become since."""
+
+    words: str | tuple[str, ...] | None = None
+    extra: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    resolved: tuple[str, ...] = learned()
+    """The lower-cased list itself, so that a saved recipe does not depend on a later release's."""
+
+    verb = "drop_stopwords"
+
+    @classmethod
+    def resolve(cls, words: object, extra: object, keep: object, language: str) -> Self:
+        """Check a user's settings, and look up the list that they name."""
+        given = words if words is None or isinstance(words, str) else word_list("words", words)
+        extra, keep = word_list("extra", extra), word_list("keep", keep)
+        listed = (
+            given if isinstance(given, tuple) else stopwords(language if given is None else given)
+        )
+        resolved = {lower_word(word, language) for word in (*listed, *extra)}
+        resolved -= {lower_word(word, language) for word in keep}
+        return cls(given, extra, keep, tuple(sorted(resolved)))
+
+    @lazy
+    def _table(self) -> Vocabulary:
+        return Vocabulary.of(Strings.from_list(self.resolved))[0]
+
+    def apply(self, data: Stream) -> Stream:
+        return data.hide(
+            self._table.find(lower(self.originals(data), data.language)) >= 0, STOPWORD
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Keep(TokenStep):
+    """Keeps the tokens that pass every test."""
+
+    words: tuple[str, ...] | None = None
+    pattern: str | None = None
+    min_length: int | None = None
+    max_length: int | None = None
+    alphabetic: bool | None = None
+
+    verb: ClassVar[str] = "keep"
+
+    @classmethod
+    def checked(
+        cls, words: Any, pattern: Any, min_length: Any, max_length: Any, alphabetic: Any
+    ) -> Self:
+        """Check a user's settings."""
+        step = cls(
+            None if words is None else word_list("words", words),
+            None if pattern is None else checked_pattern(pattern),
+            None if min_length is None else whole_number("min_length", min_length, 0),
+            None if max_length is None else whole_number("max_length", max_length, 0),
+            None if alphabetic is None else flag("alphabetic", alphabetic),
+        )
+        if step == cls():
+            raise InputError(
+                f"{cls.verb}() needs words or a test, such as pattern= or min_length=."
+            )
+        return step
+
+    def apply(self, data: Stream) -> Stream:
+        return data.hide(~self._passes(data))
+
+    def _passes(self, stream: Stream) -> Array:
+        forms = spelled(stream.forms)
+        passes = np.ones(len(forms), bool)
+        if self.words is not None:
+            passes &= self._listed(stream)
+        if self.pattern is not None:
+            passes &= shapes.matches(forms, self.pattern)
+        if self.min_length is not None:
+            passes &= count_characters(forms) >= self.min_length
+        if self.max_length is not None:
+            passes &= count_characters(forms) <= self.max_length
+        if self.alphabetic is not None:
+            passes &= shapes.is_alphabetic(forms) == self.alphabetic
+        return passes
+
+    @lazy
+    def _tables(self) -> dict[bool, Vocabulary]:
+        return {}
+
+    def _listed(self, stream: Stream) -> Array:
+        """Match the spelling now or as typed. Once tokens are lower case, case is ignored."""
+        if stream.lowered not in self._tables:
+            words = [
+                lower_word(word, stream.language) if stream.lowered else nfc(word)
+                for word in self.words or ()
+            ]
+            self._tables[stream.lowered] = Vocabulary.of(Strings.from_list(words))[0]
+        table = self._tables[stream.lowered]
+        listed = table.find(spelled(stream.forms)) >= 0
+        if stream.originals is not None and stream.originals is not stream.forms:
+            typed = lower(stream.originals, stream.language) if stream.lowered else stream.originals
+            listed |= table.find(typed) >= 0
+        return listed
+
+    def _validate(self) -> None:
+        if self.pattern is not None:
+            checked_pattern(self.pattern)
+
+
+class Drop(Keep):
+    """Drops the tokens that pass every test."""
+
+    verb = "drop"
+
+    def apply(self, data: Stream) -> Stream:
+        return data.hide(self._passes(data))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ngrams(TokenStep):
+    """Joins neighbouring tokens."""
+
+    low: int
+    high: int
+    across_gaps: bool | str = False
+
+    verb = "ngrams"
+
+    def apply(self, data: Stream) -> Stream:
+        if data.originals is None:
+            raise InputError(
+                "These are n-grams already. Ask for all lengths at once: ngrams(1, 3)."
+            )
+        return ngrams(data, self.low, self.high, self.across_gaps, word_counts(data))
+
+    def _validate(self) -> None:
+        whole_number("high", self.high, whole_number("low", self.low))
+        one_of("across_gaps", self.across_gaps, (False, True, "stopwords"))
+        if self.high > LONGEST:
+            raise InputError(f"An n-gram has at most {LONGEST} tokens, not {self.high}.")
+
+
+def word_counts(stream: Stream) -> Array:
+    """Count each document's words, dropped or not, and any other tokens that are kept."""
+    if stream.originals is None:
+        assert stream.word_counts is not None
+        return stream.word_counts
+    return stream.tally(shapes.is_word(stream.originals) | (stream.hidden == 0))

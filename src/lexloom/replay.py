@@ -1,0 +1,56 @@
+"""Sending a user's new texts through a recipe."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from lexloom.collection import Collection
+from lexloom.core.documents import Documents
+from lexloom.core.errors import InputTypeError
+from lexloom.core.texts import Texts, as_strings
+from lexloom.recipe.base import Recipe, Step
+
+
+class TextSource(Collection):
+    """A collection that still has the texts, or the lists of tokens, that it was made from."""
+
+    def _source(self) -> tuple[Any, Recipe]:
+        """Give the `Strings` or the lists, and the steps that they have been through."""
+        raise NotImplementedError
+
+
+def replay(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents]:
+    """Give what the last step makes of `texts`, and their names and metadata."""
+    data, documents, steps = prepare(steps, texts)
+    for step in steps:
+        data = step.apply(data)
+    return data, documents
+
+
+def prepare(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents, Sequence[Step]]:
+    """Give the data to start from, its documents, and the steps that it has yet to go through."""
+    if steps[0].takes == "lists":
+        return _prepare_lists(steps, texts)
+    if not isinstance(texts, TextSource):
+        strings = as_strings(texts)
+        return strings, Documents(len(strings)), steps
+    data, recipe = texts._source()
+    if isinstance(data, list):
+        raise InputTypeError(
+            "This was made from raw texts, so it needs raw texts, not ready tokens."
+        )
+    # Cleaning twice is not always the same as cleaning once.
+    done = recipe.replayed
+    return data, texts._documents, steps[len(done) :] if done == steps[: len(done)] else steps
+
+
+def _prepare_lists(steps: Sequence[Step], lists: Any) -> tuple[Any, Documents, Sequence[Step]]:
+    documents = lists._documents if isinstance(lists, Collection) else None
+    if isinstance(lists, TextSource):
+        source = lists._source()[0]
+        lists = source if isinstance(source, list) else getattr(lists, "to_lists", lambda: "")()
+    if isinstance(lists, str):
+        raise InputTypeError(
+            "This was made from ready tokens, so it needs a list of lists of tokens."
+        )
+    stream = steps[0].apply(lists)
+    return stream, documents or Documents(len(stream)), steps[1:]

@@ -1,0 +1,23 @@
+"""Opening saved objects."""
+
+from typing import Any
+
+import lexloom.corpus  # noqa: F401 - A class must be imported before a file can name it.
+from lexloom.collection import Result
+from lexloom.core.errors import InputError
+from lexloom.core.files import PathLike
+from lexloom.recipe import storage
+
+
+def load(path: PathLike) -> Any:
+    """Open what any object's `save` wrote. Nothing in the file is run.
+
+    >>> path = getfixture("tmp_path") / "counts.lexloom"
+    >>> lx.Corpus(["red fox"]).count().save(path)
+    >>> lx.load(path).terms
+    ['fox', 'red']
+    """
+    value = storage.read(path)
+    if not isinstance(value, Result):
+        raise InputError(f"{path} is damaged: it holds only part of an object. Save it again.")
+    return value

@@ -1,0 +1,28 @@
+"""Cutting long documents into pieces of equal length."""
+
+import numpy as np
+
+from lexloom.core.arrays import Array, lengths_of, offsets_of, owners_of
+from lexloom.core.stream import BLANK_LINE, Stream
+from lexloom.core.strings import Strings
+
+
+def cut_chunks(texts: Strings, stream: Stream, is_word: Array, size: int) -> tuple[Strings, Array]:
+    """Give slices of `size` words, and the document of each. `stream` has spans.
+
+    A chunk starts at the last space before its first word, so an opening quote goes with it.
+    """
+    assert stream.spans is not None
+    visible = (stream.kinds != BLANK_LINE)[stream.ids]
+    starts, ends = stream.spans[visible].T
+    offsets = offsets_of(visible)[stream.offsets]
+    words = np.flatnonzero(is_word[stream.ids[visible]])
+    word_offsets = np.searchsorted(words, offsets)
+    ordinals = np.arange(len(words)) - word_offsets[:-1].repeat(lengths_of(word_offsets))
+    openers = np.flatnonzero((ordinals % min(size, len(words) + 1) == 0) & (ordinals > 0))
+    spaced = np.flatnonzero(np.append(True, starts[1:] > ends[:-1]))
+    after_space = spaced[np.searchsorted(spaced, words[openers], "right") - 1]
+    cuts = np.where(after_space > words[openers - 1], after_space, words[openers])
+    bounds = np.union1d(offsets, cuts)
+    chunks = Strings.from_spans(texts.data, starts[bounds[:-1]], ends[bounds[1:] - 1])
+    return chunks, owners_of(offsets)[bounds[:-1]]

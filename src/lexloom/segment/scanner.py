@@ -1,0 +1,179 @@
+"""The one compiled pass that finds tokens, for every style and for most patterns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexloom.core import progress
+from lexloom.core.arrays import Array, frozen
+from lexloom.core.compiled import helper, kernel, signed, unsigned
+from lexloom.core.strings import Strings, decode
+from lexloom.core.threads import run_parts, share_rows, split_rows
+from lexloom.core.vocabulary import Vocabulary, merge
+from lexloom.segment.automaton import ACCEPT, EDGE_COUNT, KIND_SHIFT, OUTSIDE, STUCK, Automaton
+
+BLOCK = 1 << 17
+"""Bytes to scan at a time: their spans are still in the processor's cache when they are numbered."""
+
+_SEAM_WINDOW = 400
+
+
+@dataclass(frozen=True)
+class Scanned:
+    """Each token's id in `vocabulary`, cut into texts by `offsets`."""
+
+    vocabulary: Vocabulary
+    ids: Array
+    offsets: Array
+
+
+def scan(texts: Strings, automaton: Automaton) -> Scanned:
+    """Find and number the tokens of each text."""
+    pieces = _cut_long_texts(texts, automaton)
+    counts = np.zeros(len(pieces), np.int64)
+
+    def scan_part(rows: tuple[int, int]) -> tuple[Vocabulary, list[Array]]:
+        size = int(pieces[rows[1]] - pieces[rows[0]])
+        vocabulary, blocks = Vocabulary(min(size // 3, max(size // 256, 1 << 10), 1 << 17)), []
+        for edges, kinds, done in _blocks(texts.data, pieces, rows, automaton, counts[1:]):
+            blocks.append(np.empty(len(kinds), np.int32))
+            vocabulary.number_spans(texts.data, edges, kinds, blocks[-1])
+            advance(done)
+        return vocabulary, blocks
+
+    with progress.task("Finding tokens", len(texts.data)) as advance:
+        vocabulary, ids = merge(*zip(*run_parts(scan_part, share_rows(pieces)), strict=True))
+    return Scanned(vocabulary, ids, _by_text(counts, pieces, texts))
+
+
+def find_spans(texts: Strings, automaton: Automaton) -> tuple[Array, Array, Array]:
+    """Give the tokens' alternating starts and ends in `texts.data`, their kinds and offsets."""
+    pieces = _cut_long_texts(texts, automaton)
+    counts = np.zeros(len(pieces), np.int64)
+
+    def scan_part(rows: tuple[int, int]) -> list[tuple[Array, Array]]:
+        blocks = _blocks(texts.data, pieces, rows, automaton, counts[1:])
+        return [(edges.copy(), kinds.copy()) for edges, kinds, _ in blocks]
+
+    found = [block for part in run_parts(scan_part, share_rows(pieces)) for block in part]
+    edges, kinds = found[0] if len(found) == 1 else map(np.concatenate, zip(*found, strict=True))
+    return edges, kinds, _by_text(counts, pieces, texts)
+
+
+def _by_text(counts: Array, pieces: Array, texts: Strings) -> Array:
+    offsets = np.add.accumulate(counts)
+    return offsets if pieces is texts.offsets else offsets[np.searchsorted(pieces, texts.offsets)]
+
+
+def _blocks(
+    data: Array, pieces: Array, rows: tuple[int, int], automaton: Automaton, counts: Array
+) -> Iterator[tuple[Array, Array, int]]:
+    """Yield each block's edges, kinds and size. The next block overwrites the arrays."""
+    tables = (automaton.classes, automaton.table, automaton.restarts)
+    room = -1
+    for first, last in split_rows(pieces, *rows, int(pieces[rows[1]] - pieces[rows[0]]) // BLOCK):
+        size = int(pieces[last] - pieces[first])
+        if size > room:
+            room = size + size // 4
+            edges = np.empty(2 * room + 2, np.int64)
+            trail, kinds = np.empty((2, room + 1), np.uint8)
+        block = pieces[first : last + 1]
+        found = _find_tokens(data, block, *tables, trail, edges, kinds, counts[first:last])
+        yield edges[: 2 * found], kinds[:found], size
+
+
+def _cut_long_texts(texts: Strings, automaton: Automaton) -> Array:
+    """Add offsets inside long texts, so that one huge text needs no huge buffer and uses all cores."""
+    if len(texts.data) < 2 * BLOCK:
+        return texts.offsets
+    cuts = []
+    for row in np.flatnonzero(texts.sizes >= 2 * BLOCK):
+        for start in range(texts.offsets[row] + BLOCK, texts.offsets[row + 1] - BLOCK + 1, BLOCK):
+            window = texts.data[start : start + _SEAM_WINDOW]
+            leads = np.flatnonzero(window & 0xC0 != 0x80)
+            characters = str(window[leads[0] : leads[-1]].data, "utf-8").encode("utf-32-le")
+            classes = automaton.classes[np.frombuffer(characters, "<u4")]
+            seams = np.flatnonzero(automaton.seams[classes[:-1], classes[1:]])
+            cuts.extend(start + leads[seams[:1] + 1])
+    if not cuts:
+        return texts.offsets
+    return frozen(np.insert(texts.offsets, np.searchsorted(texts.offsets, cuts), cuts))
+
+
+@helper
+def _character_before(data: Array, position: int) -> int:
+    position -= 1
+    while data[unsigned(position)] & 0xC0 == 0x80:
+        position -= 1
+    return position
+
+
+@helper
+def _note(action: int, position: int, found: int, edges: Array, kinds: Array) -> int:
+    """Write edges, and let the action say how many stay: a word's end then costs no branch."""
+    edges[unsigned(found)] = edges[unsigned(found + 1)] = position
+    kinds[unsigned(found >> 1)] = action >> KIND_SHIFT
+    return found + (action & EDGE_COUNT)
+
+
+@kernel
+def _find_tokens(
+    data: Array,
+    offsets: Array,
+    classes: Array,
+    table: Array,
+    restarts: Array,
+    trail: Array,
+    edges: Array,
+    kinds: Array,
+    counts: Array,
+) -> int:
+    """Run an automaton over the texts that `offsets` marks in `data`; give the number of tokens.
+
+    `edges` gets each token's start and end, `kinds` its kind, and `counts` each text's number of
+    tokens. `trail` is scratch for the action taken at each byte. All have room for one token a
+    byte and one more, and the texts are valid UTF-8.
+    """
+    found, base = 0, offsets[0]
+    for row in range(len(offsets) - 1):
+        position, end, before = offsets[row], offsets[row + 1], found
+        state = restarts[OUTSIDE]
+        while position <= end:
+            # ASCII has a loop of its own, which is short enough to stay in registers.
+            while position < end and data[unsigned(position)] < 0x80:
+                cell = unsigned(state + classes[data[unsigned(position)]] * 2)
+                action = table[cell + unsigned(1)]
+                if action & STUCK:
+                    break
+                trail[unsigned(position - base)] = action
+                found = _note(action, position, found, edges, kinds)
+                state = table[cell]
+                position += 1
+            code, size = OUTSIDE, 1
+            if position < end:
+                code, size = decode(data, position)
+                code = signed(classes[unsigned(code)])
+            cell = unsigned(state + code * 2)
+            action = table[cell + unsigned(1)]
+            if not action & STUCK:
+                trail[unsigned(position - base)] = action
+                found = _note(action, position, found, edges, kinds)
+                state = table[cell]
+                position += size
+                continue
+            # A longer token did not work out: go back to the last place where one could end.
+            start = edges[unsigned(found - 1)]
+            position = _character_before(data, position)
+            while position > start and not trail[unsigned(position - base)] & ACCEPT:
+                position = _character_before(data, position)
+            if position > start:
+                action = trail[unsigned(position - base)]
+                found = _note(action + 1, position, found, edges, kinds)
+            else:
+                position += decode(data, position)[1]
+                found -= 1
+            previous = decode(data, _character_before(data, position))[0]
+            state = restarts[classes[unsigned(previous)]]
+        counts[row] = (found - before) >> 1
+    return found >> 1

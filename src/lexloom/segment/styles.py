@@ -1,0 +1,64 @@
+"""The tokenizer styles, as patterns in the syntax of the `regex` package.
+
+Alternatives are tried in order, and a group's name is a kind of token. Every style takes linear
+time, because an alternative that fails looks only a bounded number of tokens ahead.
+"""
+
+_MARKS = r"\p{WB=Extend}\p{WB=ZWJ}\u0e33\u0eb3"  # Thai and Lao AM are letters that act as marks.
+_INVISIBLE = r"\p{WB=Format}\u200b"
+_SPACES = r"\s\x1c-\x1f"
+_LETTERS = r"[\p{WB=ALetter}\p{WB=Hebrew_Letter}--\p{Extended_Pictographic}]"
+
+LETTER = _LETTERS
+DIGIT = r"\p{WB=Numeric}"
+ALPHANUMERIC = rf"[\p{{WB=ALetter}}\p{{WB=Hebrew_Letter}}{DIGIT}--\p{{Extended_Pictographic}}]"
+HEBREW = r"\p{WB=Hebrew_Letter}"
+MARK = f"[{_MARKS}]"
+APOSTROPHE = "['’]"
+UNSPACED = r"[\p{Han}\p{Hiragana}\p{WB=Katakana}\p{Line_Break=Complex_Context}]"
+
+# A soft hyphen or direction mark counts inside a word, and never at its edge.
+_INNER = r"\p{WB=Format}*"
+_MARKED = f"(?:{_INNER}{MARK})*"
+
+
+def _run(character: str, between: str) -> str:
+    """Match characters with their marks, and with at most one of `between` between two."""
+    return f"{character}{_MARKED}(?:{_INNER}{between}?{character}{_MARKED})*"
+
+
+# UAX #29, but for the colon, which it allows to be left out: "Subject:Re" is two words.
+_IN_WORD = r"[\p{WB=MidLetter}\p{WB=MidNumLet}'--[:\ufe55\uff1a]]"
+_IN_NUMBER = r"[\p{WB=MidNum}\p{WB=MidNumLet}'--[\uff0c\uff1b]]"
+_HEBREW_ACRONYM = f'(?:{_IN_WORD}|(?<={HEBREW})"(?={HEBREW}))'
+_PART = (
+    f"(?:(?:{_run(LETTER, _HEBREW_ACRONYM)}|{_run(DIGIT, _IN_NUMBER)})+"
+    rf"|(?:\p{{WB=Katakana}}{MARK}*)+)"
+)
+WORD = rf"{_PART}(?:\p{{WB=ExtendNumLet}}+{_PART})*"
+
+_NAME = f"{ALPHANUMERIC}(?:{ALPHANUMERIC}|{MARK})*"
+EMAIL = rf"{_NAME}(?:[-._+%]{_NAME}){{0,5}}@{_NAME}(?:-+{_NAME})*(?:\.{_NAME}(?:-+{_NAME})*)+"
+
+# A URL ends in none of the marks that end a sentence, and its brackets come in pairs.
+_IN_URL = f"(?:{ALPHANUMERIC}|{MARK}|[-/=#&%+~@$_])"
+_URL_PAUSE = "[.,:;!?'*|]*"
+_URL_UNIT = rf"(?:[/=#]{UNSPACED}+|{_IN_URL}|\((?:{_URL_PAUSE}{_IN_URL})*\)|\[{_IN_URL}*\])"
+_SCHEME = r"(?:(?:[hH][tT][tT][pP][sS]?|[fF][tT][pP])://|[wW][wW][wW]\.(?=" + ALPHANUMERIC + "))"
+URL = f"{_SCHEME}(?:{_URL_PAUSE}{_URL_UNIT})+"
+
+_PICTURE = r"\p{Extended_Pictographic}"
+_FLAG_LETTER = r"\p{WB=Regional_Indicator}"
+EMOJI = rf"(?:{_PICTURE}(?:\u200d{_PICTURE}|{MARK})*|{_FLAG_LETTER}{_FLAG_LETTER}{MARK}*)"
+
+# Thai and Lao write some vowels before their consonant and some after it.
+SYLLABLE = rf"[\u0e40-\u0e44\u0ec0-\u0ec4]?[\u0e01-\u0e2e\u0e81-\u0eae](?:{MARK}|[\u0e30\u0e32\u0eb0\u0eb2])*"
+
+OTHER = f"[^{_SPACES}{_INVISIBLE}]{MARK}*"
+JOINER = rf"(?P<joiner>(?<=[{_LETTERS}{_MARKS}])[-\u2010\u2011](?={LETTER}))"
+_LINE_END = r"(?:\r\n|\n|\r(?!\n))"
+BLANK_LINE = rf"(?P<blank_line>{_LINE_END}[ \t\xa0]*{_LINE_END}|[\f\u2029])"
+
+STYLES = {
+    "unicode": "|".join([URL, EMAIL, WORD, EMOJI, SYLLABLE, JOINER, BLANK_LINE, OTHER]),
+}

@@ -1,0 +1,157 @@
+"""From texts to a stream of tokens."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache, partial
+from itertools import chain
+
+import numpy as np
+
+from lexloom.core.arrays import Array, offsets_of
+from lexloom.core.characters import python_ranges, unicode_ranges
+from lexloom.core.errors import InputError, InputTypeError
+from lexloom.core.stream import BLANK_LINE, DROPPED, JOINER, Stream
+from lexloom.core.strings import Strings
+from lexloom.core.texts import is_missing
+from lexloom.core.threads import split_rows
+from lexloom.core.vocabulary import Vocabulary
+from lexloom.segment.automaton import Automaton, build
+from lexloom.segment.scanner import BLOCK, Scanned, find_spans, scan
+from lexloom.segment.styles import STYLES
+from lexloom.segment.syntax import UnsupportedError, parse
+
+nfc = partial(unicodedata.normalize, "NFC")
+
+_KINDS = {"joiner": JOINER, "blank_line": BLANK_LINE}
+_FLAG_LETTERS = {
+    re.ASCII: "a",
+    re.IGNORECASE: "i",
+    re.MULTILINE: "m",
+    re.DOTALL: "s",
+    re.VERBOSE: "x",
+}
+
+
+def checked_pattern(pattern: object) -> str:
+    """Give a user's regular expression as a string that carries its flags."""
+    if isinstance(pattern, re.Pattern) and isinstance(pattern.pattern, str):
+        letters = "".join(letter for flag, letter in _FLAG_LETTERS.items() if pattern.flags & flag)
+        pattern = f"(?{letters}){pattern.pattern}" if letters else pattern.pattern
+    if not isinstance(pattern, str):
+        raise InputTypeError(f"pattern must be a regular expression, not {type(pattern).__name__}.")
+    try:
+        re.compile(pattern)
+    except (re.error, RecursionError, OverflowError) as error:
+        raise InputError(
+            f"The pattern {pattern} is not a valid regular expression: {error}."
+        ) from None
+    return pattern
+
+
+@cache
+def style_automaton(style: str) -> Automaton:
+    """Give the automaton of a built-in style."""
+    return build(parse(STYLES[style]), unicode_ranges, _KINDS)
+
+
+@lru_cache(32)
+def pattern_automaton(pattern: str) -> Automaton | None:
+    """Give the automaton of a Python pattern, or `None` if only `re` can run it."""
+    if re.search(
+        r"\[(?:\\.|[^\]\\])*\[|\[\^?\]", pattern
+    ):  # The styles' syntax reads these otherwise.
+        return None
+    try:
+        return build(parse(pattern), partial(python_ranges, flags=re.compile(pattern).flags), {})
+    except UnsupportedError:
+        return None
+
+
+def tokenize(
+    texts: Strings, style: str, pattern: str | None, language: str, with_spans: bool = False
+) -> Stream:
+    """Cut texts by a pattern if there is one, or else by a style."""
+    automaton = style_automaton(style) if pattern is None else pattern_automaton(pattern)
+    if automaton:
+        stream = as_stream(scan(texts, automaton), language)
+        return (
+            stream.but(spans=find_spans(texts, automaton)[0].reshape(-1, 2))
+            if with_spans
+            else stream
+        )
+    matcher = re.compile(str(pattern))
+    stream = as_stream(number_lists(_matches(texts, matcher)), language)
+    return stream.but(spans=_match_spans(texts, matcher)) if with_spans else stream
+
+
+def as_stream(scanned: Scanned, language: str) -> Stream:
+    """Start a stream, with every token in its composed form."""
+    originals, kinds = scanned.vocabulary.strings.map_non_ascii(nfc), scanned.vocabulary.kinds
+    hidden = (kinds == BLANK_LINE) * np.uint8(DROPPED)
+    return Stream(scanned.ids, scanned.offsets, originals, originals, kinds, hidden, language)
+
+
+def number_lists(lists: Iterable[Iterable[str]]) -> Scanned:
+    """Number ready tokens, one list a document."""
+    vocabulary, pieces, lengths = Vocabulary(), [], []
+    batch: list[str] = []
+    for tokens in lists:
+        before = len(batch)
+        batch.extend(tokens)
+        lengths.append(len(batch) - before)
+        if len(batch) > 1 << 15:
+            pieces.append(vocabulary.add(Strings.from_list(batch)))
+            batch.clear()
+    pieces.append(vocabulary.add(Strings.from_list(batch)))
+    return Scanned(vocabulary, np.concatenate(pieces), offsets_of(np.array(lengths, np.int64)))
+
+
+def from_lists(lists: object, language: str) -> Stream:
+    """Take a user's lists of tokens."""
+    if isinstance(lists, str) or not isinstance(lists, Iterable) or hasattr(lists, "columns"):
+        raise InputTypeError(f"Expected lists of tokens, but got {type(lists).__name__}.")
+    try:
+        return as_stream(number_lists(map(_as_tokens, lists)), language)
+    except InputTypeError:
+        raise
+    except TypeError as error:
+        raise InputTypeError("Each token must be a str. Convert the others with str().") from error
+
+
+def _as_tokens(tokens: object) -> Iterable[str]:
+    if isinstance(tokens, Iterable) and not isinstance(tokens, str | bytes):
+        return tokens
+    if is_missing(tokens):
+        return ()
+    raise InputTypeError(
+        f"Expected a list of tokens for each document, but got {tokens!r:.60}. "
+        "Wrap one document's tokens in a list, or cut raw text with lx.Corpus(texts).tokenize()."
+    )
+
+
+def _each_text(texts: Strings) -> Iterable[str]:
+    blocks = split_rows(texts.offsets, 0, len(texts), len(texts.data) // BLOCK)
+    return chain.from_iterable(texts.take(np.arange(*rows)).to_list() for rows in blocks)
+
+
+def _matches(texts: Strings, matcher: re.Pattern[str]) -> Iterable[Iterable[str]]:
+    for text in _each_text(texts):
+        found = (
+            map(re.Match.group, matcher.finditer(text)) if matcher.groups else matcher.findall(text)
+        )
+        yield filter(None, found)
+
+
+def _match_spans(texts: Strings, matcher: re.Pattern[str]) -> Array:
+    spans, before = [], 0
+    for text in _each_text(texts):
+        found = np.array(
+            [match.span() for match in matcher.finditer(text) if match.group()], np.int64
+        )
+        spans.append(found.reshape(-1, 2) + before)
+        before += len(text)
+    edges = np.concatenate([np.empty((0, 2), np.int64), *spans])
+    if texts.is_ascii():
+        return edges
+    return np.append(np.flatnonzero(texts.data & 0xC0 != 0x80), len(texts.data))[edges]

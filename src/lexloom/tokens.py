@@ -1,0 +1,287 @@
+"""Tokens, and the verbs that change them."""
+
+import re
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.collection import PREVIEW_ROWS, counted
+from lexloom.core.arrays import Array, owners_of
+from lexloom.core.characters import character_spans
+from lexloom.core.documents import Documents
+from lexloom.core.errors import InputError
+from lexloom.core.groups import find_groups
+from lexloom.core.options import whole_number
+from lexloom.core.phrases import spelled
+from lexloom.core.stored import require
+from lexloom.core.stream import Stream
+from lexloom.core.strings import Strings
+from lexloom.explore.frequencies import frequency_table, term_column
+from lexloom.language.codes import language_code
+from lexloom.matrix import TermMatrix
+from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.matrix_steps import Count, NoTermsError
+from lexloom.recipe.token_steps import (
+    Drop,
+    DropStopwords,
+    FromLists,
+    Keep,
+    Lower,
+    Ngrams,
+    Tokenize,
+    Words,
+    word_counts,
+)
+from lexloom.replay import TextSource
+
+
+class Tokens(TextSource):
+    """The tokens of each document. `Corpus.tokenize` and `Tokens.from_lists` make them.
+
+    >>> lx.Corpus("The soup was not good.").tokenize().words().lower().drop_stopwords().to_lists()
+    [['soup', 'not', 'good']]
+    """
+
+    _stream: Stream
+    _texts: Strings | Stream
+    """What the tokens were made from: texts, or the ready tokens as they were given."""
+
+    @classmethod
+    def from_lists(
+        cls,
+        lists: Iterable[Iterable[str]],
+        *,
+        names: Any = None,
+        meta: Any = None,
+        language: str = "en",
+    ) -> "Tokens":
+        """Take ready tokens, one list a document. They are never split again.
+
+        >>> lx.Tokens.from_lists([["New York", "wins"]]).count().terms
+        ['New York', 'wins']
+        """
+        step = FromLists(language_code(language))
+        stream = step.apply(lists)
+        documents = Documents.checked(len(stream), names, meta)
+        return cls._assemble(
+            _stream=stream, _texts=stream, _documents=documents, _recipe=Recipe((step,))
+        )
+
+    @property
+    def lengths(self) -> pd.Series:
+        """Each document's number of tokens."""
+        return pd.Series(self._stream.tally(self._stream.hidden == 0), self._index(), name="tokens")
+
+    def __getitem__(self, name: Any) -> list[str]:
+        return self._stream.take(np.array([self._documents.position(name)])).to_lists()[0]
+
+    def __iter__(self) -> Iterator[list[str]]:
+        return iter(self.to_lists())
+
+    def to_lists(self) -> list[list[str]]:
+        """Give each document's tokens."""
+        return self._stream.to_lists()
+
+    def to_pandas(self) -> pd.DataFrame:
+        """Give a row for each token. `text[start:end]` is what it was made from.
+
+        >>> lx.Corpus("Café, please").tokenize().words().lower().to_pandas()
+           document   token  start  end
+        0         0    café      0    4
+        1         0  please      6   12
+        """
+        *_, stream = self._stages(with_spans=True)
+        kept, offsets = stream.kept()
+        owners = owners_of(offsets)
+        table = {
+            "document": self._documents.index[owners],
+            "token": term_column(stream.forms, stream.ids[kept]),
+        }
+        if isinstance(self._texts, Strings) and stream.spans is not None:
+            table["start"], table["end"] = character_spans(
+                self._texts, stream.spans[kept], owners
+            ).T
+        else:
+            table["start"] = table["end"] = pd.Series(pd.NA, range(len(owners)), "Int64")
+        return pd.DataFrame(table)
+
+    def words(self) -> "Tokens":
+        """Drop punctuation and symbols. Words, numbers, URLs and emoji stay."""
+        return self._then(Words())
+
+    def lower(self) -> "Tokens":
+        """Lower-case as `str.lower` does, with the Turkish rule for I, and turn ’ into '."""
+        return self._then(Lower())
+
+    def drop_stopwords(
+        self,
+        words: str | Iterable[str] | None = None,
+        *,
+        extra: Iterable[str] = (),
+        keep: Iterable[str] = (),
+    ) -> "Tokens":
+        """Drop the language's function words, a named list's, or your own. Case is ignored.
+
+        >>> lx.Corpus("The film was a hit").tokenize().drop_stopwords(extra=["film"]).to_lists()
+        [['hit']]
+        """
+        return self._then(DropStopwords.resolve(words, extra, keep, self._stream.language))
+
+    def keep(
+        self,
+        words: Iterable[str] | None = None,
+        *,
+        pattern: str | re.Pattern[str] | None = None,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        alphabetic: bool | None = None,
+    ) -> "Tokens":
+        """Keep only the tokens that pass every test given.
+
+        `pattern` must match a whole token, unless it starts with `^` or ends with `$`.
+
+        >>> lx.Corpus("I saw 300 foxes").tokenize().keep(min_length=2, alphabetic=True).to_lists()
+        [['saw', 'foxes']]
+        """
+        return self._then(Keep.checked(words, pattern, min_length, max_length, alphabetic))
+
+    def drop(
+        self,
+        words: Iterable[str] | None = None,
+        *,
+        pattern: str | re.Pattern[str] | None = None,
+        min_length: int | None = None,
+        max_length: int | None = None,
+        alphabetic: bool | None = None,
+    ) -> "Tokens":
+        """Drop exactly the tokens that `keep` would keep.
+
+        >>> lx.Corpus("I saw 300 foxes").tokenize().drop(pattern=r"\\d+").to_lists()
+        [['I', 'saw', 'foxes']]
+        """
+        return self._then(Drop.checked(words, pattern, min_length, max_length, alphabetic))
+
+    def ngrams(
+        self, low: int, high: int | None = None, *, across_gaps: bool | str = False
+    ) -> "Tokens":
+        """Join runs of `low` to `high` tokens with a space.
+
+        A dropped token or a blank line is a gap. `across_gaps` is `True` to cross them all,
+        or `"stopwords"` to cross only those that stop words left.
+
+        >>> lx.Corpus("Prices rose. Wages fell.").tokenize().words().lower().ngrams(2).to_lists()
+        [['prices rose', 'wages fell']]
+        """
+        low = whole_number("low", low, hint="For 1- and 2-grams, call ngrams(1, 2).")
+        step = Ngrams(low, low if high is None else whole_number("high", high, low), across_gaps)
+        step._validate()
+        return self._then(step)
+
+    def frequencies(
+        self, by: Any = None, *, period: str | None = None, top: int | None = None
+    ) -> pd.DataFrame:
+        """List the terms, most frequent first, in all or for each group; `top` cuts each list.
+
+        `share` is the term's part of all words, the dropped ones included.
+
+        >>> lx.Corpus(["the red fox", "red"]).tokenize().drop_stopwords().frequencies()
+          term  count  documents  share
+        0  red      2          2   0.50
+        1  fox      1          1   0.25
+        """
+        if by is None and period is not None:
+            raise InputError("period= needs by=, the column that holds the dates.")
+        groups = None if by is None else find_groups(self._documents, by, period)
+        top = None if top is None else whole_number("top", top)
+        return frequency_table(self._stream, word_counts(self._stream), groups, top)
+
+    def count(
+        self,
+        *,
+        binary: bool = False,
+        vocabulary: Iterable[str] | None = None,
+        min_docs: int | None = None,
+        max_docs: int | None = None,
+        min_share: float | None = None,
+        max_share: float | None = None,
+        max_terms: int | None = None,
+    ) -> TermMatrix:
+        """Count each term in each document; with `binary`, only note that it is there.
+
+        `vocabulary` fixes the columns and their order. Otherwise they are the terms that are in
+        so many documents, or such a share of them, cut down to the `max_terms` most frequent.
+
+        >>> lx.Corpus(["red fox", "red hen"]).tokenize().count(min_docs=2).terms
+        ['red']
+        """
+        step = Count.checked(
+            binary, vocabulary, min_docs, max_docs, min_share, max_share, max_terms
+        )
+        if not len(self):
+            raise InputError("The corpus is empty. Give it at least one document to count.")
+        try:
+            step, counts, dropped = step.fit_and_prune(self._stream)
+        except NoTermsError:
+            raise InputError(self._why_empty()) from None
+        return TermMatrix._assemble(
+            _counts=counts,
+            _dropped=dropped,
+            _documents=self._documents,
+            _recipe=self._recipe.then(step),
+            _texts=self._texts,
+        )
+
+    def _then(self, step: Step) -> "Tokens":
+        return self._but(_stream=step.apply(self._stream), _recipe=self._recipe.then(step))
+
+    def _token_steps(self) -> list[Step]:
+        return [step for step in self._recipe.replayed if step.gives == "tokens"]
+
+    def _stages(self, with_spans: bool = False) -> Iterator[Stream]:
+        """Make the tokens again, and yield them after each step."""
+        first, *rest = self._token_steps()
+        stream = (
+            first.apply(self._texts, with_spans) if isinstance(first, Tokenize) else self._texts
+        )  # type: ignore[arg-type]
+        assert isinstance(stream, Stream)
+        yield stream
+        for step in rest:
+            yield (stream := step.apply(stream))
+
+    def _why_empty(self) -> str:
+        if isinstance(self._texts, Strings) and not self._texts.data.tobytes().strip():
+            return "There are no terms to count: every document is empty. Check the text column."
+        stages = zip(self._token_steps(), self._stages(), strict=True)
+        culprit = next(step for step, stream in stages if not stream.kept()[0].any())
+        return f"There are no terms to count: {culprit!r} left none. Change or leave out that step."
+
+    def _content_at(self, rows: Array) -> dict[str, object]:
+        return {"_stream": self._stream.take(rows), "_texts": self._texts.take(rows)}
+
+    def _source(self) -> tuple[Any, Recipe]:
+        cleaning = Recipe(tuple(step for step in self._recipe.replayed if step.gives == "texts"))
+        return self._texts.to_lists() if isinstance(self._texts, Stream) else self._texts, cleaning
+
+    def _headline(self) -> str:
+        total = int(self._stream.tally(self._stream.hidden == 0).sum())
+        return f"{counted(total, 'token')} in {counted(len(self), 'document')}: {self._recipe}"
+
+    def _preview(self) -> pd.DataFrame:
+        stream, lines = self._stream, []
+        for start, end in pairwise(stream.offsets[: PREVIEW_ROWS + 1]):
+            ids = stream.ids[start:end]
+            lines.append(
+                " | ".join(spelled(stream.forms.take(ids[stream.hidden[ids] == 0][:30])).to_list())
+            )
+        return pd.DataFrame({"tokens": lines}, self._index()[:PREVIEW_ROWS])
+
+    def _validate(self) -> None:
+        require(len(self._stream) == len(self._texts) == len(self))
+        first = Tokenize if isinstance(self._texts, Strings) else FromLists
+        require(
+            isinstance(self._token_steps()[0], first)
+            and self._recipe.replayed[-1].gives == "tokens"
+        )
