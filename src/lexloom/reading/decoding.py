@@ -1,0 +1,138 @@
+"""From a file on disk to its bytes, and from bytes to text."""
+
+import codecs
+import gzip
+import io
+import sys
+import zlib
+from dataclasses import dataclass, field
+
+from lexloom.core.errors import (
+    FileError,
+    InputError,
+    InputTypeError,
+    MissingFileError,
+    TooLargeError,
+    listing,
+    warn,
+)
+
+STANDARD_INPUT = "-"
+# Text shrinks about 4 times under gzip, and the most repetitive tables about 30 times.
+MOST_EXPANSION = 200
+ALWAYS_UNPACKED = 256 << 20
+_GZIP_MAGIC = b"\x1f\x8b"
+_UTF8 = ("ascii", "utf-8", "utf-8-sig")
+
+
+def load(path: str) -> bytes:
+    """Read all of a file or of standard input, unpacked if it is gzip."""
+    try:
+        if path == STANDARD_INPUT:
+            content = sys.stdin.buffer.read()
+        else:
+            with io.FileIO(path) as file:
+                content = file.readall()
+    except FileNotFoundError as error:
+        raise MissingFileError(f"{path} leads to no file. Restore it or remove it.") from error
+    except OSError as error:
+        remedy = "Check that you may open it and that no other program has locked it."
+        raise FileError(f"Cannot read {path}: {error.strerror or error}. {remedy}") from error
+    return _unpack(content, path) if content.startswith(_GZIP_MAGIC) else content
+
+
+def _unpack(packed: bytes, path: str) -> bytes:
+    most = max(ALWAYS_UNPACKED, MOST_EXPANSION * len(packed))
+    unpacked = io.BytesIO()
+    try:
+        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
+            while block := file.read(1 << 20):
+                if unpacked.tell() + len(block) > most:
+                    raise TooLargeError(
+                        f"{path} unpacks to over {MOST_EXPANSION} times its size, which is the "
+                        "limit. If you trust the file, unpack it first."
+                    )
+                unpacked.write(block)
+    except (OSError, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is a damaged gzip file ({error}). Get a new copy.") from error
+    return unpacked.getvalue()
+
+
+def _detect(content: bytes) -> str | None:
+    import chardet
+
+    verdict = chardet.detect(
+        content,
+        encoding_era=chardet.EncodingEra.MODERN_WEB,
+        max_bytes=max(len(content), 1),
+        prefer_superset=False,
+    )
+    return verdict["encoding"] and verdict["encoding"].lower()
+
+
+def _decode(content: bytes, encoding: str, path: str) -> str:
+    try:
+        return content.decode(encoding).removeprefix("\ufeff")
+    except UnicodeError as error:
+        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
+        raise InputError(
+            f"{path} is not {encoding} text: see line {line:,}. If it is a text file and "
+            'not damaged, name its encoding, as in encoding="cp1252".'
+        ) from None
+
+
+@dataclass
+class Decoder:
+    """Decodes the files of one read, and remembers which encodings were guessed."""
+
+    encoding: str | None = None
+    guesses: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        if self.encoding is None:
+            return
+        if not isinstance(self.encoding, str):
+            raise InputTypeError(f'encoding must be a name like "utf-8", not {self.encoding!r}.')
+        try:
+            "".encode(self.encoding)
+        except (LookupError, ValueError):
+            raise InputError(
+                f'There is no encoding "{self.encoding}". Common ones: utf-8, utf-16, cp1252.'
+            ) from None
+        self.encoding = codecs.lookup(self.encoding).name
+
+    def text(self, content: bytes, path: str) -> str:
+        """Decode a file, without its BOM."""
+        return _decode(content, self._encoding_of(content, path), path)
+
+    def utf8(self, content: bytes, path: str) -> bytes:
+        """Give a file as valid UTF-8 without a BOM, copying it only if it must change."""
+        encoding = self._encoding_of(content, path)
+        if encoding in _UTF8 and content.isascii():
+            return content
+        return _decode(content, encoding, path).encode(errors="replace")
+
+    def _encoding_of(self, content: bytes, path: str) -> str:
+        # chardet names no encoding for text with many control codes, such as a terminal's log.
+        encoding = self.encoding or _detect(content) or "utf-8"
+        if not self.encoding and not encoding.startswith(("ascii", "utf-")):
+            self.guesses.append(f"{path} as {encoding}")
+        return encoding
+
+    def for_batch(self, contents: list[bytes]) -> "Decoder":
+        """Ask chardet about many small files at once: a call costs more than reading one file.
+
+        UTF-16 with no BOM can pass for UTF-8 among other files, so a NUL rules the batch out.
+        """
+        if self.encoding or len(contents) < 2:
+            return self
+        joined = b"\n".join([b"", *contents, b""])
+        return Decoder("utf-8") if b"\0" not in joined and _detect(joined) in _UTF8 else self
+
+    def report(self) -> None:
+        """Name the guesses in one message."""
+        if self.guesses:
+            warn(
+                f"Not UTF-8, so the encoding is a guess: read {listing(self.guesses, 5)}. "
+                "If letters look wrong, name the right one with encoding=."
+            )

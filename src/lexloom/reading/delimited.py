@@ -1,0 +1,187 @@
+"""Parsing CSV and TSV strictly: every cell is text, and every row is accounted for."""
+
+import re
+from concurrent.futures import ThreadPoolExecutor
+from functools import reduce
+
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+
+from lexloom.core.errors import InputError, listing, warn
+from lexloom.reading.columns import distinct_names
+from lexloom.reading.formulas import unguard
+from lexloom.reading.layout import QUOTED, Layout, find_layout, rows
+
+_LARGEST_BLOCK = 1 << 30
+_ROW_END = re.compile(rb'(?:"[^"]*+"|[^\r\n])*+(\r*\n|\r)')
+_WHOLE_CELL = re.compile(QUOTED + rb'|(?!").*', re.DOTALL)
+
+
+def parse_delimited(
+    content: bytes, path: str, text: str | None, *, marked: bool = False
+) -> tuple[pa.Table, Layout | None]:
+    """Read UTF-8 `content` as columns of strings. A cell left empty is missing."""
+    content = _with_line_feeds(content, marked)
+    layout = find_layout(content, text)
+    if layout is None:
+        return pa.table({}), None
+    table = _parse(content, layout, path)
+    if marked:
+        table = pa.table([unguard(column) for column in table.columns], names=table.column_names)
+
+    _report_title(content[: layout.first.start], path)
+    if layout.has_header:
+        names, table = [column[0].as_py() or "" for column in table.columns], table[1:]
+    else:
+        names = [f"column{place + 1}" for place in range(table.num_columns)]
+        warn(
+            f"{path} seems to have no header, so its first row is a document and its columns "
+            f"are {listing(names, 4)}. If that row is a header, give text= a name from it."
+        )
+    # Spreadsheets save columns that were only ever formatted.
+    used = [
+        place
+        for place, column in enumerate(table.columns)
+        if column.null_count < len(column) or (layout.has_header and names[place].strip())
+    ]
+    table = table.rename_columns(distinct_names(names)).select(used)
+    return _without_empty_rows(table, path), layout
+
+
+def _with_line_feeds(content: bytes, marked: bool) -> bytes:
+    """End lines in LF. In a file whose rows already do, a CR inside a cell is the user's own."""
+    if marked:
+        end = _ROW_END.match(content)
+        return content[: end.start(1)] + content[end.end(1) - 1 :] if end else content
+    if b"\r" not in content:
+        return content
+    end = _ROW_END.match(content)
+    if end and end[1] != b"\n":
+        content = content.replace(end[1], b"\n")
+    if b"\r" not in content or _matches(pa.py_buffer(content), r'(?:[^"\r]|"[^"]*")*'):
+        return content
+    outside_quotes = rb"((?<![^,;\t|\r\n])%b)|\r\n?" % QUOTED
+    return re.sub(outside_quotes, lambda match: match[1] or b"\n", content)
+
+
+def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
+    if layout.first.spaced and layout.delimiter in (",", ";"):
+        content = _without_padding(content, layout)
+    body = pa.py_buffer(content)[layout.first.start :]
+    # Arrow lets a stray quote swallow the rows after it, so the quotes are checked beside it.
+    with ThreadPoolExecutor(1) as pool:
+        checked = pool.submit(_quotes_pair_up, body, layout.delimiter)
+        table = _split(body, layout, quoted=True)
+        quoted = checked.result()
+    if quoted and table is not None:
+        return table
+    if not quoted and layout.delimiter in (",", ";"):
+        quoted = True  # Only the other kinds of file are often written with no quoting at all.
+    elif not quoted:
+        warn(
+            f"The quotation marks in {path} do not enclose whole cells, so they were kept as text."
+        )
+    table = _split(pa.py_buffer(_checked_rows(content, layout, path, quoted)), layout, quoted)
+    if table is None:
+        raise InputError(f"{path} cannot be split into rows. Save it again as CSV.")
+    return table
+
+
+def _without_padding(content: bytes, layout: Layout) -> bytes:
+    """Drop the spaces that were typed after each delimiter, as in `1, "Yes, please"`."""
+    mark, start = (layout.delimiter or "").encode(), layout.first.start
+    padding = rb"((?<![^ \n%b])%b)|(?<=%b) +" % (mark, QUOTED, mark)
+    return content[:start] + re.sub(padding, rb"\1", content[start:])
+
+
+def _quotes_pair_up(body: pa.Buffer, delimiter: str | None) -> bool:
+    stop = (delimiter or "") + r"\n"
+    cell = rf'(?:"(?:[^"]|"")*"|[^"{stop}][^{stop}]*)?'
+    return _matches(body, rf"{cell}(?:[{stop}]{cell})*")
+
+
+def _matches(body: pa.Buffer, pattern: str) -> bool:
+    """Match all of `body` with Arrow's engine, which is many times faster than `re` here."""
+    offsets = pa.array([0, len(body)], pa.int64()).buffers()[1]
+    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, body])
+    return bool(pc.match_substring_regex(whole, rf"\A{pattern}\z")[0].as_py())
+
+
+def _split(body: pa.Buffer, layout: Layout, quoted: bool) -> pa.Table | None:
+    """Parse with Arrow, or give None if some row has the wrong number of cells."""
+    if layout.delimiter is None:
+        return _lines(body.to_pybytes(), quoted)
+    names = [str(place) for place in range(len(layout.first.typed))]
+    try:
+        return pyarrow.csv.read_csv(
+            pa.BufferReader(body),
+            # A row cannot be longer than a block, and a cell may hold a whole book.
+            pyarrow.csv.ReadOptions(
+                column_names=names, use_threads=False, block_size=min(len(body) + 1, _LARGEST_BLOCK)
+            ),
+            pyarrow.csv.ParseOptions(
+                delimiter=layout.delimiter,
+                quote_char='"' if quoted else False,
+                newlines_in_values=True,
+                ignore_empty_lines=False,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.large_string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                quoted_strings_can_be_null=False,
+                check_utf8=False,
+            ),
+        )
+    except pa.ArrowInvalid:
+        return None
+
+
+def _lines(body: bytes, quoted: bool) -> pa.Table:
+    """Split a lone column. Arrow's parser needs a delimiter, and the texts may hold any."""
+    quotes = rb"(?:%b)?" % QUOTED if quoted else b""
+    lines = re.findall(rb"(%b[^\n]*+)\n" % quotes, body.removesuffix(b"\n") + b"\n")
+    cells = [
+        line[1:-1].replace(b'""', b'"') if quoted and line.startswith(b'"') else line or None
+        for line in lines
+    ]
+    return pa.table({"0": pa.array(cells, pa.large_binary()).view(pa.large_string())})
+
+
+def _checked_rows(content: bytes, layout: Layout, path: str, quoted: bool) -> bytes:
+    """Name the first faulty row. If there is none, give the rows with blank ones made empty."""
+    width, kept = len(layout.first.typed), []
+    for row in rows(content, layout.delimiter, layout.first.start, quoted):
+        if quoted and not all(_WHOLE_CELL.fullmatch(cell.rstrip(b" ")) for cell in row.typed):
+            fault = "has a quotation mark that does not enclose a whole cell"
+            remedy = 'Put quotes around the cell, and double each one inside it ("").'
+        elif row.filled and len(row.typed) != width:
+            fault = f"has {_counted(len(row.typed), 'cell')}, but the first row has {width}"
+            remedy = f"Give it {width}, with quotes around any that holds {layout.delimiter!r}."
+        else:
+            kept.append(content[row.start : row.end] if row.filled else b"\n")
+            continue
+        line = content.count(b"\n", 0, row.start) + 1
+        raise InputError(f"{path}: line {line:,} {fault}. {remedy}")
+    return b"".join(kept)
+
+
+def _report_title(title: bytes, path: str) -> None:
+    if words := title.strip(b" ,;\t|\n"):
+        start = words.partition(b"\n")[0].decode().strip(' ,;\t|"')[:60]
+        lines = _counted(title.count(b"\n"), "title line")
+        warn(f'Skipped {lines} above the header of {path}, starting with "{start}".')
+
+
+def _without_empty_rows(table: pa.Table, path: str) -> pa.Table:
+    if not table.num_columns or not all(column.null_count for column in table.columns):
+        return table
+    kept = table.filter(reduce(pc.or_, (column.is_valid() for column in table.columns)))
+    if len(kept) < len(table):
+        warn(f"Skipped {_counted(len(table) - len(kept), 'empty row')} in {path}.")
+    return kept
+
+
+def _counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

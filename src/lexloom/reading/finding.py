@@ -1,0 +1,186 @@
+"""Listing the files that a path, a folder, a glob or a list of them stands for."""
+
+# ruff: noqa: PTH - pathlib would double the time that a folder of small files takes.
+
+import glob
+import os
+import re
+import stat
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from lexloom.core.errors import (
+    FileError,
+    InputError,
+    InputTypeError,
+    MissingFileError,
+    listing,
+    suggestion,
+    warn,
+)
+from lexloom.core.files import PathLike, as_path
+from lexloom.reading.decoding import STANDARD_INPUT
+from lexloom.reading.formats import READERS, Reader, read_text, read_unlabelled, reader_for
+
+Source = PathLike | Iterable[PathLike]
+
+_ABOUT = re.compile(r"(?i:readme|licen[cs]e|source|copying)(?:\.\w+)?|(?:README|LICEN[CS]E)[-_.].*")
+_SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "icon\r"}
+_SYSTEM |= {"system volume information"}
+_HIDDEN_ON_WINDOWS = stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM
+_DIGITS = re.compile(r"[0-9]+")
+_FORMATS = f"lexloom reads {', '.join(READERS)} and gzip of these."
+
+
+class File(NamedTuple):
+    """A file to read. `named` tells that the user gave this very file, not its folder or a glob."""
+
+    path: str
+    name: str
+    reader: Reader
+    named: bool
+
+
+def find_files(source: Source) -> list[File]:
+    """List the files in the order given, each folder and glob in natural order."""
+    found: dict[str, tuple[str, bool]] = {}
+    roots, paths = [], _paths(source)
+    for path in paths:
+        root, members = _expand(path)
+        roots.append(root)
+        for member, absolute in members:
+            found.setdefault(absolute, (member, member == path))
+    start = _common_length(roots)
+
+    files, about, unsupported = [], [], []
+    for absolute, (path, named) in found.items():
+        name = _portable(absolute[start:]) if path != STANDARD_INPUT else "stdin"
+        base = name.rpartition("/")[2]
+        reader = reader_for(base)
+        if named and reader is None:
+            raise InputError(f"Cannot read {path}. {_FORMATS} Save it as one of them.")
+        if reader is None:
+            unsupported.append(name)
+        elif not named and reader is read_text and _ABOUT.fullmatch(base):
+            about.append(name)
+        else:
+            unlabelled = named and "." not in base
+            files.append(File(path, name, read_unlabelled if unlabelled else reader, named))
+    if not files:
+        others = f" It holds only {listing(about + unsupported, 5)}." if found else ""
+        raise InputError(f"Found nothing to read in {listing(paths, 5)}.{others} {_FORMATS}")
+    if about:
+        warn(f"Passed over {listing(about, 5)}: notes, not documents. To read one, name it.")
+    if unsupported:
+        warn(f"Passed over {listing(unsupported)}: {_FORMATS}")
+    return files
+
+
+def natural_key(name: str) -> tuple[str, str]:
+    """Sort `2` before `10`, whatever the letter case, and the same on every system.
+
+    >>> sorted(["b10", "B2", "a"], key=natural_key)
+    ['a', 'B2', 'b10']
+    """
+    return _DIGITS.sub(lambda digits: digits[0].zfill(30), name.casefold()).replace(".", "\1"), name
+
+
+def _paths(source: Source) -> list[str]:
+    if isinstance(source, str | os.PathLike):
+        source = [source]
+    is_frame, is_open = hasattr(source, "columns"), hasattr(source, "read")
+    if not isinstance(source, Iterable) or isinstance(source, bytes) or is_frame or is_open:
+        raise InputTypeError(
+            f"Expected a path, a glob or a list of them, not {type(source).__name__}. "
+            "For texts in memory, use lx.Corpus(texts)."
+        )
+    given = sorted(source, key=str) if isinstance(source, set | frozenset) else list(source)
+    if not given or "" in given:
+        raise InputError("No path was given. Name a file or a folder.")
+    return [str(as_path(path)) for path in given]
+
+
+def _expand(path: str) -> tuple[str | None, list[tuple[str, str]]]:
+    """Give the folder that names are relative to, and each file as given and as absolute."""
+    if path == STANDARD_INPUT:
+        return None, [(path, path)]
+    absolute = os.path.abspath(path)
+    if os.path.isdir(path):
+        return absolute, list(_walk(path, absolute, ()))
+    if os.path.exists(path):
+        return os.path.dirname(absolute), [(path, absolute)]
+    root = path
+    while glob.has_magic(root) and not os.path.isdir(root):  # "[2024] notes" may be a real name.
+        root = os.path.dirname(root)
+    matches = []
+    if root != path:
+        matches = glob.glob(path[len(root) :].lstrip(os.sep), root_dir=root or None, recursive=True)
+    members = []
+    for match in sorted(matches, key=lambda match: list(map(natural_key, match.split(os.sep)))):
+        member = os.path.join(root, match)
+        if any(map(_is_system, match.split(os.sep))):
+            continue
+        if os.path.isfile(member):
+            members.append((member, os.path.abspath(member)))
+        elif os.path.isdir(member):
+            members += _walk(member, os.path.abspath(member), ())
+    if not members:
+        raise _missing(path)
+    return os.path.abspath(root), members
+
+
+def _walk(folder: str, absolute: str, above: tuple[str, ...]) -> Iterator[tuple[str, str]]:
+    real = os.path.realpath(folder)
+    if any(os.path.join(passed, "").startswith(os.path.join(real, "")) for passed in above):
+        return  # A link back up would never end.
+    prefix = os.path.join(absolute, "")
+    try:
+        with os.scandir(folder) as scan:
+            entries = sorted(scan, key=lambda entry: natural_key(entry.name))
+        for entry in entries:
+            if _is_system(entry.name) or (os.name == "nt" and _is_hidden_on_windows(entry)):
+                continue
+            if entry.is_dir():
+                yield from _walk(entry.path, prefix + entry.name, (*above, real))
+            elif entry.is_file() or not os.path.exists(entry.path):  # Not a pipe or a device.
+                yield entry.path, prefix + entry.name
+    except FileError:
+        raise
+    except OSError as error:
+        raise FileError(
+            f"Cannot list {folder}: {error.strerror}. Check its permissions."
+        ) from error
+
+
+def _is_system(name: str) -> bool:
+    return (name.startswith((".", "~$")) and name != "..") or name.lower() in _SYSTEM
+
+
+def _is_hidden_on_windows(entry: os.DirEntry[str]) -> bool:
+    attributes = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0)
+    return bool(attributes & _HIDDEN_ON_WINDOWS)
+
+
+def _common_length(roots: list[str | None]) -> int:
+    try:
+        return len(os.path.join(os.path.commonpath([root for root in roots if root]), ""))
+    except ValueError:  # Standard input alone, or several Windows drives.
+        return 0
+
+
+def _portable(name: str) -> str:
+    """Use forward slashes, and spell out the bytes of a name that is not valid Unicode."""
+    return name.replace(os.sep, "/").encode(errors="backslashreplace").decode()
+
+
+def _missing(path: str) -> MissingFileError:
+    if re.match(r"https?:", path):
+        return MissingFileError(f"{path} is a web address. Download the file, then give its path.")
+    if "\n" in path or len(path) > 260 or (path.count(" ") > 3 and os.sep not in path):
+        hint = "For texts in memory, use lx.Corpus(texts)."
+        return MissingFileError(f'There is no file "{path[:60]}". {hint}')
+    if "*" in path or "?" in path:
+        return MissingFileError(f"No file matches {path}. Check the folder and the pattern.")
+    folder, name = os.path.split(path)
+    hint = suggestion(name, glob.glob("*", root_dir=folder or None)) if "\0" not in path else ""
+    return MissingFileError(f"There is no file or folder {path}.{hint or ' Check the path.'}")

@@ -1,0 +1,193 @@
+"""Finding a delimited file's delimiter and header row.
+
+Sniffers take ragged rows, and texts that hold commas, for a title to skip. So a delimiter is a
+candidate only if the first rows make a table with it, and the sniffer chooses among those.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from lexloom.reading.columns import column_key, is_text_name
+
+QUOTED = rb'"(?:[^"]++|"")*+"'
+DELIMITERS = ",;\t|"
+MOST_TITLE_LINES = 20
+_SAMPLE_ROWS = 60
+_NUMBER = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*")
+_YEAR = re.compile(r"(?:19|20)\d\d")
+_SENTENCE = re.compile(r"[.!。！]$|^(?:\S++\s++){4}[^?:]*+$")
+_NUMBERED_COLUMN = re.compile(r"column\d+")
+
+
+@dataclass(frozen=True)
+class Row:
+    """One record: its cells as typed, quotes and all, and its place in the file's bytes."""
+
+    typed: list[bytes]
+    start: int
+    end: int
+
+    @property
+    def cells(self) -> list[str]:
+        """The start of each cell, which is enough to judge it by."""
+        return [cell[:1000].decode(errors="ignore").strip().strip('"') for cell in self.typed]
+
+    @property
+    def filled(self) -> int:
+        return sum(bool(cell.strip()) for cell in self.typed)
+
+    @property
+    def spaced(self) -> bool:
+        """Whether a space follows each delimiter, as it follows a comma in prose."""
+        later = [cell for cell in self.typed[1:] if cell]
+        return bool(later) and all(cell.startswith(b" ") for cell in later)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """Where a table starts and how to split it. A lone column has no delimiter."""
+
+    delimiter: str | None
+    first: Row
+    has_header: bool
+    names_text: bool
+    regular: bool = True
+
+
+def rows(
+    content: bytes, delimiter: str | None, start: int = 0, quoted: bool = True
+) -> Iterator[Row]:
+    """Split records as a CSV parser does, keeping their places. Lines end in LF."""
+    stop = re.escape((delimiter or "").encode()) + rb"\n"
+    quotes = rb"(?: *+%b)?" % QUOTED if quoted else b""
+    cell = re.compile(rb"(%b[^%b]*+)([%b]|\Z)" % (quotes, stop, stop))
+    typed = []
+    for match in cell.finditer(content, start):
+        if start == len(content):
+            return
+        typed.append(match[1])
+        if match[2] in (b"\n", b""):
+            yield Row(typed, start, match.end())
+            typed, start = [], match.end()
+
+
+def find_layout(content: bytes, text: str | None) -> Layout | None:
+    """Work out the layout from the first rows, or give None if the file has none."""
+    lead = re.match(rb"(?:[ ,;\t|]*+(?:\n|\Z))*+", content)
+    start = lead.end() if lead else 0
+    lines = _head(content, None, start)
+    if not lines:
+        return None
+    found = [_table(_head(content, mark, start), mark, text) for mark in DELIMITERS]
+    tables = [table for table in found if table]
+    if not tables:
+        return _lone_column(lines, text)
+    best = max(map(_merit, tables))
+    tables = [table for table in tables if _merit(table) == best]
+    return tables[0] if len(tables) == 1 else _sniffed(content, tables)
+
+
+def _merit(table: Layout) -> tuple[bool, bool, bool, int]:
+    return table.names_text, table.regular, not table.first.spaced, -table.first.start
+
+
+def _sniffed(content: bytes, tables: list[Layout]) -> Layout:
+    import clevercsv
+
+    head = content[tables[0].first.start :][:20_000].rpartition(b"\n")[0]
+    sample = re.sub(QUOTED, b"cell", head).decode(errors="ignore")
+    choices = {table.delimiter: table for table in tables}
+    dialect = clevercsv.Detector().detect(sample, delimiters=list(choices))
+    return choices.get(dialect.delimiter, tables[0]) if dialect else tables[0]
+
+
+def _head(content: bytes, delimiter: str | None, start: int) -> list[Row]:
+    return list(
+        islice((row for row in rows(content, delimiter, start) if row.filled), _SAMPLE_ROWS)
+    )
+
+
+def _table(head: list[Row], delimiter: str, text: str | None) -> Layout | None:
+    """Find a table of several columns: under a title if there is one, else from the first row."""
+    for place in (_title_length(head, text), 0):
+        first, below = head[place], head[place + 1 :]
+        if len(first.typed) < 2:
+            continue
+        named, header = _names_text(first, text), _is_header(first, below, text)
+        matching = sum(len(row.typed) == len(first.typed) for row in below)
+        regular = 2 * matching >= len(below)
+        if place and not (header and (named or (matching and regular))):
+            continue
+        if first.spaced and delimiter != "\t":
+            listed = header or _NUMBER.fullmatch(first.cells[0])
+            if not ((named and regular) or (listed and matching == len(below) and not place)):
+                continue
+        if header or regular or not any(row.spaced for row in below):
+            return Layout(delimiter, first, header, named, regular)
+    return None
+
+
+def _title_length(head: list[Row], text: str | None) -> int:
+    """Count the rows above the header: lone cells, prose, or a narrow block set off by a gap."""
+    for place, row in enumerate(head[: MOST_TITLE_LINES + 1]):
+        above = head[:place]
+        if row.filled < 2 and not (len(row.typed) > 1 and _names_text(row, text)):
+            continue
+        if any(earlier.filled > 1 and _names_text(earlier, text) for earlier in above):
+            break
+        set_off = bool(above) and above[-1].end < row.start
+        if all(
+            earlier.filled < 2
+            or (earlier.spaced and not row.spaced)
+            or (earlier.filled < row.filled and (set_off or _names_text(row, text)))
+            for earlier in above
+        ) and (_names_text(row, text) or not _may_be_title(row, head[place + 1 :], text)):
+            return place
+    return 0
+
+
+def _may_be_title(row: Row, below: list[Row], text: str | None) -> bool:
+    """Tell whether a row of several cells is narrower than a header that follows it."""
+    return any(
+        (later.filled > row.filled or (row.spaced and later.filled > 1 and not later.spaced))
+        and (row.spaced or _names_text(later, text) or before.end < later.start)
+        and _is_header(later, below[place + 1 :], text)
+        for place, (before, later) in enumerate(zip([row, *below], below[:5], strict=False))
+    )
+
+
+def _lone_column(lines: list[Row], text: str | None) -> Layout:
+    for line in lines[:MOST_TITLE_LINES]:
+        set_off = line is lines[0] or any(above.end == line.start - 1 for above in lines)
+        if _names_text(line, text) and (text or set_off):
+            return Layout(None, line, has_header=True, names_text=True)
+    return Layout(None, lines[0], _is_header(lines[0], lines[1:], text), names_text=False)
+
+
+def _names_text(row: Row, text: str | None) -> bool:
+    if text is None:
+        return any(map(is_text_name, row.cells))
+    return column_key(text) in map(column_key, row.cells)
+
+
+def _is_header(row: Row, below: list[Row], text: str | None) -> bool:
+    """Tell names from data by comparing each cell with the cells under it."""
+    if text is not None and (_names_text(row, text) or _NUMBERED_COLUMN.fullmatch(text)):
+        return _names_text(row, text)
+    cells = row.cells
+    if cells == [str(place) for place in range(len(cells))] or "text" in map(column_key, cells):
+        return True  # pandas writes 0, 1, 2 for columns that have no names.
+    others = [other.cells for other in below if len(other.typed) == len(cells)]
+    looks_like_data = False
+    for place, cell in enumerate(cells):
+        under = [other[place] for other in others if other[place] and other != cells]
+        numbers = bool(under) and all(map(_NUMBER.fullmatch, under))
+        if _NUMBER.fullmatch(cell):
+            looks_like_data |= not _YEAR.fullmatch(cell) or any(map(_YEAR.fullmatch, under))
+        elif cell and numbers:
+            return True
+        elif cell in under or (_SENTENCE.search(cell) and " " in cell) or cell.endswith("。"):
+            looks_like_data = True
+    return not looks_like_data

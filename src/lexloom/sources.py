@@ -1,0 +1,47 @@
+"""Where a corpus comes from: the user's files, or the bundled sample."""
+
+import re
+from pathlib import Path
+
+from lexloom.corpus import Corpus
+from lexloom.reading.documents import read_documents
+from lexloom.reading.finding import Source
+
+
+def read(
+    source: Source,
+    *,
+    text: str | None = None,
+    encoding: str | None = None,
+    language: str = "en",
+    name_pattern: str | re.Pattern[str] | None = None,
+) -> Corpus:
+    """Read a file, a folder, a glob, a list of them, or `-` for standard input.
+
+    A text file is one document. In a table each row is one: `text` names the column that holds
+    it, and the other columns become metadata, as do subfolders and the named groups of
+    `name_pattern`. Anything that is guessed or passed over is named in a `LexloomWarning`.
+
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "reviews.csv")
+    ...     _ = path.write_text("stars,review\\n5,Works well.\\n1,It broke.\\n")
+    ...     corpus = lx.read(path, text="review")
+    >>> corpus.to_list(), corpus.meta["stars"].tolist()
+    (['Works well.', 'It broke.'], [5, 1])
+    """
+    found = read_documents(source, text=text, encoding=encoding, name_pattern=name_pattern)
+    corpus = Corpus(found.texts, names=found.names, meta=found.meta, language=language)
+    return corpus._read_from(found.paths)
+
+
+def sample() -> Corpus:
+    """Give a small corpus of short English texts, each labelled with its `subject`.
+
+    >>> list(lx.sample().meta.columns)
+    ['subject']
+    """
+    found = read_documents(Path(__file__).with_name("sample.csv"), text="text", encoding="utf-8")
+    assert found.meta is not None
+    names = found.meta["name"].tolist()
+    return Corpus(found.texts, names=names, meta=found.meta[["subject"]])._read_from(found.paths)

@@ -1,0 +1,78 @@
+import io
+import json
+
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexloom import LexloomError
+from lexloom.reading import writing
+from lexloom.reading.writing import write_stream, write_table
+
+FRAME = pd.DataFrame(
+    {
+        "text": ["=café", 'a "b"\r\nc', None],
+        "id": ["007", "NA", "-"],
+        "count": pd.array([-1, None, 2**60 + 1], "Int64"),
+        "share": [0.1 + 0.2, 1e-20, None],
+        "good": [True, False, True],
+        "day": pd.to_datetime(["1789-04-30", "2024-01-02", None]),
+    }
+)
+
+
+def streamed(frame, format):
+    stream = io.BytesIO()
+    write_stream(frame, stream, format)
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".TSV", ".parquet", ".jsonl"])
+def test_round_trip(tmp_path, read, suffix):
+    write_table(FRAME, tmp_path / f"a{suffix}")
+    found = read(tmp_path / f"a{suffix}", text="text")
+    assert found.texts == ["=café", 'a "b"\r\nc', None]
+    pd.testing.assert_frame_equal(found.frame, FRAME.drop(columns="text"), check_exact=True)
+
+
+def test_only_files_have_a_bom(tmp_path):
+    frame = pd.DataFrame({"term": ["é"], "n": [1]})
+    write_table(frame, tmp_path / "a.csv")
+    assert streamed(frame, "csv") == '"term","n"\n"é",1\n'.encode()
+    assert (tmp_path / "a.csv").read_bytes() == b"\xef\xbb\xbf" + streamed(frame, "csv")
+
+
+@given(st.lists(st.tuples(st.text(), st.floats(allow_nan=False, allow_infinity=False))))
+def test_json_is_exact(monkeypatch, rows):
+    monkeypatch.setattr(writing, "_BATCH_ROWS", 2)
+    frame = pd.DataFrame(rows, columns=['"a"', "b"])
+    records = frame.to_dict("records")
+    assert json.loads(streamed(frame, "json"), parse_int=float) == records
+    lines = streamed(frame, "jsonl").splitlines()
+    assert [json.loads(line, parse_int=float) for line in lines] == records
+
+
+def test_unusual_columns():
+    frame = pd.DataFrame(
+        {
+            "mixed": pd.Series([1, "\ud800"], dtype=object),
+            "list": [[1], []],
+            "month": pd.period_range("2024-01", periods=2, freq="M"),
+            "sparse": pd.arrays.SparseArray([0, float("inf")]),
+        }
+    )
+    assert json.loads(streamed(frame, "json")) == [
+        {"mixed": "1", "list": [1], "month": "2024-01", "sparse": 0},
+        {"mixed": "\ufffd", "list": [], "month": "2024-02", "sparse": None},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("name", "message"), [("a.xls", "xlsx"), ("a.json", "one name"), ("in.csv", "input file")]
+)
+def test_errors_leave_nothing(tmp_path, save, name, message):
+    source = save("in.csv", "kept")
+    with pytest.raises(LexloomError, match=message):
+        write_table(pd.DataFrame([[1, 2]], columns=["a", "a"]), tmp_path / name, inputs=[source])
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
