@@ -1,0 +1,76 @@
+"""The list of commands, and how each of them ends."""
+
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Annotated, NoReturn
+
+import typer
+
+from lexloom import __version__
+from lexloom.cli import messages
+from lexloom.cli.commands.analyze import analyze
+from lexloom.cli.commands.freq import freq
+from lexloom.cli.commands.tokenize import tokenize
+from lexloom.cli.commands.vectorize import vectorize
+from lexloom.cli.flags import with_flag_groups
+from lexloom.cli.progress import progress_shown
+from lexloom.core.errors import LexloomError
+
+COMMANDS = (analyze, tokenize, freq, vectorize)
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # Rich's help pages take longer to import than all the rest.
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for command in COMMANDS:
+    app.command()(with_flag_groups(command))
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"lexloom {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool,
+        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
+    ] = False,
+) -> None:
+    """Turn raw text into data: tokens, counts, term matrices and reports.
+
+    Start with `lexloom analyze`, which reports on a bundled sample, then give it a path.
+    """
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run one command and exit with its status."""
+    messages.tolerate_any_encoding()
+    with _clean_ending(), messages.notes_shown(), progress_shown():
+        # `lx.read` expands wildcards itself; Typer would also expand a --pattern on Windows.
+        app(arguments, prog_name="lexloom", windows_expand_args=False)
+
+
+@contextmanager
+def _clean_ending() -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except LexloomError as error:
+        _fail(str(error))
+    except MemoryError:
+        _fail("There is not enough memory for this. Close other programs, or give fewer documents.")
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}." if error.filename else str(error))
+
+
+def _fail(message: str) -> NoReturn:
+    messages.say(f"Error: {messages.with_flags(message)}")
+    sys.exit(1)

@@ -1,0 +1,27 @@
+"""`lexloom freq`"""
+
+from typing import Annotated
+
+from typer import Option
+
+from lexloom.cli.output import Output, read_for
+from lexloom.cli.source import Source
+from lexloom.cli.steps import Steps
+from lexloom.core.progress import task
+
+
+def freq(
+    source: Source,
+    output: Output,
+    steps: Steps,
+    top: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Keep the N most frequent terms, of each --label group."),
+    ] = None,
+) -> None:
+    """Count the terms, most frequent first."""
+    output.check_suffix()
+    corpus = read_for(output.path, source, steps)
+    with task("Counting terms"):
+        table = steps.apply(corpus).frequencies(by=source.label, top=top)
+    output.write(table, whole=top is not None)

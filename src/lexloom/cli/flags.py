@@ -1,0 +1,42 @@
+"""Groups of flags that are declared once, as dataclasses, and shared by the commands."""
+
+import dataclasses
+import functools
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any
+
+
+def with_flag_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """Show Typer each field of a dataclass parameter as a flag, and hand `command` the dataclass.
+
+    A parameter's default, as in `steps: Steps = Steps(lower=False)`, sets the flags' defaults.
+    """
+    parameters = inspect.signature(command).parameters.values()
+
+    @functools.wraps(command)
+    def run(**flags: Any) -> None:
+        command(**{parameter.name: _gathered(parameter, flags) for parameter in parameters})
+
+    spread = [flag for parameter in parameters for flag in _spread(parameter)]
+    run.__signature__ = inspect.Signature(spread)  # type: ignore[attr-defined]
+    run.__annotations__ = {flag.name: flag.annotation for flag in spread}
+    return run
+
+
+def _spread(parameter: inspect.Parameter) -> Iterator[inspect.Parameter]:
+    if not dataclasses.is_dataclass(parameter.annotation):
+        yield parameter.replace(kind=parameter.KEYWORD_ONLY)
+        return
+    for field in inspect.signature(parameter.annotation).parameters.values():  # type: ignore[arg-type]
+        default = getattr(parameter.default, field.name, field.default)
+        yield field.replace(kind=field.KEYWORD_ONLY, default=default)
+
+
+def _gathered(parameter: inspect.Parameter, flags: dict[str, Any]) -> object:
+    group = parameter.annotation
+    if not dataclasses.is_dataclass(group):
+        return flags[parameter.name]
+    return parameter.annotation(
+        **{field.name: flags[field.name] for field in dataclasses.fields(group)}
+    )

@@ -1,0 +1,97 @@
+"""Results in the shapes that other programs read."""
+
+import json
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from lexloom.core.errors import TooLargeError, warn
+from lexloom.core.files import atomic_write
+from lexloom.matrix import TermMatrix
+
+MOST_PADDED_BYTES = 500_000_000
+"""NumPy pads every string to the longest, so one long URL can make a list of terms enormous."""
+
+MOST_WIDE_CELLS = 200_000_000
+
+
+def write_npz(matrix: TermMatrix, path: Path) -> None:
+    """Write what `scipy.sparse.save_npz` would, and beside it the terms and names."""
+    sparse = matrix.matrix.sorted_indices()
+    arrays = {
+        "format": np.array(b"csr"),
+        "shape": np.array(sparse.shape),
+        "data": sparse.data,
+        "indices": sparse.indices,
+        "indptr": sparse.indptr,
+        **_labels("terms", matrix.terms),
+        **_labels("names", matrix.names),
+    }
+    # NumPy's own `savez_compressed` takes several times as long, for a slightly smaller file.
+    with (
+        atomic_write(path) as file,
+        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        for key, array in arrays.items():
+            with archive.open(f"{key}.npy", "w", force_zip64=True) as member:
+                np.save(member, array, allow_pickle=False)
+
+
+def _labels(key: str, labels: Sequence[object]) -> dict[str, NDArray[Any]]:
+    if all(isinstance(label, int) for label in labels):
+        return {key: np.array(labels)}
+    spellings = list(map(str, labels))
+    if 4 * len(spellings) * max(map(len, spellings)) <= MOST_PADDED_BYTES:
+        return {key: np.array(spellings)}
+    warn(
+        f"The {key} are too many and too long for a NumPy array, so they are stored as JSON. "
+        f'Read them with json.loads(numpy.load(path)["{key}_json"].item()).'
+    )
+    return {f"{key}_json": np.array(json.dumps(spellings).encode())}
+
+
+def long_table(matrix: TermMatrix) -> pd.DataFrame:
+    """Give one row for each stored value, by document and then by column."""
+    cells = matrix.matrix.sorted_indices().tocoo()
+    return pd.DataFrame(
+        {
+            "document": matrix.meta.index.take(cells.row),
+            "term": pd.Index(matrix.terms).take(cells.col),
+            "value": cells.data,
+        }
+    )
+
+
+def wide_table(matrix: TermMatrix, label: str | None) -> pd.DataFrame:
+    """Give one row a document and one column a term, after `_document` and the label."""
+    documents, terms = matrix.shape
+    if documents * terms > MOST_WIDE_CELLS:
+        raise TooLargeError(
+            f"A table of {documents:,} documents by {terms:,} terms is too large. Add --long, "
+            "write a .npz or .lexloom file, or keep fewer terms with --max-terms or --min-docs."
+        )
+    table = matrix.to_pandas().reset_index(drop=True)
+    leading: list[tuple[str, Any]] = [("document", matrix.meta.index)]
+    if label is not None:
+        leading.append((label, matrix.meta[label].array))
+    for position, (name, values) in enumerate(leading):
+        table.insert(position, _unused(f"_{name}", table), values)
+    return table
+
+
+def with_label(table: pd.DataFrame, meta: pd.DataFrame, label: str | None) -> pd.DataFrame:
+    """Put each document's label after its name, which is the first column of `table`."""
+    if label is not None:
+        table.insert(1, _unused(label, table), meta[label].reindex(table["document"]).array)
+    return table
+
+
+def _unused(name: str, table: pd.DataFrame) -> str:
+    while name in table.columns:
+        name = f"_{name}"
+    return name

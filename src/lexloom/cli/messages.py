@@ -1,0 +1,89 @@
+"""Notes and errors on standard error, in the command line's own terms."""
+
+import io
+import logging
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from lexloom.core.errors import LexloomWarning
+from lexloom.report.wording import visible
+
+KEYWORDS = (
+    "text|encoding|language|name_pattern|pattern|min_length|across_gaps|vocabulary"
+    "|min_docs|max_docs|min_share|max_share|max_terms|tf|idf|norm"
+)
+"""The library's keywords that have a flag of the same name."""
+
+_PHRASES = {
+    "For texts in memory, use lx.Corpus(texts).": "To give a text itself, pipe it in and use -.",
+    ' r"(?P<': ' "(?P<',
+}
+
+_KEYWORD = re.compile(
+    rf"""
+    "[^"\n]*"                                           # In quotes: the user's own text.
+    | (?<![^\s(]) (?P<name>{KEYWORDS})
+      (?: = (?: True | (?P<value> "[^"\n]*" | '[^'\n]*' | \d+(?:\.\d+)? ) )?
+        | (?P<bare> (?= [.,]?(?:\s|$) ) ) )
+    """,
+    re.VERBOSE,
+)
+
+
+def with_flags(message: str) -> str:
+    """Respell the Python keywords in one of the library's messages as flags.
+
+    >>> with_flags('Pass text="body", or lower min_docs.')
+    'Pass --text "body", or lower --min-docs.'
+    """
+
+    def respell(match: re.Match[str]) -> str:
+        name = match["name"]
+        if not name or (match["bare"] is not None and "_" not in name):
+            return match[0]  # Without an equals sign, "text" is an ordinary word.
+        flag = "--" + name.replace("_", "-")
+        return f"{flag} {match['value']}" if match["value"] else flag
+
+    for python, shell in _PHRASES.items():
+        message = message.replace(python, shell)
+    return _KEYWORD.sub(respell, message)
+
+
+def say(message: str) -> None:
+    """Print one line on standard error."""
+    with suppress(OSError):  # With nobody left to tell, the work itself still counts.
+        print(visible(message), file=sys.stderr, flush=True)
+
+
+def tolerate_any_encoding() -> None:
+    """Print an escape, not a traceback, for a character that a console's code page lacks."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+@contextmanager
+def notes_shown() -> Iterator[None]:
+    """Print the library's warnings and log notices as plain notes, each of them once."""
+    seen: set[str] = set()
+
+    def note(message: object, *origin: object, **more: object) -> None:
+        if str(message) not in seen:
+            seen.add(str(message))
+            say(f"Note: {with_flags(str(message))}")
+
+    class Notices(logging.Handler):
+        def emit(self, record: logging.LogRecord) -> None:
+            note(record.getMessage())
+
+    logger, handler = logging.getLogger("lexloom"), Notices(logging.WARNING)
+    logger.addHandler(handler)
+    try:
+        with warnings.catch_warnings(action="always", category=LexloomWarning):
+            warnings.showwarning = note
+            yield
+    finally:
+        logger.removeHandler(handler)

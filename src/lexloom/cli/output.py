@@ -1,0 +1,122 @@
+"""The flags that say where a table goes: to a file, a pipe or a terminal."""
+
+import errno
+import io
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import BadParameter, Exit, Option
+
+from lexloom.cli.messages import say
+from lexloom.cli.source import Source
+from lexloom.cli.steps import Steps
+from lexloom.core.errors import FileError
+from lexloom.core.files import check_output
+from lexloom.report.wording import counted, visible
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from lexloom.corpus import Corpus
+
+
+class Format(StrEnum):
+    CSV = "csv"
+    JSON = "json"
+    JSONL = "jsonl"
+
+
+@dataclass(frozen=True)
+class Output:
+    """Where a command's table goes."""
+
+    output: Annotated[
+        str | None,
+        Option("--output", "-o", metavar="FILE", help="Write a file; its suffix sets the format."),
+    ] = None
+    format: Annotated[
+        Format | None, Option(help="Print this format. By default a pipe gets CSV.")
+    ] = None
+
+    def __post_init__(self) -> None:
+        if self.path and self.format and self.suffix != f".{self.format}":
+            message = f"The name given to -o sets a file's format. End it with .{self.format}."
+            raise BadParameter(message, param_hint="--format")
+
+    @property
+    def path(self) -> Path | None:
+        return None if self.output in (None, "-") else Path(str(self.output))
+
+    @property
+    def suffix(self) -> str:
+        return self.path.suffix.lower() if self.path else ""
+
+    @property
+    def is_pretty(self) -> bool:
+        """Whether the table is laid out for a reader at a terminal."""
+        return not self.path and not self.format and sys.stdout.isatty()
+
+    def check_suffix(self) -> None:
+        """Refuse a name that no table can be written to."""
+        if self.path:
+            from lexloom.reading.writing import writer_for
+
+            writer_for(self.path)
+
+    def write(self, table: "DataFrame", *, whole: bool = False) -> None:
+        """Send `table` on its way. A terminal gets only the first rows, unless `whole` is set."""
+        from lexloom.reading.writing import write_stream, write_table
+
+        if self.path:
+            write_table(table, self.path)
+            say(f"Wrote {counted(len(table), 'row')} to {self.path}.")
+            return
+        format = (self.format or Format.CSV).value
+        with standard_output():
+            if self.is_pretty:
+                from lexloom.cli.pretty import print_table
+
+                print_table(table, whole=whole)
+            elif sys.stdout.isatty():
+                data = io.BytesIO()
+                write_stream(table, data, format)
+                print(*map(visible, data.getvalue().decode().split("\n")), sep="\n", end="")
+            else:
+                write_stream(table, sys.stdout.buffer, format)
+
+
+def read_for(
+    target: Path | None,
+    source: Source,
+    steps: Steps,
+    *,
+    other_inputs: Iterable[Path] = (),
+    or_sample: bool = False,
+) -> "Corpus":
+    """Read the corpus, and refuse a `target` that is unfit or an input before the work starts."""
+    if target:
+        source.protect_redirected_file(check_output(target, [*steps.files, *other_inputs]))
+    corpus = source.read(or_sample=or_sample)
+    if target:
+        check_output(target, corpus.files)
+    return corpus
+
+
+@contextmanager
+def standard_output() -> Iterator[None]:
+    """End quietly when the reader has had enough, as `head` does, and loudly on a full disk."""
+    try:
+        yield
+        sys.stdout.flush()
+    except OSError as error:
+        with suppress(OSError):  # Python would fail again on what is left in the buffer.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if error.errno in (errno.EPIPE, errno.EINVAL):  # The second is Windows' closed pipe.
+            raise Exit from None
+        raise FileError(f"Cannot write to standard output: {error.strerror}.") from error

@@ -1,0 +1,86 @@
+"""The flags that say what to read."""
+
+import os
+import sys
+from contextlib import nullcontext, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, BadParameter, Option
+
+import lexloom as lx
+from lexloom.core.errors import InputError, unknown_column
+from lexloom.core.progress import shown_on
+
+if TYPE_CHECKING:
+    from lexloom.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class Source:
+    """Where the documents come from."""
+
+    paths: Annotated[
+        list[str] | None,
+        Argument(metavar="PATH", help="Files, folders or wildcards; - is standard input."),
+    ] = None
+    text: Annotated[
+        str | None, Option(metavar="COLUMN", help="The column of a table that holds the texts.")
+    ] = None
+    label: Annotated[
+        str | None, Option(metavar="COLUMN", help="The metadata column that groups the documents.")
+    ] = None
+    language: Annotated[
+        str, Option(metavar="CODE", help="The texts' language, for case and stop words.")
+    ] = "en"
+    encoding: Annotated[
+        str | None, Option(metavar="NAME", help="The files' encoding, such as cp1252.")
+    ] = None
+    name_pattern: Annotated[
+        str | None,
+        Option(metavar="REGEX", help="Turn file names into metadata, one column a named group."),
+    ] = None
+
+    def read(self, *, or_sample: bool = False) -> "Corpus":
+        """Read the documents, and check that they have the --label column."""
+        corpus = self._files(self.paths) if self.paths else self._sample(or_sample)
+        if self.label is not None and self.label not in corpus.meta.columns:
+            error = unknown_column("The metadata", self.label, list(corpus.meta.columns))
+            raise InputError(
+                f"{error} --label takes a table's column, or a named group of --name-pattern."
+            )
+        return corpus
+
+    @property
+    def title(self) -> str:
+        """Name the input without the folders above it, which a shared report should not reveal."""
+        if not self.paths:
+            return "The lexloom sample"
+        names = [
+            "Standard input" if path == "-" else Path(os.path.abspath(path)).name or path  # noqa: PTH100
+            for path in self.paths
+        ]
+        return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1:,} more"
+
+    def protect_redirected_file(self, output: Path) -> None:
+        """Refuse `lexloom ... - -o a.csv < a.csv`, where the corpus cannot know its own file."""
+        with suppress(OSError):
+            if "-" in (self.paths or ()) and os.path.samestat(os.fstat(0), output.stat()):
+                raise InputError(f"{output} is an input file. Choose another name for the output.")
+
+    def _sample(self, allowed: bool) -> "Corpus":
+        if not allowed or self.text or self.encoding or self.name_pattern:
+            raise BadParameter("Give a file or folder, or - for standard input.", param_hint="PATH")
+        return lx.sample()
+
+    def _files(self, paths: list[str]) -> "Corpus":
+        is_typed = "-" in paths and sys.stdin.isatty()  # A progress bar would erase the typing.
+        with shown_on(lambda *task: nullcontext(lambda done: None)) if is_typed else nullcontext():
+            return lx.read(
+                paths,
+                text=self.text,
+                encoding=self.encoding,
+                language=self.language,
+                name_pattern=self.name_pattern,
+            )

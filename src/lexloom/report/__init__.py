@@ -1,0 +1,1 @@
+"""The HTML report: a `Study` holds the library's results, and sections lay them out."""

@@ -1,0 +1,22 @@
+"""How much was read."""
+
+from lexloom.report.sections import Section
+from lexloom.report.study import Study
+
+
+def corpus_size(study: Study) -> Section:
+    lengths = study.words.lengths
+    values = {
+        "documents": len(study.corpus),
+        "words": study.word_count,
+        "counted_words": int(study.kept.lengths.sum()),
+        "terms": study.counts.shape[1],
+        "median": round(lengths.median()),
+        "shortest": int(lengths.min()),
+        "longest": int(lengths.max()),
+        "empty": len(study.corpus) - len(study.filled),
+        "files": len(study.corpus.files),
+        "label": study.label,
+        "groups": 0 if study.groups is None else study.groups.nunique(),
+    }
+    return Section("Size", "size.html", values)

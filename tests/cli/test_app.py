@@ -1,0 +1,74 @@
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+import lexloom as lx
+from lexloom.cli.app import COMMANDS
+
+NAMES = [command.__name__ for command in COMMANDS]
+
+
+def test_version(run):
+    assert run("--version") == (0, f"lexloom {lx.__version__}\n", "")
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_command_has_the_shared_flags(run, name):
+    page = run(name, "--help").out
+    for flag in ("--text", "--label", "--language", "--name-pattern", "--ngrams", "--stopwords"):
+        assert flag in page
+
+
+def test_help_imports_nothing_heavy(start):
+    _, imports = start("vectorize", "--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()
+    loaded = {line.split("|")[-1].strip() for line in imports.decode().splitlines()}
+    assert "typer" in loaded
+    assert not loaded & {"numpy", "pandas", "pyarrow", "numba", "jinja2", "rich"}
+
+
+@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize(
+    ("arguments", "status", "words"),
+    [
+        (["missing.txt"], 1, "There is no file or folder missing.txt"),
+        (["pets.csv", "--text", "reveiw"], 1, 'Did you mean "review"?'),
+        (["pets.csv", "--text", "review", "--label", "knid"], 1, 'Did you mean "kind"?'),
+        (["note.txt", "--name-pattern", "x"], 1, "--name-pattern needs named groups"),
+        (["note.txt", "--pattern", "("], 1, "pattern"),
+        (["note.txt", "--encoding", "nonesuch"], 1, "nonesuch"),
+        (["note.txt", "--ngrams", "2-1"], 2, "--ngrams"),
+        (["note.txt", "--stopwords", "stop.txt"], 1, "There is no file stop.txt"),
+        (["--text", "review"], 2, "Give a file or folder"),
+    ],
+)
+def test_bad_input_is_one_message_and_no_output(run, folder, name, arguments, status, words):
+    outcome = run(name, *arguments, "-o", "out.html" if name == "analyze" else "out.csv")
+    assert (outcome.status, outcome.out) == (status, "")
+    assert words in outcome.err
+    assert outcome.err.count("Error:") == 1
+    assert sorted(path.name for path in folder.iterdir()) == ["note.txt", "pets.csv"]
+
+
+def test_running_out_of_memory_is_a_message(run, monkeypatch):
+    def read(*arguments, **options):
+        raise MemoryError
+
+    monkeypatch.setattr(lx, "read", read)
+    outcome = run("freq", "note.txt")
+    assert outcome.status == 1
+    assert "not enough memory" in outcome.err
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and named pipes")
+def test_ctrl_c_ends_quietly_and_keeps_the_earlier_output(start, folder):
+    (folder / "out.csv").write_text("earlier")
+    os.mkfifo("slow.txt")
+    process = start("freq", "slow.txt", "-o", "out.csv", stdin=subprocess.DEVNULL)
+    with (folder / "slow.txt").open("w"):  # Returns once the command has begun to read.
+        process.send_signal(signal.SIGINT)
+        assert process.communicate() == (b"", b"")
+    assert process.returncode == 130
+    assert (folder / "out.csv").read_text() == "earlier"

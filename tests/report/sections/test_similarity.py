@@ -1,0 +1,43 @@
+import numpy as np
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+import lexloom as lx
+from lexloom.report.sections.similarity import (
+    MOST_DOCUMENTS,
+    SHADES,
+    document_similarity,
+    group_similarity,
+)
+
+
+def test_scores_follow_their_names_when_rows_are_sorted_by_group(study):
+    texts = ["red fox", "blue owl", "red hen", "blue red owl"]
+    values = document_similarity(study(texts, label="kind", kind=list("baba"))).values
+    weights = TfidfVectorizer().fit_transform(texts)[[1, 3, 0, 2]]
+    assert values["names"] == [1, 3, 0, 2]
+    np.testing.assert_allclose(values["scores"], (weights @ weights.T).toarray(), rtol=1e-6)
+    assert values["bands"] == {0: ("a", 2), 2: ("b", 2)}
+    assert values["pairs"][0][:2] == (1, 3)
+
+
+def test_the_samples_subjects_show_as_blocks(study):
+    shades = np.array(document_similarity(study(lx.sample(), label="subject")).values["shades"])
+    same = np.kron(np.eye(6), np.ones((12, 12))) == 1
+    assert shades[same & ~np.eye(72, dtype=bool)].mean() > 4
+    assert shades[~same].mean() < 1
+
+
+def test_identical_and_unrelated_documents_have_a_scale(study):
+    same = document_similarity(study(["red fox"] * 6)).values
+    assert same["shades"][0][1] == SHADES - 1
+    apart = document_similarity(study([f"w{number}" for number in range(6)])).values
+    assert (apart["shades"][0][1], apart["pairs"]) == (0, [])
+
+
+def test_groups_get_a_heatmap_when_documents_do_not_all_fit(study):
+    def of(count):
+        texts = ["red fox", "red hen"] * (count // 2)
+        return group_similarity(study(texts, label="kind", kind=[9, 10] * (count // 2)))
+
+    assert of(MOST_DOCUMENTS) is None
+    assert of(MOST_DOCUMENTS + 2).values["names"] == ["9", "10"]
