@@ -28,7 +28,7 @@ from lexloom.recipe.token_steps import Tokenize
 from lexloom.replay import TextSource
 from lexloom.segment.chunks import cut_chunks
 from lexloom.segment.styles import STYLES
-from lexloom.segment.tokenizer import checked_pattern
+from lexloom.segment.tokenizer import checked_pattern, warn_if_marks_are_cut
 from lexloom.tokens import Tokens
 
 
@@ -138,6 +138,8 @@ class Corpus(TextSource):
         step = Tokenize(
             style, None if pattern is None else checked_pattern(pattern), self._language
         )
+        if step.pattern:
+            warn_if_marks_are_cut(self._texts, step.pattern)
         return Tokens._assemble(
             _stream=step.apply(self._texts),
             _texts=self._texts,

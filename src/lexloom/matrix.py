@@ -206,7 +206,7 @@ class TermMatrix(Collection):
         return unit_rows(self._rows)
 
     def _term_index(self) -> pd.Index:
-        return pd.Index(spelled(self._count.terms).to_arrow().to_pandas())
+        return pd.Index(spelled(self._count.terms).to_arrow().to_pandas())  # type: ignore[no-any-return]
 
     def _weighted(self, step: Weighting) -> "TermMatrix":
         step._validate()

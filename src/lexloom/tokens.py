@@ -243,10 +243,10 @@ class Tokens(TextSource):
     def _stages(self, with_spans: bool = False) -> Iterator[Stream]:
         """Make the tokens again, and yield them after each step."""
         first, *rest = self._token_steps()
-        stream = (
-            first.apply(self._texts, with_spans) if isinstance(first, Tokenize) else self._texts
-        )  # type: ignore[arg-type]
-        assert isinstance(stream, Stream)
+        stream = self._texts
+        if isinstance(stream, Strings):
+            assert isinstance(first, Tokenize)
+            stream = first.apply(stream, with_spans)
         yield stream
         for step in rest:
             yield (stream := step.apply(stream))

@@ -49,7 +49,7 @@ def character_spans(texts: Strings, spans: Array, owners: Array) -> Array:
     """Turn spans of `texts.data` into spans of characters in the text that owns each."""
     starts = texts.offsets[owners, np.newaxis]
     if texts.is_ascii():
-        return spans - starts  # type: ignore[no-any-return]
+        return spans - starts
     extra = np.flatnonzero(texts.data & 0xC0 == 0x80)  # The bytes that start no character.
     return spans - starts - (extra.searchsorted(spans) - extra.searchsorted(starts))  # type: ignore[no-any-return]
 

@@ -85,14 +85,14 @@ class Documents(Stored):
 
     def with_columns(self, columns: Mapping[Any, Any]) -> "Documents":
         """Add or replace columns. A single value goes to every document."""
-        new = {
+        new: dict[Any, Any] = {
             str(name): values
             if pd.api.types.is_scalar(values)
             else _as_series(values, self.count, f'The column "{name}"')
             for name, values in columns.items()
         }
-        table = pd.DataFrame({**dict(self.table.items()), **new}, index=self.table.index, copy=True)
-        return replace(self, columns=table)
+        merged: dict[Any, Any] = dict(self.table.items()) | new
+        return replace(self, columns=pd.DataFrame(merged, index=self.table.index, copy=True))
 
     def pieces(self, owners: Array) -> "Documents":
         """Describe pieces of documents, given the position of each one's source."""
@@ -168,7 +168,7 @@ def _as_names(names: Any, count: int) -> pd.Index:
         raise InputError(
             f"Names must differ, but these repeat: {repeated}. Put them in meta instead."
         )
-    return index
+    return index  # type: ignore[no-any-return]
 
 
 def _as_columns(meta: Any) -> Mapping[Any, Any]:

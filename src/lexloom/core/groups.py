@@ -50,7 +50,7 @@ class Groups:
         """Name each group by its number or text; several values are joined by " / "."""
         first = self.keys.iloc[:, 0]
         if self.keys.shape[1] == 1 and first.dtype.kind in "iufb" and first.notna().all():
-            return pd.Index(first.tolist())
+            return pd.Index(first.tolist())  # type: ignore[no-any-return]
         texts = self.keys.astype(str).mask(self.keys.isna(), MISSING)
         names = pd.Series([" / ".join(row) for row in texts.itertuples(index=False)], dtype=str)
         repeats = names.groupby(names).cumcount()

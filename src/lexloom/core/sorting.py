@@ -23,7 +23,7 @@ def sort_order(strings: Strings) -> Array:
     if parts == 1:
         return _order(strings, prefixes, np.arange(len(strings)))
     sample = np.sort(prefixes[:: max(len(prefixes) // 1024, 1)])
-    bounds = [0, *sample[np.arange(1, parts) * len(sample) // parts], None]
+    bounds = [0, *sample[np.arange(1, parts) * len(sample) // parts]]
 
     def order_part(part: int) -> Array:
         inside = prefixes >= bounds[part]

@@ -37,7 +37,7 @@ def is_missing(value: object) -> bool:
         return True
     import pandas as pd
 
-    return pd.api.types.is_scalar(value) and bool(pd.isna(value))  # type: ignore[call-overload]
+    return pd.api.types.is_scalar(value) and bool(pd.isna(value))
 
 
 def _refuse_non_texts(texts: Texts) -> None:

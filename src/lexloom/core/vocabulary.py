@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from lexloom.core.threads import run_parts, share_rows
 # Ids follow first appearance, so a random seed changes no result. It keeps a text that was
 # built to collide from making the table quadratic.
 _SEED = secrets.randbits(62)
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
 _MASKS = np.array([(1 << 8 * size) - 1 for size in range(9)], np.uint64)
 _LOOKAHEAD = 12  # Slots are fetched this many strings before they are needed.
 _BATCH = 1 << 15
@@ -165,7 +166,7 @@ def first_eight(data: Array, start: int, size: int) -> int:
 @helper
 def _scramble(value: int) -> int:
     product = (value ^ value >> unsigned(32)) * _MULTIPLIER
-    return product ^ product >> unsigned(29)  # type: ignore[return-value]
+    return product ^ product >> unsigned(29)  # type: ignore[no-any-return]
 
 
 @helper

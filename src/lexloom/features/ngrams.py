@@ -63,7 +63,7 @@ def ngrams(
 def _roles(stream: Stream, across_gaps: bool | str) -> Array:
     kept = stream.hidden == 0
     if across_gaps is True:
-        return kept.view(np.uint8)
+        return kept.view(np.uint8)  # type: ignore[no-any-return]
     bridged = stream.kinds == JOINER
     if across_gaps == "stopwords":
         bridged |= stream.hidden & STOPWORD > 0

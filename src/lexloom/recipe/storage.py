@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 from types import UnionType
-from typing import Any, ClassVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, ClassVar, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -71,7 +71,7 @@ def read(source: PathLike) -> Stored:
 
 
 @cache
-def _attributes(kind: type[Stored]) -> dict[str, Any]:
+def _attributes(kind: Any) -> dict[str, Any]:
     return {
         name: hint
         for name, hint in get_type_hints(kind).items()
@@ -89,7 +89,7 @@ class _Writer:
     def encode(self, value: Any) -> Any:
         match value:
             case Stored():
-                attributes = _attributes(type(value))
+                attributes = _attributes(cast(type, type(value)))
                 parts = {name.lstrip("_"): self.encode(getattr(value, name)) for name in attributes}
                 return {"type": type(value).__name__, **parts}
             case Phrases():
@@ -192,13 +192,13 @@ class _Reader:
         require(value["type"] in STORED_TYPES, f"it holds an unknown {value['type']!r}")
         return self._object(STORED_TYPES[value["type"]], value)
 
-    def _object(self, kind: type[Stored], saved: dict[str, Any]) -> Stored:
+    def _object(self, kind: Any, saved: dict[str, Any]) -> Stored:
         attributes = {name: self.decode(saved[name.lstrip("_")]) for name in _attributes(kind)}
         for name, hint in _attributes(kind).items():
             require(_fits(attributes[name], hint), f"{kind.__name__}'s {name} has the wrong type")
         made = kind._assemble(**attributes)
         made._validate()
-        return made
+        return made  # type: ignore[no-any-return]
 
     def _content(self, name: str) -> Array:
         if name not in self._contents:

@@ -179,7 +179,8 @@ class _Subsets:
 
     def _close(self, state: _State, ahead: int) -> tuple[list[tuple[list[bool], int]], int | None]:
         """Follow forks and tests in order of preference, up to the first place that accepts."""
-        pending, seen, waiting = list(reversed(state[0] or (self.start,))), set(), []
+        pending, seen = list(reversed(state[0] or (self.start,))), set()
+        waiting: list[tuple[list[bool], int]] = []
         while pending:
             place = pending.pop()
             if place in seen:

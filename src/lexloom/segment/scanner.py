@@ -87,7 +87,7 @@ def _cut_long_texts(texts: Strings, automaton: Automaton) -> Array:
     """Add offsets inside long texts, so that one huge text needs no huge buffer and uses all cores."""
     if len(texts.data) < 2 * BLOCK:
         return texts.offsets
-    cuts = []
+    cuts: list[int] = []
     for row in np.flatnonzero(texts.sizes >= 2 * BLOCK):
         for start in range(texts.offsets[row] + BLOCK, texts.offsets[row + 1] - BLOCK + 1, BLOCK):
             window = texts.data[start : start + _SEAM_WINDOW]

@@ -4,13 +4,14 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache, partial
-from itertools import chain
+from itertools import chain, islice
 
 import numpy as np
+import regex
 
 from lexloom.core.arrays import Array, offsets_of
 from lexloom.core.characters import python_ranges, unicode_ranges
-from lexloom.core.errors import InputError, InputTypeError
+from lexloom.core.errors import InputError, InputTypeError, warn
 from lexloom.core.stream import BLANK_LINE, DROPPED, JOINER, Stream
 from lexloom.core.strings import Strings
 from lexloom.core.texts import is_missing
@@ -23,6 +24,7 @@ from lexloom.segment.syntax import UnsupportedError, parse
 
 nfc = partial(unicodedata.normalize, "NFC")
 
+_SAMPLE_BYTES = 1 << 16
 _KINDS = {"joiner": JOINER, "blank_line": BLANK_LINE}
 _FLAG_LETTERS = {
     re.ASCII: "a",
@@ -47,6 +49,18 @@ def checked_pattern(pattern: object) -> str:
             f"The pattern {pattern} is not a valid regular expression: {error}."
         ) from None
     return pattern
+
+
+def warn_if_marks_are_cut(texts: Strings, pattern: str) -> None:
+    """Python's `\\w` matches no vowel sign or combining accent, which few users expect."""
+    sample = texts.data[:_SAMPLE_BYTES].tobytes().decode(errors="ignore")
+    for word in islice(regex.finditer(r"\p{L}\p{M}(?<![\ufe00-\ufe0f])[\p{L}\p{M}]*", sample), 20):
+        if r"\w" in pattern and not re.fullmatch(pattern, word[0]):
+            warn(
+                f'The pattern cuts marks off their letters, as in "{word[0]}": Python\'s \\w does not '
+                "match them. tokenize() without a pattern keeps such words whole."
+            )
+            return
 
 
 @cache
@@ -154,4 +168,4 @@ def _match_spans(texts: Strings, matcher: re.Pattern[str]) -> Array:
     edges = np.concatenate([np.empty((0, 2), np.int64), *spans])
     if texts.is_ascii():
         return edges
-    return np.append(np.flatnonzero(texts.data & 0xC0 != 0x80), len(texts.data))[edges]
+    return np.append(np.flatnonzero(texts.data & 0xC0 != 0x80), len(texts.data))[edges]  # type: ignore[no-any-return]

@@ -1,0 +1,26 @@
+"""Run lexloom beside its peers: `python run.py bench [SUITE ...]`."""
+
+import importlib
+import pkgutil
+import sys
+
+import benchmarks
+from benchmarks import harness
+
+
+def main():
+    modules = [module.name for module in pkgutil.iter_modules(benchmarks.__path__)]
+    suites = [name for name in modules if name not in ("__main__", "harness")]
+    chosen = sys.argv[1:] or suites
+    if not set(chosen) <= set(suites):
+        sys.exit(f"Choose among these suites: {', '.join(suites)}.")
+    if not harness.DATA.is_dir():
+        sys.exit("The benchmarks need the real corpora: set LEXLOOM_DATA to their folder.")
+    for name in chosen:
+        print(f"\n{name}")
+        importlib.import_module(f"benchmarks.{name}").run()
+    print(f"\nTargets missed: {'; '.join(harness.misses) or 'none'}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,30 @@
+import pyarrow.parquet as pq
+import pytest
+
+import lexloom as lx
+from lexloom.core import threads, vocabulary
+from lexloom.features import ngrams
+from lexloom.segment import scanner
+
+
+@pytest.fixture
+def tiny_blocks(monkeypatch):
+    """Send even a few words through the paths for several threads and many blocks."""
+    monkeypatch.setattr(threads, "SMALLEST_PART", 4)
+    monkeypatch.setattr(threads, "_limit", 3)
+    monkeypatch.setattr(scanner, "BLOCK", 16)
+    monkeypatch.setattr(scanner, "_SEAM_WINDOW", 14)
+    monkeypatch.setattr(ngrams, "_BLOCK", 3)
+    monkeypatch.setattr(vocabulary, "_BATCH", 5)
+
+
+@pytest.fixture(scope="session")
+def posts(data):
+    """The 20 Newsgroups training posts."""
+    return pq.read_table(data / "20newsgroups" / "train.parquet").to_pandas()
+
+
+@pytest.fixture
+def shop():
+    texts = ["The battery died in a week.", "Great battery, great screen!", None, "Café was shut"]
+    return lx.Corpus(texts, names=list("abcd"), meta={"stars": [1, 5, 3, 1], "town": list("xxyy")})

@@ -1,0 +1,108 @@
+import unicodedata
+
+import pytest
+import regex
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import lexloom as lx
+from lexloom.segment.styles import STYLES
+
+# Tokens are separated by spaces.
+UNICODE = [
+    ("We don’t know", "We don’t know"),
+    ("well…maybe", "well … maybe"),
+    ("See https://example.org/a?b=1 now", "See https://example.org/a?b=1 now"),
+    ("(at www.example.org/x_(y)).", "( at www.example.org/x_(y) ) ."),
+    ("Go to HTTP://example.org/茶, ok?", "Go to HTTP://example.org/茶 , ok ?"),
+    ("请看https://example.org了解", "请 看 https://example.org 了 解"),
+    ("<first.last+x@mail.my-site.org>.", "< first.last+x@mail.my-site.org > ."),
+    ("go 👩🏽‍🚀🇰🇪 ❤️", "go 👩🏽‍🚀 🇰🇪 ❤️"),
+    ("3.14, 1,000.5 and 2nd", "3.14 , 1,000.5 and 2nd"),
+    ("well-known U.S.A. rock'n'roll 'tis", "well - known U.S.A . rock'n'roll ' tis"),
+    ("_so_ snake_case __init__", "_ so _ snake_case _ _ init _ _"),
+    ("Subject:Re", "Subject : Re"),
+    ("किताब अच्छी है।", "किताब अच्छी है ।"),
+    ("น้ำ ที่นี่ ไป", "น้ำ ที่ นี่ ไป"),
+    ("我喜欢喝茶。", "我 喜 欢 喝 茶 。"),
+    ("コーヒーを飲む", "コーヒー を 飲 む"),
+    ("한국어를 배워요", "한국어를 배워요"),
+    ('צה"ל שָׁלוֹם', 'צה"ל שָׁלוֹם'),
+    ("می\u200cخواهم", "می\u200cخواهم"),
+    ("\ufeffone\u200e two\u200bthree\xa0four", "one two three four"),
+    ("bonjour\u202f!", "bonjour !"),
+]
+
+TRICKY = "aWhtps:/w.@-_'’,1 \n\r\u0301\u200d\u00ad😀🇰ก\u0e40א\"茶ア()!#<3;Dn"
+texts = st.text(TRICKY, max_size=60) | st.text(max_size=30)
+
+
+def tokens(text, style="unicode"):
+    return lx.Corpus(text).tokenize(style).to_lists()[0]
+
+
+@pytest.mark.parametrize(("text", "expected"), UNICODE)
+def test_unicode(text, expected):
+    assert tokens(text) == unicodedata.normalize("NFC", expected).split(" ")
+
+
+@pytest.mark.parametrize("style", ["unicode"])
+@settings(max_examples=400)
+@given(text=texts)
+def test_the_automaton_equals_a_backtracking_engine(tiny_blocks, style, text):
+    text = f"www.{text} http://{text}"
+    found = regex.finditer(f"(?V1){STYLES[style]}", text)
+    expected = [match.span() for match in found if match.lastgroup != "blank_line"]
+    table = lx.Corpus(text).tokenize(style).to_pandas()
+    assert list(zip(table.start, table.end, strict=True)) == expected
+    assert table.token.tolist() == [unicodedata.normalize("NFC", text[a:b]) for a, b in expected]
+
+
+@pytest.mark.parametrize("style", STYLES)
+@given(text=texts)
+def test_no_visible_character_is_lost(style, text):
+    def visible(characters):
+        return sorted(
+            regex.sub(r"[\s\x1c-\x1f\p{Cf}]", "", unicodedata.normalize("NFD", characters))
+        )
+
+    assert visible("".join(tokens(text, style))) == visible(text)
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize(
+    "unit",
+    [
+        "a-",
+        "1.2.3.",
+        "a.1.",
+        "a@",
+        "a@b-",
+        "_",
+        "a_",
+        "!",
+        "http://(",
+        "www.a!",
+        "\n ",
+        "\u00ad",
+        "a'",
+        "#",
+        "1,a",
+    ],
+)
+def test_repeats_are_not_quadratic(style, unit):
+    """A quadratic scan of these would take hours."""
+    text = "http://a" + unit * (400_000 // len(unit))
+    for variant in (text, text[8:]):
+        assert "".join(tokens(variant, style)).replace("\xad", "") == regex.sub(
+            r"[\s\xad]", "", variant
+        )
+
+
+def test_words_agree_with_unicode_boundaries_on_real_text(posts):
+    text = " ".join(posts.text_clean[:300]).replace(":", " ").replace("@", " ").replace("_", " ")
+    text = regex.sub(
+        r"(?<!\p{L})'|'(?=[aeiouAEIOU])", " ", text
+    )  # Where `regex` tailors the rules.
+    expected = [piece for piece in regex.split(r"(?wV1)\b", text) if regex.search(r"\w", piece)]
+    assert lx.Corpus(text).tokenize().words().to_lists() == [expected]
