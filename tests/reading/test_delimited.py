@@ -94,3 +94,10 @@ def test_real_corpora(data, save, read, corpus, mark):
     frame = pd.read_parquet(data / f"{corpus}.parquet")[:1500]
     path = save("a.csv", frame.to_csv(index=False, sep=mark, lineterminator="\n"))
     assert read(path).texts == frame["text"].tolist()
+
+
+def test_a_quoted_crlf_survives_at_any_place(save, read, monkeypatch):
+    path = save("a.csv", "id,text\n" + '1,"aaaa\r\nb"\n' * 5)
+    for size in range(13, 40):
+        monkeypatch.setattr("lexloom.reading.delimited._SMALL_BLOCK", size)
+        assert read(path, text="text").texts == ["aaaa\r\nb"] * 5

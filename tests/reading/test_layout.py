@@ -81,3 +81,10 @@ def test_text_settles_whether_there_is_a_header(save, read):
 )
 def test_unusual_headers(save, read, header):
     assert read(save("a.csv", f"{header}\n{BODY}")).texts == TEXTS
+
+
+@pytest.mark.parametrize(
+    "texts", [["Can I pay by card?", "Is it free?"], ["From: me " * 50 + ":)", "Too slow"]]
+)
+def test_no_header_above_questions_or_long_texts(save, read, texts):
+    assert read(save("a.csv", f"a,{texts[0]}\nb,{texts[1]}\n")).texts == texts

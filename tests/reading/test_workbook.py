@@ -8,6 +8,7 @@ from python_calamine import load_workbook
 from lexloom.reading.writing import write_table
 
 
+@pytest.mark.filterwarnings("ignore:The default load_merged_cells")
 def test_cells_keep_their_values(tmp_path):
     frame = pd.DataFrame(
         {
@@ -17,7 +18,7 @@ def test_cells_keep_their_values(tmp_path):
         }
     )
     write_table(frame, tmp_path / "a.xlsx")
-    book = load_workbook(tmp_path / "a.xlsx", load_merged_cells=False)
+    book = load_workbook(tmp_path / "a.xlsx")
     assert book.get_sheet_by_index(0).to_python() == [
         ["=text", "n", "day"],
         ["=1+1", -1, date(2024, 1, 2)],

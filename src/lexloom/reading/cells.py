@@ -18,6 +18,12 @@ def well_formed(text: str) -> str:
     return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
 
 
+def as_one_cell(content: bytes | pa.Buffer, kind: pa.DataType) -> pa.Array:
+    """View bytes as an array of one large string or binary value, without a copy."""
+    offsets = pa.array([0, len(content)], pa.int64()).buffers()[1]
+    return pa.Array.from_buffers(kind, 1, [None, offsets, pa.py_buffer(content)])
+
+
 def is_text(column: pa.Array) -> bool:
     """Tell whether a column holds strings."""
     return column.type in (pa.string(), pa.large_string(), pa.string_view())
@@ -37,7 +43,7 @@ def spelled(values: Iterable[object]) -> pa.Array:
 def from_series(series: "pd.Series[Any]") -> pa.Array:
     """Convert a pandas column. One that mixes kinds of value becomes text."""
     if isinstance(series.dtype, pd.SparseDtype):
-        series = series.sparse.to_dense()
+        series = pd.Series(series.to_numpy())
     try:
         column = pa.array(series, from_pandas=True)
     except (pa.ArrowException, OverflowError, UnicodeError):

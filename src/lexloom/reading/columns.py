@@ -58,7 +58,7 @@ def find_column(table: pa.Table, wanted: str, owner: str) -> str:
 
 def obvious_text_column(table: pa.Table, owner: str) -> str:
     """Choose the text column by its name and its share of the prose, or list the candidates."""
-    textual = [name for name in table.column_names if _may_be_text(table[name])]
+    textual: list[str] = [name for name in table.column_names if _may_be_text(table[name])]
     prose = {name: _prose_size(table[name]) for name in textual}
     most = max(prose.values(), default=0)
     candidates = [name for name in textual if prose[name] * _CLEAR_LEAD >= most]

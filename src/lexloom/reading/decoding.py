@@ -5,7 +5,10 @@ import gzip
 import io
 import sys
 import zlib
+from contextlib import suppress
 from dataclasses import dataclass, field
+
+import pyarrow as pa
 
 from lexloom.core.errors import (
     FileError,
@@ -16,6 +19,7 @@ from lexloom.core.errors import (
     listing,
     warn,
 )
+from lexloom.reading.cells import as_one_cell
 
 STANDARD_INPUT = "-"
 # Text shrinks about 4 times under gzip, and the most repetitive tables about 30 times.
@@ -108,8 +112,10 @@ class Decoder:
     def utf8(self, content: bytes, path: str) -> bytes:
         """Give a file as valid UTF-8 without a BOM, copying it only if it must change."""
         encoding = self._encoding_of(content, path)
-        if encoding in _UTF8 and content.isascii():
-            return content
+        if encoding in ("utf-8", "utf-8-sig") or (encoding == "ascii" and not self.encoding):
+            with suppress(pa.ArrowInvalid):  # Decoding will name the line.
+                as_one_cell(content, pa.large_string()).validate(full=True)
+                return content.removeprefix(codecs.BOM_UTF8)
         return _decode(content, encoding, path).encode(errors="replace")
 
     def _encoding_of(self, content: bytes, path: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from functools import reduce
 
 import pyarrow as pa
@@ -9,11 +10,13 @@ import pyarrow.compute as pc
 import pyarrow.csv
 
 from lexloom.core.errors import InputError, listing, warn
+from lexloom.reading.cells import as_one_cell
 from lexloom.reading.columns import distinct_names
 from lexloom.reading.formulas import unguard
 from lexloom.reading.layout import QUOTED, Layout, find_layout, rows
 
-_LARGEST_BLOCK = 1 << 30
+# Small blocks parse faster, but a row must fit in one, and a cell may hold a whole book.
+_SMALL_BLOCK, _LARGEST_BLOCK = 1 << 22, 1 << 30
 _ROW_END = re.compile(rb'(?:"[^"]*+"|[^\r\n])*+(\r*\n|\r)')
 _WHOLE_CELL = re.compile(QUOTED + rb'|(?!").*', re.DOTALL)
 
@@ -72,7 +75,7 @@ def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
     # Arrow lets a stray quote swallow the rows after it, so the quotes are checked beside it.
     with ThreadPoolExecutor(1) as pool:
         checked = pool.submit(_quotes_pair_up, body, layout.delimiter)
-        table = _split(body, layout, quoted=True)
+        table = _split(content, layout.first.start, layout, quoted=True)
         quoted = checked.result()
     if quoted and table is not None:
         return table
@@ -82,7 +85,7 @@ def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
         warn(
             f"The quotation marks in {path} do not enclose whole cells, so they were kept as text."
         )
-    table = _split(pa.py_buffer(_checked_rows(content, layout, path, quoted)), layout, quoted)
+    table = _split(_checked_rows(content, layout, path, quoted), 0, layout, quoted)
     if table is None:
         raise InputError(f"{path} cannot be split into rows. Save it again as CSV.")
     return table
@@ -96,6 +99,7 @@ def _without_padding(content: bytes, layout: Layout) -> bytes:
 
 
 def _quotes_pair_up(body: pa.Buffer, delimiter: str | None) -> bool:
+    """Tell whether each cell that opens with a quote also closes with one."""
     stop = (delimiter or "") + r"\n"
     cell = rf'(?:"(?:[^"]|"")*"|[^"{stop}][^{stop}]*)?'
     return _matches(body, rf"{cell}(?:[{stop}]{cell})*")
@@ -103,39 +107,36 @@ def _quotes_pair_up(body: pa.Buffer, delimiter: str | None) -> bool:
 
 def _matches(body: pa.Buffer, pattern: str) -> bool:
     """Match all of `body` with Arrow's engine, which is many times faster than `re` here."""
-    offsets = pa.array([0, len(body)], pa.int64()).buffers()[1]
-    whole = pa.Array.from_buffers(pa.large_binary(), 1, [None, offsets, body])
+    whole = as_one_cell(body, pa.large_binary())
     return bool(pc.match_substring_regex(whole, rf"\A{pattern}\z")[0].as_py())
 
 
-def _split(body: pa.Buffer, layout: Layout, quoted: bool) -> pa.Table | None:
+def _split(content: bytes, start: int, layout: Layout, quoted: bool) -> pa.Table | None:
     """Parse with Arrow, or give None if some row has the wrong number of cells."""
     if layout.delimiter is None:
-        return _lines(body.to_pybytes(), quoted)
+        return _lines(content[start:], quoted)
+    body = pa.py_buffer(content)[start:]
     names = [str(place) for place in range(len(layout.first.typed))]
-    try:
-        return pyarrow.csv.read_csv(
-            pa.BufferReader(body),
-            # A row cannot be longer than a block, and a cell may hold a whole book.
-            pyarrow.csv.ReadOptions(
-                column_names=names, use_threads=False, block_size=min(len(body) + 1, _LARGEST_BLOCK)
-            ),
-            pyarrow.csv.ParseOptions(
-                delimiter=layout.delimiter,
-                quote_char='"' if quoted else False,
-                newlines_in_values=True,
-                ignore_empty_lines=False,
-            ),
-            pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.large_string()),
-                null_values=[""],
-                strings_can_be_null=True,
-                quoted_strings_can_be_null=False,
-                check_utf8=False,
-            ),
-        )
-    except pa.ArrowInvalid:
-        return None
+    parsing = pyarrow.csv.ParseOptions(
+        delimiter=layout.delimiter,
+        quote_char='"' if quoted else False,
+        newlines_in_values=True,
+        ignore_empty_lines=False,
+    )
+    converting = pyarrow.csv.ConvertOptions(
+        column_types=dict.fromkeys(names, pa.large_string()),
+        null_values=[""],
+        strings_can_be_null=True,
+        quoted_strings_can_be_null=False,
+        check_utf8=False,
+    )
+    # Arrow drops the LF of a quoted CRLF that falls across two blocks.
+    whole = min(len(body) + 1, _LARGEST_BLOCK)
+    for size in (whole,) if b"\r" in content else (_SMALL_BLOCK, whole):
+        reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=size)
+        with suppress(pa.ArrowInvalid):
+            return pyarrow.csv.read_csv(pa.BufferReader(body), reading, parsing, converting)
+    return None
 
 
 def _lines(body: bytes, quoted: bool) -> pa.Table:

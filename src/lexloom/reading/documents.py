@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -37,7 +38,7 @@ class Documents:
     texts: list[str] | pa.ChunkedArray
     names: list[str] | None
     meta: pd.DataFrame | None
-    paths: list[str]
+    paths: list[Path]
 
 
 def read_documents(
@@ -74,7 +75,7 @@ def read_documents(
     per_file = name_columns(file_names, pattern)
     texts: list[str] | pa.ChunkedArray = [part for _, part in parts if isinstance(part, str)]
     names: list[str] | None = file_names
-    columns = {}
+    columns: dict[str, pa.ChunkedArray] = {}
     if len(texts) < len(parts):
         names = _mixed_names(parts) if texts else None
         texts, columns = _join_tables(parts, sizes, text)
@@ -84,7 +85,7 @@ def read_documents(
         per_file = {name: column.take(owners) for name, column in per_file.items()}
     series = map(to_series, [*columns.values(), *per_file.values()])
     meta = dict(zip(distinct_names([*columns, *per_file]), series, strict=True))
-    paths = [file.path for file in files if file.path != STANDARD_INPUT]
+    paths = [Path(file.absolute) for file in files if file.path != STANDARD_INPUT]
     return Documents(texts, names, pd.DataFrame(meta, copy=False) if meta else None, paths)
 
 
@@ -133,7 +134,7 @@ def _without_side_tables(parts: list[Part], text: str | None) -> list[Part]:
         warn(
             f"Passed over {listing(aside, 5)}: no text column. If there is one, name it with text=."
         )
-    return [(file, part) for file, part in parts if file.name not in aside]
+    return [part for part in parts if part[0].name not in aside]
 
 
 def _mixed_names(parts: list[Part]) -> list[str]:

@@ -1,6 +1,7 @@
 """Listing the files that a path, a folder, a glob or a list of them stands for."""
 
-# ruff: noqa: PTH - pathlib would double the time that a folder of small files takes.
+# pathlib would double the time that a folder of small files takes.
+# ruff: noqa: PTH100, PTH110, PTH112, PTH113, PTH118, PTH120, PTH206, PTH207
 
 import glob
 import os
@@ -36,6 +37,7 @@ class File(NamedTuple):
     """A file to read. `named` tells that the user gave this very file, not its folder or a glob."""
 
     path: str
+    absolute: str
     name: str
     reader: Reader
     named: bool
@@ -65,7 +67,9 @@ def find_files(source: Source) -> list[File]:
             about.append(name)
         else:
             unlabelled = named and "." not in base
-            files.append(File(path, name, read_unlabelled if unlabelled else reader, named))
+            files.append(
+                File(path, absolute, name, read_unlabelled if unlabelled else reader, named)
+            )
     if not files:
         others = f" It holds only {listing(about + unsupported, 5)}." if found else ""
         raise InputError(f"Found nothing to read in {listing(paths, 5)}.{others} {_FORMATS}")
@@ -170,7 +174,8 @@ def _common_length(roots: list[str | None]) -> int:
 
 def _portable(name: str) -> str:
     """Use forward slashes, and spell out the bytes of a name that is not valid Unicode."""
-    return name.replace(os.sep, "/").encode(errors="backslashreplace").decode()
+    name = name.replace(os.sep, "/")
+    return name if name.isascii() else name.encode(errors="backslashreplace").decode()
 
 
 def _missing(path: str) -> MissingFileError:

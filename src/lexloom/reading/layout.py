@@ -17,7 +17,7 @@ MOST_TITLE_LINES = 20
 _SAMPLE_ROWS = 60
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_SENTENCE = re.compile(r"[.!。！]$|^(?:\S++\s++){4}[^?:]*+$")
+_LONGEST_NAME = 300
 _NUMBERED_COLUMN = re.compile(r"column\d+")
 
 
@@ -98,19 +98,21 @@ def _sniffed(content: bytes, tables: list[Layout]) -> Layout:
 
     head = content[tables[0].first.start :][:20_000].rpartition(b"\n")[0]
     sample = re.sub(QUOTED, b"cell", head).decode(errors="ignore")
-    choices = {table.delimiter: table for table in tables}
+    choices = {table.delimiter or "": table for table in tables}
     dialect = clevercsv.Detector().detect(sample, delimiters=list(choices))
-    return choices.get(dialect.delimiter, tables[0]) if dialect else tables[0]
+    return choices.get(dialect.delimiter or "", tables[0]) if dialect else tables[0]
 
 
 def _head(content: bytes, delimiter: str | None, start: int) -> list[Row]:
-    return list(
-        islice((row for row in rows(content, delimiter, start) if row.filled), _SAMPLE_ROWS)
-    )
+    # Excel can save a million empty rows under a short table.
+    scanned = islice(rows(content, delimiter, start), 50 * _SAMPLE_ROWS)
+    return list(islice((row for row in scanned if row.filled), _SAMPLE_ROWS))
 
 
 def _table(head: list[Row], delimiter: str, text: str | None) -> Layout | None:
     """Find a table of several columns: under a title if there is one, else from the first row."""
+    if not head:
+        return None
     for place in (_title_length(head, text), 0):
         first, below = head[place], head[place + 1 :]
         if len(first.typed) < 2:
@@ -188,6 +190,18 @@ def _is_header(row: Row, below: list[Row], text: str | None) -> bool:
             looks_like_data |= not _YEAR.fullmatch(cell) or any(map(_YEAR.fullmatch, under))
         elif cell and numbers:
             return True
-        elif cell in under or (_SENTENCE.search(cell) and " " in cell) or cell.endswith("。"):
+        elif cell in under or _is_prose(cell, under):
             looks_like_data = True
     return not looks_like_data
+
+
+def _is_prose(cell: str, under: list[str]) -> bool:
+    """Tell a text from a name. A survey's question is a name, unless questions follow it."""
+    words = len(cell.split())
+    if len(cell) > _LONGEST_NAME or cell.endswith(("。", "！")):
+        return True
+    if cell.endswith("?"):
+        return 4 * sum(other.endswith("?") for other in under) > len(under)
+    if cell.endswith((":", ")", "]")):
+        return False
+    return words > 4 or (words > 1 and cell.endswith((".", "!")))

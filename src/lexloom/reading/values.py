@@ -74,7 +74,7 @@ def to_series(column: pa.ChunkedArray) -> pd.Series:
     """Convert to pandas. Whole numbers with gaps stay whole, since a float would round an id."""
     if pa.types.is_nested(column.type):
         return pd.Series(column.to_pylist(), dtype=object)
-    nullable = {}
+    nullable: dict[pa.DataType, pd.api.extensions.ExtensionDtype] = {}
     if column.null_count and pa.types.is_integer(column.type):
         nullable[column.type] = pd.UInt64Dtype() if column.type == pa.uint64() else pd.Int64Dtype()
     elif column.null_count:

@@ -100,7 +100,7 @@ def _write_json(table: pa.Table, stream: BinaryIO, *, lines: bool) -> None:
         stream.write(b"" if lines else b"[]\n")
         return
     for batch in _batches(table):
-        parts = []
+        parts: list[pa.Array | pa.Scalar] = []
         for key, column in zip(keys, batch.columns, strict=True):
             parts += [text(("," if parts else "{") + key), _json_values(column)]
         records = pc.binary_join_element_wise(*parts, text("}"), text(""))
