@@ -41,6 +41,7 @@ def test_help_imports_nothing_heavy(start):
         (["note.txt", "--encoding", "nonesuch"], 1, "nonesuch"),
         (["note.txt", "--ngrams", "2-1"], 2, "--ngrams"),
         (["note.txt", "--stopwords", "stop.txt"], 1, "There is no file stop.txt"),
+        (["note.txt", "--stopwords", "sklaern"], 2, "no file or stop list"),
         (["--text", "review"], 2, "Give a file or folder"),
     ],
 )

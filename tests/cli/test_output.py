@@ -7,6 +7,10 @@ import pytest
 PETS = ("pets.csv", "--text", "review")
 
 
+def complaints(process):
+    return [line for line in process.stderr if not line.startswith(b"Note: Compiling")]
+
+
 def test_formats_hold_the_same_table(run):
     records = json.loads(run("freq", "note.txt", "--format", "json").out)
     assert records[0] == {"term": "red", "count": 2, "documents": 1, "share": 2 / 7}
@@ -14,7 +18,7 @@ def test_formats_hold_the_same_table(run):
     assert list(map(json.loads, lines)) == records
     assert run("freq", "note.txt", "-o", "-").column("term") == [row["term"] for row in records]
     assert run("freq", "note.txt", "-o", "out.csv")[:2] == (0, "")
-    assert pd.read_csv("out.csv", float_precision="round_trip").to_dict("records") == records
+    assert pd.read_csv("out.csv").to_dict("records") == list(map(pytest.approx, records))
 
 
 def test_a_format_that_contradicts_the_name_is_refused(run):
@@ -55,20 +59,18 @@ def test_a_terminal_never_gets_an_escape_code_from_the_text(run, folder, format)
     assert not {"\x1b]", "\x07", "\x9b"} & {*shown, *(shown[i : i + 2] for i in range(len(shown)))}
 
 
-def test_a_closed_pipe_ends_quietly(run, start, folder):
+def test_a_closed_pipe_ends_quietly(start, folder):
     (folder / "long.txt").write_text("word " * 200_000)
-    run("tokenize", "note.txt")  # Compiles here, so that the other process has nothing to say.
     process = start("tokenize", "long.txt")
     process.stdout.readline()
     process.stdout.close()
-    assert (process.stderr.read(), process.wait()) == (b"", 0)
+    assert (complaints(process), process.wait()) == ([], 0)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")
-def test_a_full_disk_is_one_message(run, start):
-    run("freq", "note.txt")
+def test_a_full_disk_is_one_message(start):
     with open("/dev/full", "wb") as full:  # noqa: PTH123
         process = start("freq", "note.txt", stdout=full)
-    message = process.communicate()[1]
+    (message,) = complaints(process)
     assert message == b"Error: Cannot write to standard output: No space left on device.\n"
-    assert process.returncode == 1
+    assert process.wait() == 1

@@ -55,6 +55,7 @@ def test_users_text_stays_text_everywhere(count):
     [
         (["One red fox."], "need two or more documents", 2),
         (["", "red fox", None], "2 documents have no terms", 2),
+        (["red fox", "red fox"], "No term sets it apart", 4),
         (["tea", "milk", "rice"], "no word pairs", 4),
         (["tea", "milk", "rice"], "No two of these documents share a term", 4),
         (["किताब अच्छी", "كتاب جيد", "我喜欢喝茶"], "किताब अच्छी", 4),

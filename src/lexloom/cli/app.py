@@ -1,5 +1,7 @@
 """The list of commands, and how each of them ends."""
 
+import atexit
+import gc
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -51,6 +53,10 @@ def _root(
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit with its status."""
+    if arguments is None:  # The process is ours alone.
+        # Searching pandas' and Numba's objects for cycles would take a quarter of a short run.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     messages.tolerate_any_encoding()
     with _clean_ending(), messages.notes_shown(), progress_shown():
         # `lx.read` expands wildcards itself; Typer would also expand a --pattern on Windows.

@@ -17,10 +17,21 @@ KEYWORDS = (
 )
 """The library's keywords that have a flag of the same name."""
 
+_EMPTIED = r" left none\. Change or leave out that step\."
 _PHRASES = {
-    "For texts in memory, use lx.Corpus(texts).": "To give a text itself, pipe it in and use -.",
-    ' r"(?P<': ' "(?P<',
+    r"For texts in memory, use lx\.Corpus\(texts\)\.": "To give a text, pipe it in and use -.",
+    r' r(?="\(\?P<)': " ",
+    r"^(tf|idf|norm|vocabulary)(?= (cannot be|fixes|is empty|has) )": r"--\1",
+    r"(?<![^ ])(?:tokenize|keep|count)\((\w+=.*)\)(?= left | leaves )": r"\1",
+    r"(?<= )ngrams\(low=(\d+), high=\1\b[^)]*\)": r"--ngrams \1",
+    r"(?<= )ngrams\(low=(\d+), high=(\d+)[^)]*\)": r"--ngrams \1-\2",
+    r"(?<= )words\(\)"
+    + _EMPTIED: "the texts have no words. To count the rest, add --keep-punctuation.",
+    r"(?<= )drop_stopwords\(\)"
+    + _EMPTIED: "all are stop words. To count them, add --keep-stopwords.",
+    r"(?<= )drop_stopwords\(.*\)(?= left )": "--stopwords or --drop",
 }
+"""What else the library's messages say in Python, as patterns, and its command-line wording."""
 
 _KEYWORD = re.compile(
     rf"""
@@ -48,7 +59,7 @@ def with_flags(message: str) -> str:
         return f"{flag} {match['value']}" if match["value"] else flag
 
     for python, shell in _PHRASES.items():
-        message = message.replace(python, shell)
+        message = re.sub(python, shell, message)
     return _KEYWORD.sub(respell, message)
 
 

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Exit, Option
 
@@ -77,7 +77,7 @@ class Output:
             write_table(table, self.path)
             say(f"Wrote {counted(len(table), 'row')} to {self.path}.")
             return
-        format = (self.format or Format.CSV).value
+        format: Any = (self.format or Format.CSV).value
         with standard_output():
             if self.is_pretty:
                 from lexloom.cli.pretty import print_table

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
-from lexloom.core.errors import MissingFileError, warn
+import lexloom as lx
+from lexloom.core.errors import InputError, MissingFileError, warn
 from lexloom.core.files import as_path
 
 if TYPE_CHECKING:
@@ -70,10 +71,8 @@ class Steps:
         return tokens.lower() if self.lower else tokens
 
     def select(self, tokens: "Tokens") -> "Tokens":
-        if self.files:
-            tokens = tokens.drop_stopwords(read_words(self.files[0], "--stopwords"))
-        elif self.stopwords or self.drop_stopwords:
-            tokens = tokens.drop_stopwords(self.stopwords)
+        if self.stopwords or self.drop_stopwords:
+            tokens = tokens.drop_stopwords(self._stop_list())
         if self.drop:
             tokens = tokens.drop_stopwords(_split_words(",".join(self.drop)))
         return tokens.keep(min_length=self.min_length) if self.min_length else tokens
@@ -81,6 +80,17 @@ class Steps:
     def join(self, tokens: "Tokens") -> "Tokens":
         low, high = self._orders()
         return tokens.ngrams(low, high, across_gaps=self.across_gaps) if high > 1 else tokens
+
+    def _stop_list(self) -> list[str] | str | None:
+        if self.files:
+            return read_words(self.files[0], "--stopwords")
+        if self.stopwords:
+            try:
+                lx.stopwords(self.stopwords)
+            except InputError:
+                message = f"There is no file or stop list {self.stopwords!r}. Give a file of words."
+                raise BadParameter(message, param_hint="--stopwords") from None
+        return self.stopwords
 
     def _orders(self) -> tuple[int, int]:
         if match := re.fullmatch(r" *([0-9]{1,6})(?: *[-,:] *([0-9]{1,6}))? *", self.ngrams):

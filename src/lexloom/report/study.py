@@ -1,5 +1,6 @@
 """What the library finds in one corpus. Each result is computed once, when a section asks."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -45,7 +46,8 @@ class Study:
         """Each document's group, as a categorical in the labels' own order."""
         if self.label is None:
             return None
-        codes, labels = pd.factorize(self.corpus.meta[self.label], sort=True)
+        column = self.corpus.meta[self.label].convert_dtypes()  # One gap turns 2019 into 2019.0.
+        codes, labels = pd.factorize(column, sort=True)
         spelled = [name.strip() or NO_LABEL for name in labels.astype(str)] + [NO_LABEL]
         names = np.array(spelled, dtype=object)[codes]
         groups = pd.Categorical(names, categories=list(dict.fromkeys(spelled)))
@@ -96,6 +98,11 @@ class Study:
         """Pick up to `most` positions from `filled`, evenly spaced."""
         count = len(self.filled)
         return self.filled[np.linspace(0, count - 1, min(most, count)).round().astype(np.intp)]
+
+    def opening(self, name: Hashable, most: int) -> str:
+        """Give a document's first words: a row number alone tells a reader nothing about it."""
+        start = " ".join(self.corpus[name].lstrip()[: 20 * most].split())
+        return start if len(start) <= most else f"{start[: most - 1].rstrip()}…"
 
     def mask(self, positions: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Turn positions into the mask that `filter` takes."""

@@ -29,12 +29,15 @@ def test_the_report_must_be_named_as_a_page(run):
     assert run("analyze", "note.txt", "-o", "pets.csv").status == 2
 
 
-@pytest.mark.parametrize("text", ["", "?!", "the and of"])
-def test_nothing_to_count_is_one_message(run, folder, text):
+@pytest.mark.parametrize(
+    ("text", "words"), [("", "empty"), ("?!", "--keep-punctuation"), ("the of", "--keep-stopwords")]
+)
+def test_nothing_to_count_is_one_message(run, folder, text, words):
     (folder / "note.txt").write_text(text)
     outcome = run("analyze", "note.txt")
     assert outcome.status == 1
     assert outcome.err.count("Error:") == 1
+    assert words in outcome.err
     assert not (folder / "report.html").exists()
 
 

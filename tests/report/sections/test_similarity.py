@@ -36,8 +36,8 @@ def test_identical_and_unrelated_documents_have_a_scale(study):
 
 def test_groups_get_a_heatmap_when_documents_do_not_all_fit(study):
     def of(count):
-        texts = ["red fox", "red hen"] * (count // 2)
-        return group_similarity(study(texts, label="kind", kind=[9, 10] * (count // 2)))
+        texts = ["red fox", "red hen", "owl"] * (count // 3)
+        return group_similarity(study(texts, label="kind", kind=[10, 9, 11] * (count // 3)))
 
     assert of(MOST_DOCUMENTS) is None
-    assert of(MOST_DOCUMENTS + 2).values["names"] == ["9", "10"]
+    assert of(MOST_DOCUMENTS + 3).values["names"] == ["9", "10", "11"]

@@ -24,7 +24,8 @@ def group_terms(study: Study) -> Section | None:
         for name, size in sizes.items()
         if name in shown
     ]
-    return Section("Groups", "groups.html", {"rows": rows, "label": study.label, "all": len(sizes)})
+    values = {"rows": rows, "label": study.label, "all": len(sizes)}
+    return Section("Groups", "groups.html", values)
 
 
 def document_terms(study: Study) -> Section | None:
@@ -39,7 +40,7 @@ def document_terms(study: Study) -> Section | None:
             "name": name,
             "group": group,
             "terms": terms[name],
-            "opening": _opening(study.corpus[name]),
+            "opening": study.opening(name, OPENING_CHARACTERS),
         }
         for name, group in zip(names, groups, strict=True)
     ]
@@ -61,9 +62,3 @@ def _top_terms(
     for name, term in zip(table["document"], table["term"], strict=True):
         terms[name].append(term)
     return terms
-
-
-def _opening(text: str) -> str:
-    """Give the first words: a row number alone tells a reader nothing about a document."""
-    start = " ".join(text.lstrip()[: 20 * OPENING_CHARACTERS].split())
-    return start if len(start) <= OPENING_CHARACTERS else f"{start[:OPENING_CHARACTERS].rstrip()}…"

@@ -5,6 +5,7 @@ from itertools import groupby
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from lexloom.report.sections import Section
 from lexloom.report.study import Study
@@ -15,14 +16,22 @@ MOST_WITH_NUMBERS = 20
 SHADES = 10
 """The style sheet has one class for each."""
 CLOSEST_PAIRS = 5
+OPENING_CHARACTERS = 50
 
 
 def group_similarity(study: Study) -> Section | None:
     if study.groups is None or study.group_weights is None or len(study.filled) <= MOST_DOCUMENTS:
         return None
     cosines = study.group_weights.similarity()
+    if len(cosines) < 3:
+        return None
     order = [name for name in study.groups.cat.categories if name in cosines.index]
-    values = {"unit": "group", "selection": "", **_heatmap(cosines.loc[order, order])}
+    values = {
+        "unit": "group",
+        "selection": "",
+        "openings": {},
+        **_heatmap(cosines.loc[order, order]),
+    }
     return Section("Similar groups", "heatmap.html", values)
 
 
@@ -34,7 +43,13 @@ def document_similarity(study: Study) -> Section | None:
     cosines = study.weights.filter(study.mask(positions)).similarity().loc[order, order]
     groups = () if study.groups is None else study.groups.iloc[positions].tolist()
     selection = study.describe_selection(len(positions))
-    values = {"unit": "document", "selection": selection, **_heatmap(cosines, groups)}
+    numbered = order.tolist() if pd.api.types.is_integer_dtype(order) else []
+    values = {
+        "unit": "document",
+        "selection": selection,
+        "openings": {name: study.opening(name, OPENING_CHARACTERS) for name in numbered},
+        **_heatmap(cosines, groups),
+    }
     return Section("Similar documents", "heatmap.html", values)
 
 
@@ -57,14 +72,14 @@ def _heatmap(cosines: pd.DataFrame, groups: Sequence[str] = ()) -> dict[str, obj
     }
 
 
-def _scale(scores: "np.ndarray[tuple[int], np.dtype[np.float64]]") -> tuple[float, float]:
+def _scale(scores: NDArray[np.float64]) -> tuple[float, float]:
     """Spread the shades over the usual scores, or one pair of duplicates would pale all others."""
     if len(scores) < 10:
         return 0.0, 1.0  # So few scores have no usual range.
     low = float(np.floor(scores.min() * 20) / 20)
     high = float(np.ceil(np.quantile(scores, 0.99) * 20) / 20)
-    low = min(low, 0.9)
-    return low, min(max(high, low + 0.1), 1.0)
+    low = min(low, 0.8)
+    return low, min(max(high, low + 0.2), 1.0)
 
 
 def _bands(groups: Sequence[str]) -> dict[int, tuple[str, int]]:
