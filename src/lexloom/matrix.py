@@ -11,7 +11,7 @@ from lexloom.core.arrays import Array, check_memory
 from lexloom.core.errors import InputError
 from lexloom.core.groups import find_groups
 from lexloom.core.options import whole_number
-from lexloom.core.phrases import Terms, spelled
+from lexloom.core.phrases import Terms, spelled, term_order
 from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import ReadOnlyList, lazy, require
 from lexloom.core.stream import Stream
@@ -61,7 +61,7 @@ class TermMatrix(Collection):
     @lazy
     def dropped_terms(self) -> list[str]:
         """The terms that the limits of `count` left out."""
-        return ReadOnlyList(spelled(self._dropped).to_list())
+        return ReadOnlyList(spelled(self._dropped.take(term_order(self._dropped))).to_list())
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -63,7 +63,8 @@ def test_everything_comes_back(shop, path, make):
 def test_a_new_process_transforms_alike(shop, path):
     matrix = matrix_of(shop)
     matrix.save(path)
-    code = "import sys, lexloom; print(lexloom.load(sys.argv[1]).transform('Battery died').matrix.toarray().tolist())"
+    matrix_code = "lexloom.load(sys.argv[1]).transform('Battery died').matrix"
+    code = f"import sys, lexloom; print({matrix_code}.toarray().tolist())"
     printed = subprocess.run(
         [sys.executable, "-c", code, path], capture_output=True, check=True
     ).stdout

@@ -34,6 +34,13 @@ def take_rows(offsets: Array, rows: Array) -> tuple[Array, Array]:
     return np.arange(taken[-1]) + np.repeat(offsets[rows] - taken[:-1], lengths), taken
 
 
+def enlarged(array: Array, size: int) -> Array:
+    """Copy an array to the start of a larger one."""
+    larger = np.empty(size, array.dtype)
+    larger[: len(array)] = array
+    return larger
+
+
 def frozen(array: Array) -> Array:
     """Give a view that cannot be written to."""
     view = array.view()

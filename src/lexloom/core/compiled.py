@@ -48,17 +48,30 @@ def _element_address(context: Any, builder: Any, signature: Any, arguments: Any)
     return builder.gep(array.data, [arguments[1]])
 
 
+def _eight_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """Give a pointer to the 64 bits at a position of a byte array."""
+    if context.enable_boundscheck:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        for index in (arguments[1], builder.add(arguments[1], arguments[1].type(7))):
+            cgutils.do_boundscheck(context, builder, index, array.nitems)
+    address = _element_address(context, builder, signature, arguments)
+    return builder.bitcast(address, ir.IntType(64).as_pointer())
+
+
 def _read_eight(_typing: Any, data: Any, _position: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        if context.enable_boundscheck:
-            array = context.make_array(data)(context, builder, arguments[0])
-            for index in (arguments[1], builder.add(arguments[1], arguments[1].type(7))):
-                cgutils.do_boundscheck(context, builder, index, array.nitems)
-        address = _element_address(context, builder, signature, arguments)
-        eight = ir.IntType(64)
-        return builder.load(builder.bitcast(address, eight.as_pointer()), align=1, typ=eight)
+        pointer = _eight_bytes(context, builder, signature, arguments)
+        return builder.load(pointer, align=1, typ=ir.IntType(64))
 
     return types.uint64(data, types.int64), generate
+
+
+def _write_eight(_typing: Any, data: Any, _position: Any, _value: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        builder.store(arguments[2], _eight_bytes(context, builder, signature, arguments), align=1)
+        return context.get_dummy_value()
+
+    return types.void(data, types.int64, types.uint64), generate
 
 
 def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
@@ -77,6 +90,9 @@ def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
 
 read_eight: Callable[[Array, int], int] = intrinsic(_read_eight)
 """Read `data[position : position + 8]` as one little-endian unsigned number."""
+
+write_eight: Callable[[Array, int, int], None] = intrinsic(_write_eight)
+"""Write what `read_eight` reads."""
 
 prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)
 """Start to bring `array[index]` into the processor's cache."""

@@ -19,20 +19,27 @@ class Phrases:
     """Distinct sequences of `words`, which are sorted and hold no space or control character."""
 
     words: Strings
-    tuples: Strings
-    """The bytes of each phrase's word ids."""
+    pool: Strings
+    """The bytes of the word ids of these phrases, and maybe of others."""
+    picks: Array | None = None
+    """Where in `pool` each phrase is. Most picked phrases are never read, so they are not copied."""
 
     def __len__(self) -> int:
-        return len(self.tuples)
+        return len(self.pool if self.picks is None else self.picks)
 
     def take(self, indices: Array) -> "Phrases":
         """Pick phrases by position."""
-        return Phrases(self.words, self.tuples.take(indices))
+        return Phrases(self.words, self.pool, indices if self.picks is None else self.picks[indices])
+
+    def tuples(self) -> Strings:
+        """Give the bytes of each phrase's word ids."""
+        return self.pool if self.picks is None else self.pool.take(self.picks)
 
     @lazy
     def spelling(self) -> Strings:
         """Each phrase's words, joined by a space."""
-        return self.words.join(self.tuples.data.view(WORD_ID), self.tuples.offsets >> 2, " ")
+        tuples = self.tuples()
+        return self.words.join(tuples.data.view(WORD_ID), tuples.offsets >> 2, " ")
 
 
 Terms = Strings | Phrases
@@ -43,20 +50,35 @@ def spelled(terms: Terms) -> Strings:
     return terms.spelling if isinstance(terms, Phrases) else terms
 
 
-def distinct(forms: Terms, wanted: Array, *, ordered: bool) -> tuple[Terms, Array]:
-    """Give the distinct forms where `wanted` is true, and each form's place among them or -1."""
+def term_order(terms: Terms) -> Array:
+    """Give the positions of distinct terms in sorted order."""
+    return sort_order(terms.tuples() if isinstance(terms, Phrases) else terms)
+
+
+def subset(terms: Terms, wanted: Array) -> tuple[Terms, Array]:
+    """Give the terms where `wanted` is true, and their positions."""
     chosen = wanted.nonzero()[0]
-    terms = forms if len(chosen) == len(forms) else forms.take(chosen)
+    return terms if len(chosen) == len(terms) else terms.take(chosen), chosen
+
+
+def places_of(chosen: Array, size: int) -> Array:
+    """Give each of `size` positions its place in `chosen`, or -1."""
+    places = np.full(size, -1, np.int32)
+    places[chosen] = np.arange(len(chosen), dtype=np.int32)
+    return places
+
+
+def distinct(forms: Terms, wanted: Array, *, ordered: bool = False) -> tuple[Terms, Array]:
+    """Give the distinct forms where `wanted` is true, and each form's place among them or -1."""
+    terms, chosen = subset(forms, wanted)
     if isinstance(terms, Strings):
         vocabulary, ids = Vocabulary.of(terms)
         terms = vocabulary.strings
     else:
         ids = np.arange(len(terms), dtype=np.int32)
     if ordered:
-        order = sort_order(terms.tuples if isinstance(terms, Phrases) else terms)
-        ranks = np.empty(len(order), np.int32)
-        ranks[order] = np.arange(len(order), dtype=np.int32)
-        terms, ids = terms.take(order), ranks[ids]
+        order = term_order(terms)
+        terms, ids = terms.take(order), places_of(order, len(order))[ids]
     if len(chosen) == len(forms):
         return terms, ids
     places = np.full(len(forms), -1, np.int32)

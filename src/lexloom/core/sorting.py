@@ -4,10 +4,10 @@ import numpy as np
 import pyarrow as pa
 
 from lexloom.core.arrays import Array
-from lexloom.core.compiled import kernel
+from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.hashing import read_padded
 from lexloom.core.strings import Strings
 from lexloom.core.threads import run_parts, share_rows
-from lexloom.core.vocabulary import first_eight
 
 
 def sort_order(strings: Strings) -> Array:
@@ -53,4 +53,6 @@ def _order(strings: Strings, prefixes: Array, members: Array) -> Array:
 @kernel
 def _read_prefixes(data: Array, offsets: Array, prefixes: Array) -> None:
     for index in range(len(prefixes)):
-        prefixes[index] = first_eight(data, offsets[index], offsets[index + 1] - offsets[index])
+        size = offsets[index + 1] - offsets[index]
+        mask = (unsigned(1) << unsigned(8 * size)) - unsigned(1) if size < 8 else ~unsigned(0)
+        prefixes[index] = read_padded(data, offsets[index]) & mask

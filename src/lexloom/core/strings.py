@@ -7,8 +7,16 @@ from typing import Any, Self
 import numpy as np
 import pyarrow as pa
 
-from lexloom.core.arrays import Array, check_offsets, check_vector, frozen, lengths_of, offsets_of
-from lexloom.core.compiled import helper, kernel, signed, unsigned
+from lexloom.core.arrays import (
+    Array,
+    check_offsets,
+    check_vector,
+    enlarged,
+    frozen,
+    lengths_of,
+    offsets_of,
+)
+from lexloom.core.compiled import helper, kernel, read_eight, signed, unsigned, write_eight
 from lexloom.core.threads import run_parts, share_rows
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -44,11 +52,7 @@ class Strings:
             if start + len(batch) > len(data):
                 growth = len(batch) / max(characters[last] - characters[first], 1)
                 rest = int((characters[-1] - characters[last]) * growth * 1.1)
-                data, done = (
-                    np.empty(start + len(batch) + rest + start // 8, np.uint8),
-                    data[:start],
-                )
-                data[:start] = done
+                data = enlarged(data[:start], start + len(batch) + rest + start // 8)
             data[start : start + len(batch)] = np.frombuffer(batch, np.uint8)
             offsets[first : last + 1] = start + lengths
             first = last
@@ -187,7 +191,18 @@ def _encode_batch(texts: Sequence[str], characters: Array) -> tuple[bytes, Array
 
 @helper
 def copy_bytes(source: Array, start: int, size: int, target: Array, position: int) -> None:
-    """Copy `size` bytes from `source[start:]` to `target[position:]`."""
+    """Copy `size` bytes from `source[start:]` to `target[position:]`, and maybe 16 more.
+
+    Copying a fixed amount spares short words a loop, so fill `target` from left to right.
+    """
+    if start + size + 16 <= len(source) and position + size + 16 <= len(target):
+        step = 0
+        while True:
+            write_eight(target, position + step, read_eight(source, start + step))
+            write_eight(target, position + step + 8, read_eight(source, start + step + 8))
+            step += 16
+            if step >= size:
+                return
     for step in range(size):
         target[unsigned(position + step)] = source[unsigned(start + step)]
 
@@ -211,6 +226,7 @@ def decode(data: Array, position: int) -> tuple[int, int]:
 @kernel
 def _gather(data: Array, starts: Array, first: int, last: int, out: Array, offsets: Array) -> None:
     """Fill the strings `first` to `last` of (`out`, `offsets`) from `data`, beginning at `starts`."""
+    out = out[: offsets[last]]  # What lies beyond is another thread's.
     for row in range(first, last):
         copy_bytes(data, starts[row], offsets[row + 1] - offsets[row], out, offsets[row])
 
@@ -240,6 +256,7 @@ def _join(
     out_offsets: Array,
 ) -> None:
     """Write each group of `members` to `out`, with `glue` between them."""
+    out = out[: out_offsets[last]]  # What lies beyond is another thread's.
     for row in range(first, last):
         position = out_offsets[row]
         for index in range(groups[row], groups[row + 1]):

@@ -50,9 +50,17 @@ def split_rows(offsets: Array, first: int, last: int, parts: int) -> list[tuple[
 
 def share_rows(offsets: Array) -> list[tuple[int, int]]:
     """Cut all rows into one range a thread."""
-    worthwhile = int(offsets[-1]) // SMALLEST_PART
-    parts = min(worthwhile, thread_count()) if worthwhile > 1 else 1
-    return split_rows(offsets, 0, len(offsets) - 1, parts)
+    return split_rows(offsets, 0, len(offsets) - 1, _threads_for(int(offsets[-1])))
+
+
+def split_range(size: int) -> list[slice]:
+    """Cut `size` values into one slice a thread."""
+    parts = _threads_for(size)
+    return [slice(size * part // parts, size * (part + 1) // parts) for part in range(parts)]
+
+
+def _threads_for(size: int) -> int:
+    return min(size // SMALLEST_PART, thread_count()) if size >= 2 * SMALLEST_PART else 1
 
 
 def run_parts(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:

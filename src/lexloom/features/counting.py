@@ -5,11 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexloom.core.arrays import Array, frozen, offsets_of
-from lexloom.core.compiled import kernel, prefetch, signed, unsigned
-from lexloom.core.rows import Counts, Rows
+from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.rows import LARGEST_INT32, Counts, Rows
 from lexloom.core.threads import run_parts, share_rows
-
-_LOOKAHEAD = 16
 
 
 @dataclass(frozen=True)
@@ -29,15 +27,16 @@ class Tally:
     def __init__(self, ids: Array, offsets: Array, terms: Array, width: int) -> None:
         """Count tokens, whose entries belong to `terms` from 0 to `width`, or to -1 if dropped."""
         ids, offsets, terms = frozen(ids), frozen(offsets), frozen(terms)
+        counter = np.int32 if len(ids) <= LARGEST_INT32 else np.int64
         self.lengths = np.empty(len(offsets) - 1, np.int64)
 
         def count_part(rows: tuple[int, int]) -> _Part:
             # Memory that is never written to is never really taken.
             room = min(offsets[rows[1]] - offsets[rows[0]], (rows[1] - rows[0]) * (width + 1)) + 1
-            found, counts = np.empty(room, np.int32), np.empty(room, np.int64)
+            found, counts = np.empty(room, np.int32), np.empty(room, counter)
             ends, notes = (
                 np.zeros(rows[1] - rows[0] + 1, np.int64),
-                np.zeros((width + 1, 2), np.int64),
+                np.zeros((width + 1, 2), counter),
             )
             block, lengths = offsets[rows[0] : rows[1] + 1], self.lengths[rows[0] : rows[1]]
             _count(ids, block, terms, notes.reshape(-1), found, counts, ends, lengths)
@@ -47,7 +46,7 @@ class Tally:
 
     def frequency(self) -> Array:
         """Give the number of documents that have each term."""
-        return sum(part.frequency for part in self._parts)  # type: ignore[return-value]
+        return sum((part.frequency for part in self._parts), np.int64(0))  # type: ignore[return-value]
 
     def totals(self) -> Array:
         """Give the number of tokens of each term."""
@@ -60,7 +59,7 @@ class Tally:
     def arrange(self, columns: Array, width: int, binary: bool = False) -> Counts:
         """Put each term in its column, or leave it out if that is -1."""
         wanted = columns >= 0
-        starts = offsets_of(np.array([part.frequency @ wanted for part in self._parts]))
+        starts = offsets_of(np.array([(part.frequency * wanted).sum(dtype=np.int64) for part in self._parts]))
         values, indices = np.empty(starts[-1], np.int64), np.empty(starts[-1], np.int32)
         offsets = np.zeros(len(self.lengths) + 1, np.int64)
         mapping = np.empty(len(columns) + 1, np.int32)
@@ -90,28 +89,23 @@ def _count(
 ) -> None:
     """Write each document's distinct terms to `found` and how often it has them to `counts`.
 
-    `notes` starts as zeros and holds two numbers for each term from -1 on: one past the place
-    where it was last written, and its documents so far. A place inside the current document
-    means that the term was seen there, so nothing is cleared or sorted.
+    `notes` starts as zeros and holds two numbers for each term from -1 on: its count in the
+    current document, and its documents so far.
     """
     size = 0
     for row in range(len(lengths)):
-        start, dropped = size, 0
+        start = size
         for index in range(offsets[row], offsets[row + 1]):
-            if index + 2 * _LOOKAHEAD < len(ids):
-                prefetch(terms, signed(ids[unsigned(index + 2 * _LOOKAHEAD)]))
-                prefetch(notes, 2 * terms[unsigned(ids[unsigned(index + _LOOKAHEAD)])] + 2)
             term = terms[unsigned(ids[unsigned(index)])]
-            note = unsigned(2 * term + 2)
-            new = signed(notes[note] <= start)
-            counts[unsigned(size)] = 0
-            size += new
-            place = size if new else notes[note]
-            notes[note] = place
-            notes[note + unsigned(1)] += new
-            found[unsigned(place - 1)] = term
-            counts[unsigned(place - 1)] += 1
-            dropped += term < 0
+            seen = notes[unsigned(2 * term + 2)]
+            notes[unsigned(2 * term + 2)] = seen + 1
+            found[unsigned(size)] = term
+            size += seen == 0
+        dropped = notes[0]
+        for place in range(start, size):
+            note = 2 * found[unsigned(place)] + 2
+            counts[unsigned(place)], notes[unsigned(note)] = notes[unsigned(note)], 0
+            notes[unsigned(note + 1)] += 1
         ends[row + 1] = size
         lengths[row] = offsets[row + 1] - offsets[row] - dropped
 

@@ -5,10 +5,10 @@ import numpy as np
 from lexloom.core import progress
 from lexloom.core.arrays import Array, check_memory, frozen, offsets_of
 from lexloom.core.compiled import kernel, signed, unsigned
+from lexloom.core.numbering import Numbering
 from lexloom.core.phrases import WORD_ID, Phrases, Terms, distinct, spelled
 from lexloom.core.stream import JOINER, STOPWORD, Stream
 from lexloom.core.threads import run_parts, share_rows
-from lexloom.core.vocabulary import Vocabulary, merge
 
 LONGEST = 32
 
@@ -37,8 +37,10 @@ def ngrams(
     total = int(counts.sum())
     check_memory(16 * total, f"Making {total:,} n-grams", "Ask for fewer lengths of n-gram.")
     with progress.task("Making n-grams", total) as advance:
-        numbered = run_parts(lambda line: _number_windows(*line, low, high, advance), lines)
-        vocabulary, new_ids = merge(*zip(*numbered, strict=True))
+        first, *others = run_parts(
+            lambda line: _number_windows(*line, low, high, total, advance), lines
+        )
+        vocabulary, new_ids = first.absorb(others)
     plain = spelled(words)
     forms: Terms = Phrases(plain, vocabulary.strings)
     if len(plain) and (not plain.sizes.all() or plain.data.min() <= ord(" ")):
@@ -71,19 +73,18 @@ def _roles(stream: Stream, across_gaps: bool | str) -> Array:
 
 
 def _number_windows(
-    sequence: Array, reach: Array, low: int, high: int, advance: progress.Advance
-) -> tuple[Vocabulary, list[Array]]:
+    sequence: Array, reach: Array, low: int, high: int, total: int, advance: progress.Advance
+) -> Numbering:
     """Number each n-gram by the bytes of its word ids."""
     data = frozen(sequence.view(np.uint8))
     room = min(len(reach), _BLOCK) * (high - low + 1)
     edges, kinds = np.empty(2 * room, np.int64), np.zeros(room, np.uint8)
-    vocabulary, pieces = Vocabulary(min(room, 1 << 16) + min(len(reach) // 4, 1 << 21)), []
-    for first in range(0, max(len(reach), 1), _BLOCK):
+    numbering = Numbering(min(total, 1 << 16) + min(total // 8, 1 << 21), total)
+    for first in range(0, len(reach), _BLOCK):
         found = _windows(reach[first : first + _BLOCK], first, WORD_ID.itemsize, low, edges)
-        pieces.append(np.empty(found, np.int32))
-        vocabulary.number_spans(data, edges[: 2 * found], kinds[:found], pieces[-1])
+        numbering.add(data, edges[: 2 * found], kinds[:found])
         advance(found)
-    return vocabulary, pieces
+    return numbering
 
 
 def _spans(word_spans: Array, reach: Array, low: int, high: int) -> Array:

@@ -9,7 +9,7 @@ import numpy as np
 from lexloom.core.arrays import Array, check_vector
 from lexloom.core.errors import InputError, listing, warn
 from lexloom.core.options import flag, number, one_of, whole_number, word_list
-from lexloom.core.phrases import Terms, distinct, spelled
+from lexloom.core.phrases import Terms, distinct, places_of, spelled, subset, term_order
 from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import lazy, require
 from lexloom.core.stream import Stream
@@ -73,7 +73,7 @@ class Count(Step):
         return Vocabulary.of(spelled(self.terms))[0]
 
     def apply(self, data: Stream) -> Counts:
-        found, places = distinct(data.forms, data.hidden == 0, ordered=False)
+        found, places = distinct(data.forms, data.hidden == 0)
         tally = Tally(data.ids, data.offsets, places, len(found))
         return tally.arrange(self._table.find(spelled(found)), len(self.terms), self.binary)
 
@@ -84,21 +84,21 @@ class Count(Step):
         """Do as `fit`, and also give the terms that the limits left out."""
         if self.vocabulary is not None:
             return *self._fit_vocabulary(stream, self.vocabulary), Strings.from_list([])
-        found, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
+        found, places = distinct(stream.forms, stream.hidden == 0)
         tally = Tally(stream.ids, stream.offsets, places, len(found))
         frequency = tally.frequency()
         if not frequency.any():
             raise NoTermsError("No terms are left to count.")
         wanted = self._within_limits(frequency, len(stream))
-        if self.max_terms is not None and wanted.sum() > self.max_terms:
-            popularity = (frequency if self.binary else tally.totals()) * wanted
-            wanted[np.argsort(-popularity, kind="stable")[self.max_terms :]] = False
-        terms, columns = found, np.arange(len(found), dtype=np.int32)
+        terms, chosen = subset(found, wanted)
+        chosen = chosen[term_order(terms)]
+        if self.max_terms is not None and len(chosen) > self.max_terms:
+            popularity = (frequency if self.binary else tally.totals())[chosen]
+            wanted[chosen[np.argsort(-popularity, kind="stable")[self.max_terms :]]] = False
+            chosen = chosen[wanted[chosen]]
         dropped = found.take(np.flatnonzero(~wanted & (frequency > 0)))
-        if not wanted.all():
-            terms, frequency = found.take(wanted.nonzero()[0]), frequency[wanted]
-            columns = np.where(wanted, wanted.cumsum() - 1, -1)
-        counts = tally.arrange(columns, len(terms), self.binary)
+        terms, frequency = found.take(chosen), frequency[chosen]
+        counts = tally.arrange(places_of(chosen, len(found)), len(terms), self.binary)
         counts.__dict__["frequency"] = frequency
         return (
             replace(self, terms=terms, frequency=frequency, documents=len(stream)),

@@ -8,9 +8,10 @@ import numpy as np
 from lexloom.core import progress
 from lexloom.core.arrays import Array, frozen
 from lexloom.core.compiled import helper, kernel, signed, unsigned
+from lexloom.core.numbering import Numbering
 from lexloom.core.strings import Strings, decode
 from lexloom.core.threads import run_parts, share_rows, split_rows
-from lexloom.core.vocabulary import Vocabulary, merge
+from lexloom.core.vocabulary import Vocabulary
 from lexloom.segment.automaton import ACCEPT, EDGE_COUNT, KIND_SHIFT, OUTSIDE, STUCK, Automaton
 
 BLOCK = 1 << 17
@@ -33,17 +34,19 @@ def scan(texts: Strings, automaton: Automaton) -> Scanned:
     pieces = _cut_long_texts(texts, automaton)
     counts = np.zeros(len(pieces), np.int64)
 
-    def scan_part(rows: tuple[int, int]) -> tuple[Vocabulary, list[Array]]:
+    def scan_part(rows: tuple[int, int]) -> Numbering:
         size = int(pieces[rows[1]] - pieces[rows[0]])
-        vocabulary, blocks = Vocabulary(min(size // 3, max(size // 256, 1 << 10), 1 << 17)), []
+        entries = min(size // 3, max(size // 128, 1 << 10), 1 << 18)
+        # The first part's array will take in the others' ids too.
+        numbering = Numbering(entries, 64 + (size if rows[0] else len(texts.data)) // 3)
         for edges, kinds, done in _blocks(texts.data, pieces, rows, automaton, counts[1:]):
-            blocks.append(np.empty(len(kinds), np.int32))
-            vocabulary.number_spans(texts.data, edges, kinds, blocks[-1])
+            numbering.add(texts.data, edges, kinds)
             advance(done)
-        return vocabulary, blocks
+        return numbering
 
     with progress.task("Finding tokens", len(texts.data)) as advance:
-        vocabulary, ids = merge(*zip(*run_parts(scan_part, share_rows(pieces)), strict=True))
+        first, *others = run_parts(scan_part, share_rows(pieces))
+        vocabulary, ids = first.absorb(others)
     return Scanned(vocabulary, ids, _by_text(counts, pieces, texts))
 
 
@@ -76,10 +79,9 @@ def _blocks(
         size = int(pieces[last] - pieces[first])
         if size > room:
             room = size + size // 4
-            edges = np.empty(2 * room + 2, np.int64)
-            trail, kinds = np.empty((2, room + 1), np.uint8)
+            edges, kinds = np.empty(2 * room + 2, np.int64), np.empty(room + 1, np.uint8)
         block = pieces[first : last + 1]
-        found = _find_tokens(data, block, *tables, trail, edges, kinds, counts[first:last])
+        found = _find_tokens(data, block, *tables, edges, kinds, counts[first:last])
         yield edges[: 2 * found], kinds[:found], size
 
 
@@ -102,19 +104,14 @@ def _cut_long_texts(texts: Strings, automaton: Automaton) -> Array:
 
 
 @helper
-def _character_before(data: Array, position: int) -> int:
-    position -= 1
-    while data[unsigned(position)] & 0xC0 == 0x80:
-        position -= 1
-    return position
+def _note(action: int, position: int, found: int, accepted: int, edges: Array) -> tuple[int, int]:
+    """Write two edges and let the action say how many stay, so a word's end costs no branch.
 
-
-@helper
-def _note(action: int, position: int, found: int, edges: Array, kinds: Array) -> int:
-    """Write edges, and let the action say how many stay: a word's end then costs no branch."""
-    edges[unsigned(found)] = edges[unsigned(found + 1)] = position
-    kinds[unsigned(found >> 1)] = action >> KIND_SHIFT
-    return found + (action & EDGE_COUNT)
+    Writing is what limits the loop, so until the scan is over an edge carries its action too.
+    """
+    edge = position << 8 | action
+    edges[unsigned(found)] = edges[unsigned(found + 1)] = edge
+    return found + (action & EDGE_COUNT), edge if action & ACCEPT else accepted
 
 
 @kernel
@@ -124,7 +121,6 @@ def _find_tokens(
     classes: Array,
     table: Array,
     restarts: Array,
-    trail: Array,
     edges: Array,
     kinds: Array,
     counts: Array,
@@ -132,10 +128,9 @@ def _find_tokens(
     """Run an automaton over the texts that `offsets` marks in `data`; give the number of tokens.
 
     `edges` gets each token's start and end, `kinds` its kind, and `counts` each text's number of
-    tokens. `trail` is scratch for the action taken at each byte. All have room for one token a
-    byte and one more, and the texts are valid UTF-8.
+    tokens. There is room for one token a byte and one more, and the texts are valid UTF-8.
     """
-    found, base = 0, offsets[0]
+    found = accepted = 0
     for row in range(len(offsets) - 1):
         position, end, before = offsets[row], offsets[row + 1], found
         state = restarts[OUTSIDE]
@@ -143,11 +138,10 @@ def _find_tokens(
             # ASCII has a loop of its own, which is short enough to stay in registers.
             while position < end and data[unsigned(position)] < 0x80:
                 cell = unsigned(state + classes[data[unsigned(position)]] * 2)
-                action = table[cell + unsigned(1)]
+                action = signed(table[cell + unsigned(1)])
                 if action & STUCK:
                     break
-                trail[unsigned(position - base)] = action
-                found = _note(action, position, found, edges, kinds)
+                found, accepted = _note(action, position, found, accepted, edges)
                 state = table[cell]
                 position += 1
             code, size = OUTSIDE, 1
@@ -155,25 +149,27 @@ def _find_tokens(
                 code, size = decode(data, position)
                 code = signed(classes[unsigned(code)])
             cell = unsigned(state + code * 2)
-            action = table[cell + unsigned(1)]
+            action = signed(table[cell + unsigned(1)])
             if not action & STUCK:
-                trail[unsigned(position - base)] = action
-                found = _note(action, position, found, edges, kinds)
+                found, accepted = _note(action, position, found, accepted, edges)
                 state = table[cell]
                 position += size
                 continue
             # A longer token did not work out: go back to the last place where one could end.
-            start = edges[unsigned(found - 1)]
-            position = _character_before(data, position)
-            while position > start and not trail[unsigned(position - base)] & ACCEPT:
-                position = _character_before(data, position)
-            if position > start:
-                action = trail[unsigned(position - base)]
-                found = _note(action + 1, position, found, edges, kinds)
+            position = edges[unsigned(found - 1)] >> 8
+            if accepted >> 8 > position:
+                position, edges[unsigned(found)] = accepted >> 8, accepted
+                found += 1
             else:
                 position += decode(data, position)[1]
                 found -= 1
-            previous = decode(data, _character_before(data, position))[0]
-            state = restarts[classes[unsigned(previous)]]
+            previous = position - 1
+            while data[unsigned(previous)] & 0xC0 == 0x80:
+                previous -= 1
+            state = restarts[classes[unsigned(decode(data, previous)[0])]]
         counts[row] = (found - before) >> 1
+    for token in range(found >> 1):
+        kinds[token] = (edges[unsigned(2 * token + 1)] & 0xFF) >> KIND_SHIFT
+    for edge in range(found):
+        edges[edge] >>= 8
     return found >> 1

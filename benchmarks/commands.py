@@ -1,0 +1,18 @@
+"""Whole processes: importing, and the command line."""
+
+import tempfile
+from pathlib import Path
+
+from benchmarks.harness import DATA, at_most, process_seconds
+
+
+def run():
+    at_most("import lexloom", process_seconds("-c", "import lexloom"), " s", 0.1)
+    at_most("lexloom --help", process_seconds("-m", "lexloom", "--help"), " s", 0.4)
+    with tempfile.TemporaryDirectory() as folder:
+        analyze = ("-m", "lexloom", "analyze", "-o", Path(folder, "report.html"))
+        first = process_seconds(*analyze, runs=1, NUMBA_CACHE_DIR=folder)
+        at_most("analyze, the sample, first run ever", first, " s", 20, 8)
+        at_most("analyze, the sample", process_seconds(*analyze), " s", 3, 1.5)
+        posts = process_seconds(*analyze, DATA / "20newsgroups", "--text", "text", "--label", "label")
+        at_most("analyze, 20 Newsgroups", posts, " s", 8, 4)
