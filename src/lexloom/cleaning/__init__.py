@@ -1,0 +1,1 @@
+"""Removing markup, boilerplate and unwanted characters from texts."""

@@ -1,0 +1,81 @@
+"""Removing accents from Latin and Greek letters, and stress marks from Cyrillic vowels.
+
+In other scripts a mark is a vowel, a tone or part of a letter, and it stays.
+"""
+
+import re
+import unicodedata
+from functools import cache
+
+import numpy as np
+
+from lexloom.cleaning.rewriting import shrink
+from lexloom.core.arrays import Array, frozen
+from lexloom.core.characters import character_table
+from lexloom.core.compiled import kernel, signed, unsigned
+from lexloom.core.strings import Strings, decode
+
+# What a character is to its neighbours. It loses a mark whose role shares a bit with its own.
+_ANY_ACCENT, _STRESS, _IS_MARK = 1, 2, 4
+_ROLE_BITS = 3
+_PLANE = 0x10000
+_ACUTE = 0x301
+_CYRILLIC_VOWELS = "аеёиоуыэюяєії"
+_STROKED = re.compile(r"LATIN (CAPITAL|SMALL) LETTER ([A-Z]) WITH (?:STROKE|MIDDLE DOT)")
+
+
+def strip_accents(texts: Strings) -> Strings:
+    """Remove accents, whether they are composed with their letters or follow them."""
+    return texts if texts.is_ascii() else shrink(texts, _strip, _table())
+
+
+def _bare(letter: str) -> str:
+    base = unicodedata.normalize("NFD", letter)[0]
+    if stroked := _STROKED.fullmatch(unicodedata.name(base, "")):  # ø and ł do not decompose.
+        return stroked[2] if stroked[1] == "CAPITAL" else stroked[2].lower()
+    return base
+
+
+@cache
+def _table() -> Array:
+    """Give each code point's role, and above it the UTF-8 bytes that replace it, if any."""
+    table = np.zeros(_PLANE + 1, np.int32)  # The last entry stands for the higher planes.
+    letters = character_table(r"[[\p{Latin}\p{Greek}]&&\p{L}]")[:_PLANE]
+    for code in np.flatnonzero(letters).tolist():
+        bare = _bare(chr(code))
+        spelling = 0 if bare == chr(code) else int.from_bytes(bare.encode(), "little")
+        table[code] = spelling << _ROLE_BITS | _ANY_ACCENT
+    table[list(map(ord, _CYRILLIC_VOWELS + _CYRILLIC_VOWELS.upper()))] = _STRESS
+    table[0x300:0x370] = table[0x1AB0:0x1B00] = table[0x1DC0:0x1E00] = _IS_MARK | _ANY_ACCENT
+    table[_ACUTE] |= _STRESS
+    return frozen(table)
+
+
+@kernel
+def _strip(data: Array, offsets: Array, out: Array, sizes: Array, table: Array) -> int:
+    """Do `strip_accents` for `shrink`. No spelling in `table` is longer than its letter."""
+    written = 0
+    for row in range(len(sizes)):
+        position, end, start, base = offsets[row], offsets[row + 1], written, 0
+        while position < end:
+            if data[unsigned(position)] < 0x80:
+                while position < end and data[unsigned(position)] < 0x80:
+                    out[unsigned(written)] = data[unsigned(position)]
+                    position, written = position + 1, written + 1
+                base = signed(table[data[position - 1]])
+                continue
+            code, size = decode(data, position)
+            entry = signed(table[min(code, _PLANE)])
+            spelling = entry >> _ROLE_BITS
+            if not entry & _IS_MARK:
+                base = entry
+            if not spelling and not (entry & _IS_MARK and entry & base):
+                for step in range(size):
+                    out[unsigned(written + step)] = data[unsigned(position + step)]
+                written += size
+            while spelling:
+                out[unsigned(written)] = spelling & 0xFF
+                written, spelling = written + 1, spelling >> 8
+            position += size
+        sizes[row] = written - start
+    return written

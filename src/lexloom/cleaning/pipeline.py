@@ -1,0 +1,40 @@
+"""The cleaning options, in the order in which they run."""
+
+from lexloom.cleaning.accents import strip_accents
+from lexloom.cleaning.gutenberg import GUTENBERG_CLUES, book_text
+from lexloom.cleaning.links import find_links
+from lexloom.cleaning.mail import MAIL_CLUES, message_body
+from lexloom.cleaning.markup import HTML_CLUES, visible_text
+from lexloom.cleaning.rewriting import map_containing
+from lexloom.cleaning.tidying import tidy
+from lexloom.core.strings import Strings
+
+
+def clean(
+    texts: Strings,
+    *,
+    html: bool = False,
+    urls: bool = False,
+    emails: bool = False,
+    digits: bool = False,
+    punctuation: bool = False,
+    accents: bool = False,
+    gutenberg: bool = False,
+    mail: bool = False,
+) -> Strings:
+    """Remove what is switched on from each text, and tidy its spaces.
+
+    >>> clean(Strings.from_list(["<b>Café</b>  no. 9!"]), html=True, accents=True).to_list()
+    ['Cafe no. 9!']
+    """
+    # Headers are known by their lines, which HTML would join, so mail comes first.
+    if mail:
+        texts = map_containing(texts, MAIL_CLUES, message_body)
+    if html:
+        texts = map_containing(texts, HTML_CLUES, visible_text)
+    if gutenberg:
+        texts = map_containing(texts, GUTENBERG_CLUES, book_text)
+    if accents:
+        texts = strip_accents(texts)
+    links = find_links(texts, urls, emails) if urls or emails else None
+    return tidy(texts, links, digits=digits, punctuation=punctuation)
