@@ -9,6 +9,7 @@ from lexloom.core.arrays import Array
 from lexloom.core.documents import Documents
 from lexloom.core.files import PathLike
 from lexloom.core.stored import ReadOnlyList, Stored, lazy
+from lexloom.core.wording import visible
 from lexloom.recipe import storage
 from lexloom.recipe.base import Recipe, Regroup
 
@@ -20,11 +21,14 @@ class Result(Stored):
 
     def save(self, path: PathLike) -> None:
         """Write this object to one file, which `lx.load` opens. The file appears whole or not at all."""
-        storage.write(self, path, self.files)
+        storage.write(self, path, self._inputs())
 
     @property
     def files(self) -> tuple[Path, ...]:
         """The files that this was read from. No output may replace them."""
+        return tuple(map(Path, self._inputs()))
+
+    def _inputs(self) -> tuple[str, ...]:
         return ()
 
     def _headline(self) -> str:
@@ -77,11 +81,6 @@ class Collection(Result):
         """The steps that made this."""
         return self._recipe
 
-    @property
-    def files(self) -> tuple[Path, ...]:
-        """The files that the documents were read from. No output may replace them."""
-        return self._documents.files
-
     def filter(self, mask: Any) -> Self:
         """Keep the documents for which `mask`, a column's name or a sequence, is true.
 
@@ -102,6 +101,9 @@ class Collection(Result):
         """
         return self._but(_documents=self._documents.with_columns(columns))
 
+    def _inputs(self) -> tuple[str, ...]:
+        return self._documents.files
+
     def _index(self) -> pd.Index:
         """The names, as an index that users may rename."""
         return self._documents.index.copy()
@@ -115,15 +117,9 @@ class Collection(Result):
         raise NotImplementedError
 
 
-def counted(number: int, noun: str) -> str:
-    """Give "1 term" or "1,200 terms"."""
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _shortened(value: object) -> object:
     """Fit users' text on one line, with control characters shown and not obeyed."""
     if not isinstance(value, str):
         return value
-    line = " ".join(value[:400].split())
-    line = "".join(c if c.isprintable() or c > "\xff" else ascii(c)[1:-1] for c in line)
+    line = visible(" ".join(value[:400].split()))
     return line if len(line) <= 60 else f"{line[:59]}…"

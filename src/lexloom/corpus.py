@@ -3,13 +3,12 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lexloom.collection import PREVIEW_ROWS, counted
+from lexloom.collection import PREVIEW_ROWS
 from lexloom.core.arrays import Array
 from lexloom.core.documents import Documents, beside, join_documents
 from lexloom.core.errors import InputError, InputTypeError, listing
@@ -20,6 +19,7 @@ from lexloom.core.phrases import spelled
 from lexloom.core.stored import require
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts, as_strings
+from lexloom.core.wording import counted
 from lexloom.language.codes import language_code
 from lexloom.language.shapes import is_word
 from lexloom.matrix import TermMatrix
@@ -60,7 +60,7 @@ class Corpus(TextSource):
         self.__dict__.update(
             _texts=strings,
             _language="en" if language is None else language_code(language),
-            _documents=replace(documents, files=texts.files)
+            _documents=replace(documents, files=texts._inputs())
             if isinstance(texts, Corpus)
             else documents,
             _recipe=texts._recipe if isinstance(texts, Corpus) else Recipe(),
@@ -98,7 +98,7 @@ class Corpus(TextSource):
         table = self.to_pandas().reset_index(drop=True)
         if self._documents.names is not None:
             table = beside(table, {"name": self._documents.names})
-        write_table(table, path, inputs=self.files)
+        write_table(table, path, inputs=self._inputs())
 
     def group(self, by: Any, *, period: str | None = None) -> "Corpus":
         """Join the texts of each group, with a blank line between them.
@@ -161,7 +161,7 @@ class Corpus(TextSource):
         documents, recipe = self._documents.pieces(owners), self._recipe.then(Regroup(call))
         return self._but(_texts=pieces, _documents=documents, _recipe=recipe)
 
-    def _read_from(self, files: Iterable[Path]) -> "Corpus":
+    def _read_from(self, files: Iterable[str]) -> "Corpus":
         return self._but(_documents=replace(self._documents, files=tuple(files)))
 
     def _content_at(self, rows: Array) -> dict[str, object]:

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.collection import PREVIEW_ROWS, Collection, counted
+from lexloom.collection import PREVIEW_ROWS, Collection
 from lexloom.compare.cosine import all_cosines
 from lexloom.core.arrays import Array, check_memory
 from lexloom.core.errors import InputError
@@ -17,6 +17,7 @@ from lexloom.core.stored import ReadOnlyList, lazy, require
 from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts
+from lexloom.core.wording import counted
 from lexloom.explore.frequencies import distinctive_terms
 from lexloom.features.grouping import sum_rows
 from lexloom.features.weighting import inverse_frequency, unit_rows

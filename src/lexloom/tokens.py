@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.collection import PREVIEW_ROWS, counted
+from lexloom.collection import PREVIEW_ROWS
 from lexloom.core.arrays import Array, owners_of
 from lexloom.core.characters import character_spans
 from lexloom.core.documents import Documents
@@ -19,6 +19,7 @@ from lexloom.core.phrases import spelled
 from lexloom.core.stored import require
 from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
+from lexloom.core.wording import counted
 from lexloom.explore.frequencies import frequency_table, term_column
 from lexloom.language.codes import language_code
 from lexloom.matrix import TermMatrix
@@ -94,8 +95,8 @@ class Tokens(TextSource):
         1         0  please      6   12
         """
         *_, stream = self._stages(with_spans=True)
-        kept, offsets = stream.kept()
-        owners = owners_of(offsets)
+        kept = (stream.hidden == 0)[stream.ids]
+        owners = owners_of(stream.offsets)[kept]
         table = {
             "document": self._documents.index[owners],
             "token": term_column(stream.forms, stream.ids[kept]),
@@ -255,7 +256,7 @@ class Tokens(TextSource):
         if isinstance(self._texts, Strings) and not self._texts.data.tobytes().strip():
             return "There are no terms to count: every document is empty. Check the text column."
         stages = zip(self._token_steps(), self._stages(), strict=True)
-        culprit = next(step for step, stream in stages if not stream.kept()[0].any())
+        culprit = next(step for step, stream in stages if not len(stream.kept()[0]))
         return f"There are no terms to count: {culprit!r} left none. Change or leave out that step."
 
     def _content_at(self, rows: Array) -> dict[str, object]:

@@ -45,7 +45,7 @@ def test_only_files_have_a_bom(tmp_path):
 
 @given(st.lists(st.tuples(st.text(), st.floats(allow_nan=False, allow_infinity=False))))
 def test_json_is_exact(monkeypatch, rows):
-    monkeypatch.setattr(writing, "_BATCH_ROWS", 2)
+    monkeypatch.setattr(writing, "_BATCH_CELLS", 2)
     frame = pd.DataFrame(rows, columns=['"a"', "b"])
     records = frame.to_dict("records")
     assert json.loads(streamed(frame, "json"), parse_int=float) == records
@@ -76,3 +76,11 @@ def test_errors_leave_nothing(tmp_path, save, name, message):
     with pytest.raises(LexloomError, match=message):
         write_table(pd.DataFrame([[1, 2]], columns=["a", "a"]), tmp_path / name, inputs=[source])
     assert [path.read_text() for path in tmp_path.iterdir()] == ["kept"]
+
+
+def test_a_wide_table_of_numbers_is_written_like_a_narrow_one():
+    numbers = pd.DataFrame([[0.1, float("nan"), -2.5] * 30, [1e-20, 3.0, 0.0] * 30])
+    numbers.insert(0, "name", ['a "b"\nc', "d"])
+    pipe = io.BytesIO()
+    write_stream(numbers, pipe, "csv")
+    assert pd.read_csv(io.BytesIO(pipe.getvalue())).equals(numbers.rename(columns=str))

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from lexloom.core.errors import LexloomWarning
-from lexloom.report.wording import visible
+from lexloom.core.wording import visible
 
 KEYWORDS = (
     "text|encoding|language|name_pattern|pattern|min_length|across_gaps|vocabulary"

@@ -18,7 +18,7 @@ from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.core.errors import FileError
 from lexloom.core.files import check_output
-from lexloom.report.wording import counted, visible
+from lexloom.core.wording import counted, visible
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from lexloom.cli.messages import say
-from lexloom.report.wording import shorten, visible
+from lexloom.core.wording import shorten, visible
 
 FIRST_ROWS = 30
 MOST_ROWS = 2000

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from lexloom.core.progress import Advance, shown_on
-from lexloom.report.wording import visible
+from lexloom.core.wording import visible
 
 if TYPE_CHECKING:
     from rich.progress import Progress, TaskID

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -27,7 +26,7 @@ class Documents(Stored):
     count: int
     names: pd.Index | None = None
     columns: pd.DataFrame | None = None
-    files: tuple[Path, ...] = ()
+    files: tuple[str, ...] = ()
     """The files that were read, which no output may replace."""
 
     unsaved = ("files",)

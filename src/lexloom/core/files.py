@@ -29,7 +29,7 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
         raise MissingFileError(
             f"There is no folder {target.parent}. Create it, or write elsewhere."
         )
-    for source in inputs:
+    for source in inputs if os.path.exists(target) else ():  # noqa: PTH110
         with suppress(OSError):
             if target.samefile(source):
                 raise InputError(f"{target} is an input file. Choose another name for the output.")

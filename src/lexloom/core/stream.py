@@ -1,7 +1,7 @@
 """Tokens as integers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any, TypeVar
 
@@ -12,11 +12,10 @@ from lexloom.core.arrays import (
     check_indices,
     check_offsets,
     check_vector,
-    frozen,
     offsets_of,
     take_rows,
 )
-from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.expansion import expand, tally
 from lexloom.core.phrases import Terms, spelled
 from lexloom.core.stored import Stored, require
 from lexloom.core.strings import Strings
@@ -28,10 +27,22 @@ JOINER = 1
 """A hyphen between letters. Dropping it leaves no gap."""
 BLANK_LINE = 2
 """Never shown to the user: it only leaves a gap."""
+EMOTICON = 3
+WITH_FULL_STOP = 4
+"""A word and the full stop after it, until it is known whether that is an abbreviation."""
 
 # The reasons to hide an entry are bits, so that the order of the verbs does not matter.
 DROPPED = 1
 STOPWORD = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Source(Stored):
+    """Texts and the rule that cuts them, for the steps that need to know where tokens lie."""
+
+    texts: Strings
+    style: str
+    pattern: str | None
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,12 +65,22 @@ class Stream(Stored):
     """Why each entry is dropped, or 0 if it is kept."""
     language: str
     lowered: bool = False
+    stemmer: str | None = None
+    """With `lowered`, what turns an entry's lemma or original into its form."""
+    wholes: Strings | None = None
+    """Once contractions are split, the token that each entry is, or is a piece of."""
+    tags: Array | None = None
+    lemmas: Strings | None = None
+    source: Source | None = None
+    """What the tokens were cut from, unless they came ready."""
     word_counts: Array | None = None
     """For n-grams, the number of words in each document."""
     spans: Array | None = None
     """Each token's start and end in the bytes of the texts, if they were asked for."""
+    sentence_starts: Array | None = None
+    """With `spans` and `tags`, the position of each sentence's first token."""
 
-    unsaved = ("spans",)
+    unsaved = ("spans", "sentence_starts")
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -74,14 +95,16 @@ class Stream(Stored):
 
     def tally(self, entries: Array) -> Array:
         """Count each document's tokens of the entries where `entries` is true."""
-        counts = np.empty(len(self), np.int64)
-        _tally(frozen(self.ids), frozen(self.offsets), entries, counts)
-        return counts
+        return tally(self.ids, self.offsets, entries)
 
     def kept(self) -> tuple[Array, Array]:
-        """Mark the tokens that are kept, and give the offsets that cut those into documents."""
+        """Give the ids of the tokens that are kept, and their offsets."""
         shown = self.hidden == 0
-        return shown[self.ids], offsets_of(self.tally(shown))
+        if shown.all():
+            return self.ids, self.offsets
+        return expand(
+            self.ids, self.offsets, offsets_of(shown), shown.nonzero()[0].astype(np.int32)
+        )
 
     def to_lists(self) -> list[list[str]]:
         """Spell the kept tokens of each document."""
@@ -89,9 +112,9 @@ class Stream(Stored):
 
     def lists_of(self, values: Sequence[Value]) -> list[list[Value]]:
         """List for each document its kept tokens' values, given one an entry."""
-        kept, offsets = self.kept()
-        flat = np.array(values, object)[self.ids[kept]]
-        return [flat[start:end].tolist() for start, end in pairwise(offsets.tolist())]
+        ids, offsets = self.kept()
+        table = np.array(values, object)
+        return [table[ids[start:end]].tolist() for start, end in pairwise(offsets.tolist())]
 
     def take(self, rows: Array) -> "Stream":
         """Pick documents. The words of the others go too, so that a saved subset does not leak them."""
@@ -102,34 +125,30 @@ class Stream(Stored):
         return self.with_entries(used.nonzero()[0]).but(
             ids=(used.cumsum(dtype=np.int32) - 1)[ids],
             offsets=offsets,
+            source=self.source and replace(self.source, texts=self.source.texts.take(rows)),
             word_counts=None if self.word_counts is None else self.word_counts[rows],
         )
 
     def with_entries(self, entries: Array) -> "Stream":
         """Pick entries. The caller then gives the ids that point to them."""
-        return self.but(
-            forms=self.forms.take(entries),
-            originals=None if self.originals is None else self.originals.take(entries),
-            kinds=self.kinds[entries],
-            hidden=self.hidden[entries],
-        )
+        taken: dict[int, Any] = {}  # The forms often are the originals themselves.
+        for values in self._per_entry().values():
+            if id(values) not in taken:
+                taken[id(values)] = values.take(entries)
+        return self.but(**{name: taken[id(values)] for name, values in self._per_entry().items()})
+
+    def _per_entry(self) -> dict[str, Any]:
+        names = ("forms", "originals", "kinds", "hidden", "wholes", "tags", "lemmas")
+        return {name: getattr(self, name) for name in names if getattr(self, name) is not None}
 
     def _validate(self) -> None:
         check_vector(self.ids, np.int32)
         check_indices(self.ids, len(self.forms))
         check_offsets(self.offsets, len(self.ids))
-        check_vector(self.kinds, np.uint8, len(self.forms))
-        check_vector(self.hidden, np.uint8, len(self.forms))
+        for values in self._per_entry().values():
+            require(len(values) == len(self.forms))
+            if isinstance(values, np.ndarray):
+                check_vector(values, np.uint8)
+        require(self.source is None or len(self.source.texts) == len(self))
         if self.originals is None:
             check_vector(self.word_counts, np.int64, len(self))
-        else:
-            require(len(self.originals) == len(self.forms) and self.word_counts is None)
-
-
-@kernel
-def _tally(ids: Array, offsets: Array, entries: Array, counts: Array) -> None:
-    for row in range(len(counts)):
-        total = 0
-        for index in range(offsets[row], offsets[row + 1]):
-            total += entries[unsigned(ids[unsigned(index)])]
-        counts[row] = total

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -38,7 +37,7 @@ class Documents:
     texts: list[str] | pa.ChunkedArray
     names: list[str] | None
     meta: pd.DataFrame | None
-    paths: list[Path]
+    paths: list[str]
 
 
 def read_documents(
@@ -85,7 +84,7 @@ def read_documents(
         per_file = {name: column.take(owners) for name, column in per_file.items()}
     series = map(to_series, [*columns.values(), *per_file.values()])
     meta = dict(zip(distinct_names([*columns, *per_file]), series, strict=True))
-    paths = [Path(file.absolute) for file in files if file.path != STANDARD_INPUT]
+    paths = [file.absolute for file in files if file.path != STANDARD_INPUT]
     return Documents(texts, names, pd.DataFrame(meta, copy=False) if meta else None, paths)
 
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import BinaryIO, Literal
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
 from lexloom.core.errors import InputError, listing
 from lexloom.core.files import PathLike, as_path, atomic_write
@@ -20,9 +20,10 @@ from lexloom.reading.cells import flat, from_series, is_text, spelled, well_form
 from lexloom.reading.formulas import MARKED_HEADER_END, guard
 from lexloom.reading.workbook import write_workbook
 
-Writer = Callable[[pa.Table, BinaryIO], None]
+Writer = Callable[[pd.DataFrame, BinaryIO], None]
 
-_BATCH_ROWS = 65_536
+_BATCH_CELLS = 1 << 19
+_WIDE = 64
 
 
 def write_table(frame: pd.DataFrame, path: PathLike, *, inputs: Iterable[PathLike] = ()) -> None:
@@ -32,7 +33,7 @@ def write_table(frame: pd.DataFrame, path: PathLike, *, inputs: Iterable[PathLik
     """
     write = writer_for(path)
     with atomic_write(path, inputs) as file:
-        write(_to_arrow(frame), file)
+        write(frame, file)
 
 
 def write_stream(
@@ -46,7 +47,7 @@ def write_stream(
     >>> pipe.getvalue()
     b'{"term":"fox","count":2}\\n'
     """
-    _STREAM_WRITERS[one_of("format", format, _STREAM_WRITERS)](_to_arrow(frame), stream)
+    _STREAM_WRITERS[one_of("format", format, _STREAM_WRITERS)](frame, stream)
 
 
 def writer_for(path: PathLike) -> Writer:
@@ -65,48 +66,82 @@ def _to_arrow(frame: pd.DataFrame) -> pa.Table:
     return pa.table([from_series(series) for _, series in frame.items()], names=names)
 
 
-def _batches(table: pa.Table) -> Iterator[pa.RecordBatch]:
+def _batches(table: pa.Table, width: int) -> Iterator[pa.RecordBatch]:
     with task("Writing", len(table)) as advance:
-        for batch in table.to_batches(_BATCH_ROWS):
+        for batch in table.to_batches(max(_BATCH_CELLS // max(width, 1), 1)):
             yield batch
             advance(len(batch))
 
 
-def _write_delimited(table: pa.Table, stream: BinaryIO, *, delimiter: str, bom: bool) -> None:
-    plain = [pa.array(table.column_names, pa.string())]
-    plain += [flat(column.combine_chunks()) for column in table.columns]
+def _write_delimited(frame: pd.DataFrame, stream: BinaryIO, *, delimiter: str, bom: bool) -> None:
+    plain = [pa.array([well_formed(str(name)) for name in frame.columns], pa.string())]
+    plain += [
+        flat(column.combine_chunks()) for column in _to_arrow(_without_last_numbers(frame)).columns
+    ]
     safe = [guard(cells) if is_text(cells) else cells for cells in plain]
     marked = bom and any(after is not before for after, before in zip(safe, plain, strict=True))
     names, columns = safe[0].to_pylist(), safe[1:]
-    if len(columns) == 1 and is_text(columns[0]):
+    if len(names) == 1 and is_text(columns[0]):
         columns = [columns[0].fill_null("")]  # A blank line would not count as a row.
+    if width := len(names) - len(columns):
+        values = pa.array(frame.iloc[:, -width:].to_numpy().ravel(), from_pandas=True)
+        columns.append(pa.FixedSizeListArray.from_arrays(values, width))
 
     header = delimiter.join('"' + name.replace('"', '""') + '"' for name in names)
     stream.write(BOM_UTF8 * bom + header.encode() + (MARKED_HEADER_END if marked else b"\n"))
-    options = pyarrow.csv.WriteOptions(include_header=False, delimiter=delimiter)
-    for batch in _batches(pa.table(columns, names=names)):
-        rows = pa.BufferOutputStream()
-        pyarrow.csv.write_csv(batch, rows, options)
-        stream.write(rows.getvalue())
+    for batch in _batches(pa.table(columns, names=names[: len(columns)]), len(names)):
+        cells = [_delimited_cells(column, delimiter) for column in batch.columns]
+        _write_joined(pc.binary_join_element_wise(*cells, _text(delimiter)), "\n", stream)
+        stream.write(b"\n")
 
 
-def _write_json(table: pa.Table, stream: BinaryIO, *, lines: bool) -> None:
+def _without_last_numbers(frame: pd.DataFrame) -> pd.DataFrame:
+    """Leave out a long last run of numbers of one type, such as a term matrix's columns.
+
+    Converting those one by one would take far longer than writing them.
+    """
+    kinds = frame.dtypes.tolist()
+    if len(kinds) < _WIDE or not isinstance(kinds[-1], np.dtype) or kinds[-1].kind not in "iuf":
+        return frame
+    others = [place for place, kind in enumerate(kinds, 1) if kind != kinds[-1]]
+    return frame.iloc[:, : max(others, default=0)]
+
+
+def _delimited_cells(column: pa.Array, delimiter: str) -> pa.Array:
+    if pa.types.is_fixed_size_list(column.type):
+        cells, width = _delimited_cells(column.flatten(), delimiter), column.type.list_size
+        rows = pa.LargeListArray.from_arrays(np.arange(0, len(cells) + 1, width), cells)
+        return pc.binary_join(rows, _text(delimiter))
+    if is_text(column):
+        doubled = pc.replace_substring(column, '"', '""')
+        column = pc.binary_join_element_wise(_text('"'), doubled, _text('"'), _text(""))
+    return column.cast(pa.large_string()).fill_null("")
+
+
+def _text(value: str) -> pa.Scalar:
+    return pa.scalar(value, pa.large_string())
+
+
+def _write_joined(records: pa.Array, between: str, stream: BinaryIO) -> None:
+    as_one_list = pa.LargeListArray.from_arrays([0, len(records)], records)
+    stream.write(pc.binary_join(as_one_list, _text(between))[0].as_buffer())
+
+
+def _write_json(frame: pd.DataFrame, stream: BinaryIO, *, lines: bool) -> None:
     """Join the records in Arrow: pandas would round every float, and `json` is far slower."""
+    table = _to_arrow(frame)
     _require_distinct_names(table, "JSON")
-    text = partial(pa.scalar, type=pa.large_string())
     keys = [json.dumps(name, ensure_ascii=False) + ":" for name in table.column_names]
     lead, between, end = ("", "\n", "\n") if lines else ("[", ",\n", "]\n")
     if not len(table):
         stream.write(b"" if lines else b"[]\n")
         return
-    for batch in _batches(table):
+    for batch in _batches(table, len(keys)):
         parts: list[pa.Array | pa.Scalar] = []
         for key, column in zip(keys, batch.columns, strict=True):
-            parts += [text(("," if parts else "{") + key), _json_values(column)]
-        records = pc.binary_join_element_wise(*parts, text("}"), text(""))
-        as_one_list = pa.LargeListArray.from_arrays([0, len(records)], records)
+            parts += [_text(("," if parts else "{") + key), _json_values(column)]
         stream.write(lead.encode())
-        stream.write(pc.binary_join(as_one_list, text(between))[0].as_buffer())
+        _write_joined(pc.binary_join_element_wise(*parts, _text("}"), _text("")), between, stream)
         lead = between
     stream.write(end.encode())
 
@@ -123,15 +158,15 @@ def _json_values(column: pa.Array) -> pa.Array:
     if is_text(column) or pa.types.is_temporal(column.type):
         special = pc.match_substring_regex(cells, r'["\\\x00-\x1f]').fill_null(False)
         escaped = [json.encoder.encode_basestring(cell) for cell in cells.filter(special).tolist()]
-        quote, nothing = pa.scalar('"', cells.type), pa.scalar("", cells.type)
-        cells = pc.binary_join_element_wise(quote, cells, quote, nothing)
+        cells = pc.binary_join_element_wise(_text('"'), cells, _text('"'), _text(""))
         cells = pc.replace_with_mask(cells, special, pa.array(escaped, cells.type))
     return cells.fill_null("null")
 
 
-def _write_parquet(table: pa.Table, stream: BinaryIO) -> None:
+def _write_parquet(frame: pd.DataFrame, stream: BinaryIO) -> None:
     import pyarrow.parquet
 
+    table = _to_arrow(frame)
     _require_distinct_names(table, "Parquet")
     pyarrow.parquet.write_table(table, stream, compression="zstd")
 
@@ -153,7 +188,7 @@ _STREAM_WRITERS: dict[str, Writer] = {
 _FILE_WRITERS: dict[str, Writer] = {
     ".csv": partial(_write_delimited, delimiter=",", bom=True),
     ".tsv": partial(_write_delimited, delimiter="\t", bom=True),
-    ".xlsx": write_workbook,
+    ".xlsx": lambda frame, stream: write_workbook(_to_arrow(frame), stream),
     ".parquet": _write_parquet,
     ".jsonl": _STREAM_WRITERS["jsonl"],
     ".json": _STREAM_WRITERS["json"],

@@ -1,5 +1,6 @@
 """The steps that make, respell and drop tokens."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Self
 
@@ -11,7 +12,7 @@ from lexloom.core.errors import InputError
 from lexloom.core.options import flag, one_of, whole_number, word_list
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import lazy
-from lexloom.core.stream import STOPWORD, Stream
+from lexloom.core.stream import EMOTICON, STOPWORD, Source, Stream
 from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.features.ngrams import LONGEST, ngrams
@@ -19,6 +20,7 @@ from lexloom.language import shapes
 from lexloom.language.case import lower, lower_word
 from lexloom.language.stoplists import stopwords
 from lexloom.recipe.base import Step, learned
+from lexloom.segment.pieces import FULL_WORDS
 from lexloom.segment.styles import STYLES
 from lexloom.segment.tokenizer import checked_pattern, from_lists, nfc, tokenize
 
@@ -34,7 +36,7 @@ class Tokenize(Step):
     verb, takes, gives = "tokenize", "texts", "tokens"
 
     def apply(self, data: Strings, with_spans: bool = False) -> Stream:
-        return tokenize(data, self.style, self.pattern, self.language, with_spans)
+        return tokenize(Source(data, self.style, self.pattern), self.language, with_spans)
 
     def _validate(self) -> None:
         one_of("style", self.style, STYLES)
@@ -72,7 +74,7 @@ class Words(TokenStep):
     verb = "words"
 
     def apply(self, data: Stream) -> Stream:
-        return data.hide(~shapes.is_word(spelled(data.forms)))
+        return data.hide(~shapes.is_word(spelled(data.forms)) & (data.kinds != EMOTICON))
 
 
 class Lower(TokenStep):
@@ -110,12 +112,25 @@ class DropStopwords(TokenStep):
 
     @lazy
     def _table(self) -> Vocabulary:
-        return Vocabulary.of(Strings.from_list(self.resolved))[0]
+        return _table_of(self.resolved)
+
+    @lazy
+    def _first_pieces(self) -> Vocabulary:
+        return _table_of([piece for piece, word in FULL_WORDS.items() if word in self.resolved])
 
     def apply(self, data: Stream) -> Stream:
-        return data.hide(
-            self._table.find(lower(self.originals(data), data.language)) >= 0, STOPWORD
-        )
+        words = lower(self.originals(data), data.language)
+        wholes = None if data.wholes is None else lower(data.wholes, data.language)
+        listed = self._table.find(words) >= 0
+        if wholes is not None:
+            listed |= self._table.find(wholes) >= 0
+            listed |= (wholes.sizes != words.sizes) & (self._first_pieces.find(words) >= 0)
+        if data.lemmas is not None:
+            listed |= self._table.find(lower(data.lemmas, data.language)) >= 0
+        if self.keep and (wholes is not None or data.lemmas is not None):
+            spared = _table_of([lower_word(word, data.language) for word in self.keep])
+            listed &= (spared.find(words) < 0) & (spared.find(wholes or words) < 0)
+        return data.hide(listed, STOPWORD)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -177,7 +192,7 @@ class Keep(TokenStep):
                 lower_word(word, stream.language) if stream.lowered else nfc(word)
                 for word in self.words or ()
             ]
-            self._tables[stream.lowered] = Vocabulary.of(Strings.from_list(words))[0]
+            self._tables[stream.lowered] = _table_of(words)
         table = self._tables[stream.lowered]
         listed = table.find(spelled(stream.forms)) >= 0
         if stream.originals is not None and stream.originals is not stream.forms:
@@ -221,6 +236,10 @@ class Ngrams(TokenStep):
         one_of("across_gaps", self.across_gaps, (False, True, "stopwords"))
         if self.high > LONGEST:
             raise InputError(f"An n-gram has at most {LONGEST} tokens, not {self.high}.")
+
+
+def _table_of(words: Sequence[str]) -> Vocabulary:
+    return Vocabulary.of(Strings.from_list(words))[0]
 
 
 def word_counts(stream: Stream) -> Array:

@@ -9,13 +9,13 @@ import jinja2
 from markupsafe import Markup
 
 from lexloom import __version__
+from lexloom.core.wording import counted, shorten, visible
 from lexloom.report.sections import Section
 from lexloom.report.sections.distinctive import document_terms, group_terms
 from lexloom.report.sections.frequent import frequent_terms
 from lexloom.report.sections.similarity import document_similarity, group_similarity
 from lexloom.report.sections.size import corpus_size
 from lexloom.report.study import Study
-from lexloom.report.wording import counted, shorten, visible
 
 SECTIONS: tuple[Callable[[Study], Section | None], ...] = (
     corpus_size,

@@ -64,6 +64,27 @@ def find_spans(texts: Strings, automaton: Automaton) -> tuple[Array, Array, Arra
     return edges, kinds, _by_text(counts, pieces, texts)
 
 
+def tokens_before(texts: Strings, automaton: Automaton, places: Array) -> Array:
+    """Count the tokens that start before each of some rising places in `texts.data`."""
+    pieces = _cut_long_texts(texts, automaton)
+    counts = np.zeros(len(pieces), np.int64)
+    result = np.zeros(len(places), np.int64)
+
+    def scan_part(rows: tuple[int, int]) -> tuple[int, int]:
+        position, total = pieces[rows[0]], 0
+        first = places.searchsorted(position, "right")
+        for edges, _, size in _blocks(texts.data, pieces, rows, automaton, counts[1:]):
+            position += size
+            last = places.searchsorted(position, "right")
+            result[first:last] = total + edges.searchsorted(places[first:last]) + 1 >> 1
+            first, total = last, total + len(edges)
+        return first, total // 2
+
+    for beyond, total in run_parts(scan_part, share_rows(pieces)):
+        result[beyond:] += total
+    return result
+
+
 def _by_text(counts: Array, pieces: Array, texts: Strings) -> Array:
     offsets = np.add.accumulate(counts)
     return offsets if pieces is texts.offsets else offsets[np.searchsorted(pieces, texts.offsets)]

@@ -59,6 +59,58 @@ JOINER = rf"(?P<joiner>(?<=[{_LETTERS}{_MARKS}])[-\u2010\u2011](?={LETTER}))"
 _LINE_END = r"(?:\r\n|\n|\r(?!\n))"
 BLANK_LINE = rf"(?P<blank_line>{_LINE_END}[ \t\xa0]*{_LINE_END}|[\f\u2029])"
 
+_PICTURES = r"\p{Extended_Pictographic}\p{WB=Regional_Indicator}"
+
+
+def _spaced(characters: str) -> str:
+    """Match one of a set with its marks, if it is no emoji and of a script that has spaces."""
+    return rf"[[{characters}]--{UNSPACED}--[{_PICTURES}{_MARKS}{_SPACES}{_INVISIBLE}]]"
+
+
+_KATAKANA = rf"(?:\p{{WB=Katakana}}{MARK}*)+"
+_SCRIPTS = [EMOJI, SYLLABLE, _KATAKANA]
+
+# The Penn Treebank cuts at white space and at these marks; any other stays inside its token.
+_PENN_BREAKS = (
+    r"""\-.,:;!?'"`@#$%&*<>(){}\[\]\u2012-\u2015[\p{P}--[\x00-\x7f\u2010\u2011\xb7]]\p{Sc}"""
+)
+_PENN = _spaced(f"^{_PENN_BREAKS}") + _MARKED
+_PENN_START = rf"(?:{_PENN}|-(?!-)|(?<![\w.])\.(?={DIGIT}))"
+_PENN_INSIDE = rf"(?:{_INNER}[.'’]?{_PENN}|\.?-(?!-)|[,:](?={DIGIT}))"
+_PENN_WORD = f"{_PENN_START}{_PENN_INSIDE}*"
+_PENN_RUNS = r"\.\.+|--|''|``"
+
+_FACE = rf"[:;=][-^']?(?:[)(]+|[\]\[|/\\*](?!/)|[DPpOoSs3](?!{ALPHANUMERIC}))"
+_EMOTICON = (
+    rf"(?P<emoticon>(?<![(\[{DIGIT}])(?:>?{_FACE}|</?3+(?!{ALPHANUMERIC})"
+    rf"|\([-']?:(?![)(])|\^_?\^|-_-))"
+)
+_HASHTAG = rf"(?<![&{ALPHANUMERIC}])#\w(?:\w|{MARK})*"
+_MENTION = rf"(?<!{ALPHANUMERIC})@[A-Za-z0-9_]+"
+_COMPOUND = rf"{WORD}(?:(?:[-\u2010\u2011]|(?<={DIGIT})[:/](?={DIGIT})){WORD})*"
+
+_WORD_RUN = _spaced(r"\w\p{N}") + _MARKED
+_PUNCTUATION_RUN = _spaced(r"^\w\p{N}") + f"{MARK}*"
+
 STYLES = {
-    "unicode": "|".join([URL, EMAIL, WORD, EMOJI, SYLLABLE, JOINER, BLANK_LINE, OTHER]),
+    name: "|".join([*alternatives, BLANK_LINE, OTHER])
+    for name, alternatives in {
+        "unicode": [URL, EMAIL, WORD, EMOJI, SYLLABLE, JOINER],
+        "treebank": [
+            URL,
+            EMAIL,
+            rf"(?P<with_full_stop>{_PENN_WORD}\.(?![-.<{LETTER}{DIGIT}]))",
+            rf"{_PENN_WORD}(?:\.(?=<))?",
+            _PENN_RUNS,
+            *_SCRIPTS,
+        ],
+        "wordpunct": [
+            f"{_WORD_RUN}(?:{_INNER}{_WORD_RUN})*",
+            JOINER,
+            f"(?:{_PUNCTUATION_RUN})+",
+            *_SCRIPTS,
+        ],
+        "tweet": [URL, EMAIL, _EMOTICON, _HASHTAG, _MENTION, _COMPOUND, r"\.\.+", EMOJI, SYLLABLE],
+        "whitespace": [f"[^{_SPACES}]+"],
+    }.items()
 }

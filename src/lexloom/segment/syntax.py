@@ -7,9 +7,11 @@ that the pattern was written for says which code points that is.
 import re
 from dataclasses import dataclass
 
-_LEXEME = re.compile(
+import regex
+
+_LEXEME = regex.compile(
     r"""
-      (?P<set> \[ \^? \]? (?: \\. | \[ (?:\\.|[^\]\[\\])* \] | [^\]\[\\] )* \] )
+      (?P<set> \[ (?: \\. | [^\]\[\\] | (?&set) )+ \] )
     | (?P<boundary> \\b )
     | (?P<escape> \\ (?: [pP]\{[^}]*\} | x.. | u.{4} | U.{8} | [dDsSwWafnrtv] | [^0-9A-Za-z] ) )
     | (?P<group> \( (?: \?: | \?P<\w+> | \?<?[=!] | (?!\?) ) )
@@ -18,7 +20,7 @@ _LEXEME = re.compile(
     | (?P<bar> \| )
     | (?P<literal> [^\\\[(^$] )
     """,
-    re.VERBOSE | re.DOTALL | re.ASCII,
+    regex.VERBOSE | regex.DOTALL | regex.ASCII,
 )
 _LEADING_FLAGS = re.compile(r"(?:\(\?[aisu]+\))*")
 _MOST_REPEATS = 64

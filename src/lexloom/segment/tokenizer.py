@@ -12,20 +12,34 @@ import regex
 from lexloom.core.arrays import Array, offsets_of
 from lexloom.core.characters import python_ranges, unicode_ranges
 from lexloom.core.errors import InputError, InputTypeError, warn
-from lexloom.core.stream import BLANK_LINE, DROPPED, JOINER, Stream
+from lexloom.core.stream import (
+    BLANK_LINE,
+    DROPPED,
+    EMOTICON,
+    JOINER,
+    WITH_FULL_STOP,
+    Source,
+    Stream,
+)
 from lexloom.core.strings import Strings
 from lexloom.core.texts import is_missing
 from lexloom.core.threads import split_rows
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.segment.automaton import Automaton, build
-from lexloom.segment.scanner import BLOCK, Scanned, find_spans, scan
+from lexloom.segment.pieces import pieces_of, split_tokens
+from lexloom.segment.scanner import BLOCK, Scanned, find_spans, scan, tokens_before
 from lexloom.segment.styles import STYLES
 from lexloom.segment.syntax import UnsupportedError, parse
 
 nfc = partial(unicodedata.normalize, "NFC")
 
 _SAMPLE_BYTES = 1 << 16
-_KINDS = {"joiner": JOINER, "blank_line": BLANK_LINE}
+_KINDS = {
+    "joiner": JOINER,
+    "blank_line": BLANK_LINE,
+    "emoticon": EMOTICON,
+    "with_full_stop": WITH_FULL_STOP,
+}
 _FLAG_LETTERS = {
     re.ASCII: "a",
     re.IGNORECASE: "i",
@@ -82,21 +96,61 @@ def pattern_automaton(pattern: str) -> Automaton | None:
         return None
 
 
-def tokenize(
-    texts: Strings, style: str, pattern: str | None, language: str, with_spans: bool = False
-) -> Stream:
-    """Cut texts by a pattern if there is one, or else by a style."""
-    automaton = style_automaton(style) if pattern is None else pattern_automaton(pattern)
+def tokenize(source: Source, language: str, with_spans: bool = False) -> Stream:
+    """Cut texts by their pattern if there is one, or else by their style."""
+    automaton = _automaton(source)
     if automaton:
-        stream = as_stream(scan(texts, automaton), language)
-        return (
-            stream.but(spans=find_spans(texts, automaton)[0].reshape(-1, 2))
-            if with_spans
-            else stream
-        )
-    matcher = re.compile(str(pattern))
-    stream = as_stream(number_lists(_matches(texts, matcher)), language)
-    return stream.but(spans=_match_spans(texts, matcher)) if with_spans else stream
+        scanned = scan(source.texts, automaton)
+    else:
+        scanned = number_lists(_matches(source.texts, re.compile(str(source.pattern))))
+    stream = as_stream(scanned, language).but(
+        source=source, spans=_spans(source) if with_spans else None
+    )
+    if source.style == "treebank":
+        stream = split_tokens(stream, stream.offsets[:0])[0]
+        return stream.but(forms=stream.originals)
+    return stream
+
+
+def treebank_words(text: str) -> list[str]:
+    """Cut one text in the treebank style. For a sentence, a stream would cost more than it saves."""
+    strings = Strings.from_list([text])
+    edges, kinds, _ = find_spans(strings, style_automaton("treebank"))
+    data, places = strings.data.tobytes(), iter(edges.tolist())
+    spans = zip(places, places, kinds.tolist(), strict=True)
+    return [
+        piece for start, end, kind in spans for piece in _treebank_pieces(data[start:end], kind)
+    ]
+
+
+@lru_cache(1 << 14)
+def _treebank_pieces(token: bytes, kind: int) -> tuple[str, ...]:
+    return () if kind == BLANK_LINE else pieces_of(nfc(token.decode()), kind)
+
+
+def token_positions(source: Source, places: Array) -> Array:
+    """Count the tokens of `tokenize` that start before each of some rising places in the bytes."""
+    automaton = _automaton(source)
+    if automaton and source.style != "treebank":
+        return tokens_before(source.texts, automaton, places)
+    spans = tokenize(source, "en", with_spans=True).spans
+    assert spans is not None
+    return spans[:, 0].searchsorted(places)
+
+
+def _automaton(source: Source) -> Automaton | None:
+    return (
+        style_automaton(source.style)
+        if source.pattern is None
+        else pattern_automaton(source.pattern)
+    )
+
+
+def _spans(source: Source) -> Array:
+    automaton = _automaton(source)
+    if automaton:
+        return find_spans(source.texts, automaton)[0].reshape(-1, 2)
+    return _match_spans(source.texts, re.compile(str(source.pattern)))
 
 
 def as_stream(scanned: Scanned, language: str) -> Stream:

@@ -13,7 +13,7 @@ from lexloom.cli.steps import Steps
 from lexloom.core.errors import InputError, warn
 from lexloom.core.files import as_path, atomic_write
 from lexloom.core.progress import task
-from lexloom.report.wording import counted, shorten, visible
+from lexloom.core.wording import counted, shorten, visible
 
 if TYPE_CHECKING:
     from lexloom.report.study import Study

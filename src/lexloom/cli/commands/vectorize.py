@@ -14,7 +14,7 @@ from lexloom.cli.steps import Steps, read_words
 from lexloom.core.errors import InputError
 from lexloom.core.files import as_path
 from lexloom.core.progress import task
-from lexloom.report.wording import counted
+from lexloom.core.wording import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -3,7 +3,7 @@ import unicodedata
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexloom.report.wording import shorten, visible
+from lexloom.core.wording import shorten, visible
 
 
 @given(st.text(st.characters()))
