@@ -10,12 +10,13 @@ _FOLDER = files("lexloom.language") / "data" / "stopwords"
 
 
 def stopwords(name: str = "en") -> list[str]:
-    """Show a stop list, sorted: a language's, or "sklearn".
+    """Show a stop list, sorted: a language's, "nltk" or "sklearn".
 
     >>> "the" in lx.stopwords("en"), "not" in lx.stopwords("en")
     (True, False)
     """
-    return list(_load(name if name == "sklearn" else language_code(name)))
+    library = name.strip().lower() if isinstance(name, str) else ""
+    return list(_load(library if library in ("nltk", "sklearn") else language_code(name)))
 
 
 @cache
