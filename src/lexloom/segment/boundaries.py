@@ -2,15 +2,18 @@
 
 from lexloom.core.arrays import Array
 from lexloom.core.compiled import helper, kernel, signed, unsigned
+from lexloom.core.strings import decode
 from lexloom.segment import sentence_rules as rules
 from lexloom.segment.surroundings import (
     aside_end,
     bullet_end,
     byte_at,
+    footnote_end,
     is_blank,
     list_marker,
     look,
     look_back,
+    read_word,
     skip_space,
     smiley_end,
     survey_paragraph,
@@ -23,6 +26,10 @@ from lexloom.segment.surroundings import (
 Tables = tuple[Array, Array, Array, Array, Array]
 
 _TINY, _NARROWEST_WRAP, _WIDEST_WRAP = 20, 40, 135  # Lengths of lines, in characters.
+_SPACE, _SLASH, _DOT, _COLON, _THREE = b" /.:3"
+_INNER_STOPS = tuple(map(ord, "．﹒․։"))  # Numbers and words may hold these.
+_OPENING_QUOTES = tuple(map(ord, "“‘"))
+_QUOTING_PARTICLES = tuple(map(ord, "とっ"))  # Japanese goes on with these after a quotation.
 
 
 @helper
@@ -42,7 +49,10 @@ def _next_candidate(text: Array, position: int, classes: Array) -> tuple[int, in
 
 @helper
 def _read_mark(text: Array, end: int, classes: Array) -> tuple[int, int]:
-    """Give which of `MARKS` the run of stops at `end` is, and where it ends."""
+    """Give which of `MARKS` stands at `end`, and where it ends: at `end` if there is none."""
+    smiley = smiley_end(text, end, classes)
+    if smiley > end:
+        return rules.SMILEY, smiley
     dots = 0
     spaced = exclaims = foreign = False
     while True:
@@ -70,32 +80,23 @@ def _read_mark(text: Array, end: int, classes: Array) -> tuple[int, int]:
 
 @helper
 def _read_closers(text: Array, end: int, classes: Array) -> tuple[int, bool]:
-    """Pass the quotes, brackets, footnote numbers and smileys that belong to a mark."""
+    """Pass the quotes, brackets, footnotes and smileys after a mark; tell whether any closed."""
     closed = False
     while True:
-        kind, following = look(text, end, classes)
-        if kind in (rules.QUOTE, rules.CLOSE_QUOTE, rules.CLOSE):
-            end, closed = following, True
-            continue
-        if kind == rules.OPEN:
-            while look(text, following, classes)[0] == rules.DIGIT:
-                following = look(text, following, classes)[1]
-            if byte_at(text, following) == 0x5D:  # As in "It fell.[12]"
-                end = following + 1
-                continue
-        position = following if kind == rules.SPACE else end
+        position = end + (byte_at(text, end) == _SPACE)
+        position += 2 * (byte_at(text, position) == 0xC2 and byte_at(text, position + 1) == 0xA0)
         kind, following = look(text, position, classes)
-        if kind <= rules.DIGIT:
-            return end, closed
-        # French sets its closing quote off by a space.
-        guillemet = following == position + 2 and byte_at(text, position + 1) == 0xBB
-        if kind == rules.CLOSE_QUOTE or (kind == rules.QUOTE and guillemet):
-            if look(text, following, classes)[0] <= rules.DIGIT:
+        if kind == rules.QUOTE or kind == rules.CLOSE_QUOTE or kind == rules.CLOSE:
+            # French sets its closing quote off by a space.
+            closes = kind == rules.CLOSE_QUOTE or text[following - 1] == 0xBB
+            if position > end and not (closes and look(text, following, classes)[0] > rules.DIGIT):
                 return end, closed
-            end, closed = following, True
-            continue
-        following = smiley_end(text, position, classes)
-        if following == position:
+            closed = True
+        elif kind == rules.OPEN:
+            following = footnote_end(text, position, position > end, classes)
+        elif kind > rules.OPEN:
+            following = smiley_end(text, position, classes)
+        if kind < rules.QUOTE or kind == rules.OPEN_QUOTE or following == position:
             return end, closed
         end = following
 
@@ -104,32 +105,49 @@ def _read_closers(text: Array, end: int, classes: Array) -> tuple[int, bool]:
 def _judge_mark(text: Array, start: int, at: int, casual: bool, tables: Tables) -> tuple[bool, int]:
     """Tell whether the mark or smiley `at` ends the sentence from `start`, and where it ends."""
     classes, folds, after_marks, _, words = tables
-    mark, end = rules.SMILEY, smiley_end(text, at, classes)
-    if end == at:
-        mark, end = _read_mark(text, at, classes)
-    bare_end = end
-    end, closed = _read_closers(text, end, classes)
+    mark, bare_end = _read_mark(text, at, classes)
+    if bare_end == at:
+        return False, look(text, at, classes)[1]
+    end, closed = _read_closers(text, bare_end, classes)
     following = skip_space(text, end, classes)[0]
-    if following == len(text) or (at == start and mark != rules.FOREIGN_STOP):
-        return False, end
     previous = look_back(text, at, classes)[0]
-    if following == end:
-        # With no space, only other scripts' marks end a sentence, and not inside a number.
-        kind = look(text, end, classes)[0]
-        if mark == rules.EXCLAMATION and previous == rules.CASELESS == kind:
-            return _stands_alone(text, at), end
-        if mark != rules.FOREIGN_STOP or kind == rules.COMMA or previous == rules.DIGIT == kind:
-            return False, end
-        if end > bare_end and byte_at(text, end - 1) in (0x9C, 0x98):  # A quote that opens.
-            return True, end - 3
-        # Japanese goes on after a quotation with the particle "to".
-        quoted = byte_at(text, end) == 0xE3 and byte_at(text, end + 1) == 0x81
-        return not (closed and quoted and byte_at(text, end + 2) in (0xA8, 0xA3)), end
-    if previous == rules.OPEN:  # As in "[...]" and "(!)".
+    # A mark ends nothing that has not begun, nor anything in "[...]" and "(!)".
+    if following == len(text) or at == start or previous == rules.OPEN:
         return False, end
+    if following == end:
+        return _judge_unspaced(text, at, mark, previous, bare_end, end, classes)
     before = word_before(text, at, classes, folds, words)[0]
-    after = word_after(text, following, classes, folds, words)
+    after, word_end = word_after(text, following, classes, folds, words)
+    named = after == rules.CAPITAL or after == rules.PRONOUN_I
+    if closed and named and mark != rules.FULL_STOP and byte_at(text, word_end) == _SPACE:
+        speaks = read_word(text, word_end + 1, classes, folds, words)[0] & rules.IS_SPEECH
+        after = rules.SEQUEL if speaks else after  # As in: "Why?" Ann asked.
     return after_marks[mark, before, after, signed(closed), signed(casual)], end
+
+
+@helper
+def _judge_unspaced(
+    text: Array, at: int, mark: int, previous: int, bare_end: int, end: int, classes: Array
+) -> tuple[bool, int]:
+    """Do as `_judge_mark` where no space follows, as in Chinese and Japanese."""
+    kind = look(text, end, classes)[0]
+    if mark == rules.EXCLAMATION and previous == rules.CASELESS == kind:
+        return _stands_alone(text, at), end
+    if mark != rules.FOREIGN_STOP or kind == rules.COMMA or kind == rules.COLON:
+        return False, end
+    if previous <= rules.DIGIT and kind <= rules.DIGIT and decode(text, at)[0] in _INNER_STOPS:
+        return previous == rules.CASELESS and _is_ideograph(decode(text, end)[0]), end
+    if end == bare_end:
+        return True, end
+    last = look_back(text, end, classes)[1]
+    if decode(text, last)[0] in _OPENING_QUOTES:
+        return True, last
+    return decode(text, end)[0] not in _QUOTING_PARTICLES, end
+
+
+@helper
+def _is_ideograph(code: int) -> bool:
+    return 0x3040 <= code < 0xA000
 
 
 @helper
@@ -137,8 +155,8 @@ def _stands_alone(text: Array, at: int) -> bool:
     """Tell whether no URL can reach `at`: a space or the text's start comes before any slash."""
     for position in range(at - 1, at - 400, -1):
         byte = byte_at(text, position)
-        if byte <= 0x20 or byte == 0x2F or byte == 0x2E:
-            return byte <= 0x20
+        if byte <= _SPACE or byte == _SLASH or byte == _DOT:
+            return byte <= _SPACE
     return False
 
 
@@ -173,21 +191,22 @@ def _judge_line(
     elif flags & rules.IS_LINK and look(text, start, classes)[0] == rules.LOWER:
         ending = rules.LINKED_END
     elif last == rules.COMMA or last == rules.COLON:
-        ending = rules.COLON_END if byte_at(text, end - 1) == 0x3A else rules.COMMA_END
+        ending = rules.COLON_END if byte_at(text, end - 1) == _COLON else rules.COMMA_END
     marker = bullet_end(text, following, classes)
     value = list_marker(text, marker, classes)[1]
     if marker > following or value:
-        expected = value % 1000 == 1 or (item != 0 and value == max(item + 1, 0))
+        expected = value % 1000 == 1 or value == item + 1
         if expected or fill != rules.FULL_LINE or ending == rules.COLON_END:
             return True
-    return after_lines[ending, fill, layout, word_after(text, following, classes, folds, words)]
+    after = word_after(text, following, classes, folds, words)[0]
+    return after_lines[ending, fill, layout, after]
 
 
 @helper
 def _next_item(text: Array, start: int, at: int, item: int, classes: Array) -> int:
     """Give the start of the marker that follows `item` in its list, if it ends `at`, or 0."""
     for position in range(at - 1, max(at - 5, start), -1):
-        if byte_at(text, position - 1) == 0x20:
+        if byte_at(text, position - 1) == _SPACE:
             end, value = list_marker(text, position, classes)
             if value == item + 1 and end > at and look(text, end + 1, classes)[0] == rules.UPPER:
                 return position
@@ -196,57 +215,9 @@ def _next_item(text: Array, start: int, at: int, item: int, classes: Array) -> i
 
 
 @helper
-def _split(text: Array, base: int, found: int, tables: Tables, edges: Array) -> int:
-    """Add one text's sentences to the `found` in `edges`, as positions from `base`."""
-    classes = tables[0]
-    start = paragraph = skip_space(text, signed(0), classes)[0]
-    width = layout = item = 0  # `item` is the paragraph's last list marker, or -1 for a bullet.
-    while start < len(text):
-        opening = skip_space(text, tags_end(text, start, classes)[0], classes)[0]
-        opening = opening if opening - start < 2 or text[opening - 1] == 0x3E else start
-        bullet = bullet_end(text, opening, classes)
-        position, value = list_marker(text, bullet, classes)
-        item = value or (-1 if bullet > opening and not item else item)
-        casual = look(text, position, classes)[0] == rules.LOWER
-        body, aside, ends = position, 0, False
-        end = position
-        while not ends:
-            kind, at, position = _next_candidate(text, position, classes)
-            marker = _next_item(text, body + 1, at, item, classes) if item > 0 else 0
-            if kind == rules.END or kind == rules.BULLET:
-                end = trim(text, at, classes)
-                ends = end > start
-            elif kind == rules.NEWLINE:
-                end = trim(text, at, classes)
-                position, breaks = skip_space(text, at, classes)
-                ends = breaks > 1 or position == len(text)
-                if not ends:
-                    if not width:
-                        width, layout = survey_paragraph(text, paragraph, classes)
-                    ends = _judge_line(text, end, position, width, layout, item, tables)
-            elif kind == rules.OPEN:
-                if at > body:
-                    aside = aside_end(text, position, classes)
-            elif marker:
-                end, ends = trim(text, marker, classes), True
-            elif kind == rules.ANGLE and byte_at(text, position) != 0x33:  # Not a heart.
-                end, breaks = tags_end(text, at, classes)
-                position = max(position, end)
-                following = skip_space(text, position, classes)[0]
-                ends = breaks + (look(text, following, classes)[0] != rules.LOWER) > 1
-            elif kind >= rules.DOT or (kind != rules.CLOSE and smiley_end(text, at, classes) > at):
-                ends, end = _judge_mark(text, body, at, casual, tables)
-                position = end
-                # Line-break tags stay with the sentence before them.
-                tagged = tags_end(text, end + (byte_at(text, end) == 0x20), classes)[1]
-                ends = ends and end > aside and not tagged
-        if 2 * found < len(edges):
-            edges[2 * found], edges[2 * found + 1] = base + start, base + end
-        found += 1
-        start, breaks = skip_space(text, end, classes)
-        if breaks > 1:
-            paragraph, width, item = start, 0, 0
-    return found
+def _read_opening(text: Array, start: int, classes: Array) -> tuple[int, int]:
+    """Pass the tags, bullet and list marker that open a sentence; give the marker's value too."""
+    return list_marker(text, bullet_end(text, tags_end(text, start, classes)[0], classes), classes)
 
 
 @kernel
@@ -265,9 +236,47 @@ def find_boundaries(
 
     `edges` gets the start and end of as many as it has room for, and `counts` each text's number.
     """
-    found, tables = signed(0), (classes, folds, after_marks, after_lines, words)
+    found, tables = 0, (classes, folds, after_marks, after_lines, words)
     for row in range(len(pieces) - 1):
-        before, start = found, pieces[row]
-        found = _split(data[start : pieces[row + 1]], start, found, tables, edges)
+        text, before = data[pieces[row] : pieces[row + 1]], found
+        start = paragraph = skip_space(text, signed(0), classes)[0]
+        width = layout = item = signed(0)  # `item` is the value of the last list marker.
+        while start < len(text):
+            body, value = _read_opening(text, start, classes)
+            item, casual = value or item, look(text, body, classes)[0] == rules.LOWER
+            position, end, aside, ends = body, body, 0, False
+            while not ends:
+                kind, at, position = _next_candidate(text, position, classes)
+                marker = _next_item(text, body, at, item, classes) if item else 0
+                if kind == rules.END or kind == rules.BULLET or marker:
+                    end = trim(text, marker or at, classes)
+                    ends = end > start
+                elif kind == rules.NEWLINE:
+                    end = trim(text, at, classes)
+                    position, breaks = skip_space(text, at, classes)
+                    ends = breaks > 1 or position == len(text)
+                    if not ends:
+                        if not width:
+                            width, layout = survey_paragraph(text, paragraph, classes)
+                        ends = _judge_line(text, end, position, width, layout, item, tables)
+                elif kind == rules.OPEN:
+                    aside = aside_end(text, position, classes) if at > body else 0
+                elif kind == rules.ANGLE and byte_at(text, position) != _THREE:  # Not a heart.
+                    end, breaks = tags_end(text, at, classes)
+                    position = max(position, end)
+                    following = skip_space(text, position, classes)[0]
+                    ends = breaks + (look(text, following, classes)[0] != rules.LOWER) > 1
+                elif kind != rules.CLOSE:
+                    ends, end = _judge_mark(text, body, at, casual, tables)
+                    position = end
+                    if ends:  # Unless it is in brackets, or line-break tags are to join it.
+                        tag = end + (byte_at(text, end) == _SPACE)
+                        ends = end > aside and not tags_end(text, tag, classes)[1]
+            if 2 * found < len(edges):
+                edges[2 * found], edges[2 * found + 1] = pieces[row] + start, pieces[row] + end
+            found += 1
+            start, breaks = skip_space(text, end, classes)
+            if breaks > 1:
+                paragraph, width, item = start, 0, 0
         counts[row] = found - before
     return found

@@ -10,11 +10,11 @@ from lexloom.core.strings import decode
 from lexloom.segment import sentence_rules as rules
 
 _LOOK = 12  # The most quotes, brackets and spaces to look past.
-_LONGEST_ASIDE = 200
+_LONGEST_ASIDE, _LONGEST_FOOTNOTE = 200, 24
 _ZERO, _SMALL_A, _CASE_BIT = ord("0"), ord("a"), 32
 _APOSTROPHES = (ord("'"), ord("’"))
 _MOUTHS = tuple(b")(DPpO/|]*")
-_GREATER, _HYPHEN, _SLASH, _STAR, _PARENTHESIS = b">-/*)"
+_GREATER, _HYPHEN, _SLASH, _STAR, _PARENTHESIS, _SQUARE = b">-/*)["
 _BREAK_TAGS = tuple(
     int.from_bytes(name) for name in b"br p li ul ol div tr hr h1 h2 h3 h4 h5 h6".split()
 )
@@ -137,11 +137,13 @@ def word_before(
 
 
 @helper
-def word_after(text: Array, position: int, classes: Array, folds: Array, words: Array) -> int:
-    """Give which of `AFTERS` comes at `position`, looking past whatever opens a sentence."""
+def word_after(
+    text: Array, position: int, classes: Array, folds: Array, words: Array
+) -> tuple[int, int]:
+    """Give which of `AFTERS` comes at `position`, past whatever opens a sentence, and its end."""
     kind, following = look(text, position, classes)
     if kind == rules.COMMA or kind == rules.COLON or kind == rules.CLOSE:
-        return rules.SEQUEL
+        return rules.SEQUEL, position
     bracketed = kind == rules.OPEN
     for _ in range(_LOOK):
         opens = rules.DASH <= kind <= rules.OPEN or kind == rules.SPACE or kind == rules.DOTS
@@ -150,17 +152,17 @@ def word_after(text: Array, position: int, classes: Array, folds: Array, words: 
         position = following
         kind, following = look(text, position, classes)
     if kind == rules.DIGIT:
-        return rules.ASIDE if bracketed else rules.NUMBER
+        return rules.ASIDE if bracketed else rules.NUMBER, position
     if kind > rules.UPPER:
-        return rules.OTHER
+        return rules.OTHER, position
     flags, length, _, end = read_word(text, position, classes, folds, words)
     if kind == rules.LOWER:
         if flags & rules.IS_SUBJECT:
-            return rules.SUBJECT
-        return rules.SMALL_STARTER if flags & rules.IS_STARTER else rules.SMALL
+            return rules.SUBJECT, end
+        return rules.SMALL_STARTER if flags & rules.IS_STARTER else rules.SMALL, end
     if not flags & rules.IS_STARTER or (length == 1 and look(text, end, classes)[0] == rules.DOT):
-        return rules.ASIDE if bracketed else rules.CAPITAL
-    return rules.PRONOUN_I if length == 1 and flags & rules.IS_SUBJECT else rules.STARTER
+        return rules.ASIDE if bracketed else rules.CAPITAL, end
+    return rules.PRONOUN_I if length == 1 and flags & rules.IS_SUBJECT else rules.STARTER, end
 
 
 @helper
@@ -256,6 +258,24 @@ def aside_end(text: Array, start: int, classes: Array) -> int:
             if breaks > 1:
                 break
         position = following
+    return start
+
+
+@helper
+def footnote_end(text: Array, start: int, spaced: bool, classes: Array) -> int:
+    """Give the end of "[12]" at `start`, or of "[citation needed]" if not `spaced`, or `start`."""
+    if byte_at(text, start) == _SQUARE:
+        for position in range(start + 1, start + _LONGEST_FOOTNOTE):
+            byte = byte_at(text, position)
+            if byte == _SQUARE + 2:
+                # "[3] shows" is the subject of a new sentence.
+                leads = (
+                    byte_at(text, position + 1) == 32
+                    and look(text, position + 2, classes)[0] == rules.LOWER
+                )
+                return start if spaced and leads else position + 1
+            if byte < 32 or (spaced and byte > _ZERO + 9):
+                break
     return start
 
 
