@@ -5,7 +5,7 @@ The patterns start with a line break instead of `^`, because `re` finds a litera
 
 import re
 
-MAIL_CLUES = ("\n", "\r")
+MAIL_CLUES = (":", ">", "--")
 
 _FIELD = r"[A-Za-z][\w.-]{0,60}+:.*+(?:\n[ \t]++\S.*+)*+"
 _HEADERS = re.compile(rf"\s*+(?:From \S++ .*\d\d:\d\d.*+)?+(?:\n?{_FIELD})++")
@@ -17,7 +17,7 @@ _ALSO_IN_TIMETABLES = {"from", "to", "date", "sent"}
 _ADDRESS_FIELD = re.compile(r"\n(?:from|to):.*@", re.I)
 
 # ">", with initials or another mark before it, or the colon that some news readers use.
-_QUOTED_LINE = r"\n[ \t]*+(?:>|[|:#}] ?>|[A-Za-z]{1,4}>|:(?![^ \n])).*+"
+_QUOTED_LINE = r"\n[ \t]*+(?:[A-Za-z]{0,4}+>|[|:#}=+\]] ?>|:(?![^ \n])).*+"
 _QUOTE = re.compile(f"{_QUOTED_LINE}(?:{_QUOTED_LINE})*+")
 _WROTE = re.compile(
     r"(?:writes|wrote|a écrit|escribió|escreveu|ha scritto|написал(?:\(а\)|а)?|写道) ?(?:[:：]|\.\.\.)$"
@@ -25,6 +25,10 @@ _WROTE = re.compile(
 )
 _LEAD_IN = re.compile(r"(?:In (?:article|message|<)|(?:On|Am|Le|El|Op) .*\d:\d\d).*[^.!?]$")
 _LONGEST_ATTRIBUTION = 300
+# After a news reader's own attribution, any mark that starts line after line is a quote mark.
+_NEWS_REPLY = re.compile(
+    r"\nIn article <.*+(?:\n.++)??(?<=writes:)(?:\n++([|}\]+=#%]).*+(?:\n\1.*+)++)?"
+)
 
 # Outlook and its like put the earlier message below, unmarked.
 _EARLIER_MESSAGE = re.compile(
@@ -52,7 +56,7 @@ def message_body(text: str) -> str:
     own = list(map(_without_attribution, before_quotes))
     if not (start or earlier or own != before_quotes or "\n-- \n" in last):
         return text
-    return _without_signature("\n".join([*own, last]))
+    return _without_signature(_NEWS_REPLY.sub("\n", "\n".join([*own, last])))
 
 
 def _headers_end(text: str) -> int:

@@ -20,7 +20,7 @@ HTML_CLUES = ("<", "&")
 _LINE_BREAK = re.compile(r"<[bB][rR] ?/?>(?:[ \t]*+\r?\n)?")
 _MAY_BE_TAG = re.compile(r"<[a-zA-Z/!?]")
 _MAY_BE_ENTITY = re.compile(r"&[#a-zA-Z]")
-_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|body)\b", re.I)
+_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|body)\b")
 _HIDDEN = (
     '[hidden]:not([hidden="until-found"]), [style*="display:none" i], [style*="display: none" i]'
 )
@@ -48,9 +48,10 @@ def visible_text(text: str) -> str:
     body = LexborHTMLParser(page).body
     if body is None:
         return ""
-    # A page that hides its whole body shows it later, by a script.
-    hidden = {node.mem_id for node in body.css(_HIDDEN)} if "<" in page else set()
-    return _write_out(body, hidden, is_fragment=not _WHOLE_PAGE.search(page))
+    lowered = page.lower()
+    may_hide = "hidden" in lowered or "display:" in lowered
+    hidden = {node.mem_id for node in body.css(_HIDDEN)} if may_hide else set()
+    return _write_out(body, hidden, is_fragment=not _WHOLE_PAGE.search(lowered))
 
 
 def _write_out(body: "LexborNode", hidden: set[int], is_fragment: bool) -> str:

@@ -37,7 +37,12 @@ def shrink(texts: Strings, rewrite: Callable[..., int], *tables: Array) -> Strin
 
 
 def map_containing(texts: Strings, clues: tuple[str, ...], change: Callable[[str], str]) -> Strings:
-    """Run `change` on the texts that may hold a clue: up to seven ASCII characters, in any case."""
+    """Run `change`, skipping the texts that hold no clue, which it must leave as they are.
+
+    A clue has up to seven ASCII characters, and its case does not matter.
+    """
+    if len(texts) == 1:
+        return Strings.from_list([change(texts[0])])
     found = np.zeros(len(texts), bool)
     patterns = _patterns(clues)
 
@@ -48,15 +53,14 @@ def map_containing(texts: Strings, clues: tuple[str, ...], change: Callable[[str
     (rows,) = found.nonzero()
     if not len(rows):
         return texts
-    if len(texts) == 1:
-        return Strings.from_list([change(texts[0])])
-    offsets = offsets_of(texts.sizes[rows])
+    offsets, data = offsets_of(texts.sizes[rows]), texts.data.data
+    starts, ends = texts.offsets[rows].tolist(), texts.offsets[rows + 1].tolist()
     parts = []
     with progress.task("Cleaning", int(offsets[-1])) as advance:
         for first, last in split_rows(offsets, 0, len(rows), int(offsets[-1]) // _BATCH):
-            batch = texts.take(rows[first:last])
-            parts.append(Strings.from_list(list(map(change, batch.to_list()))))
-            advance(len(batch.data))
+            batch = [change(str(data[starts[i] : ends[i]], "utf-8")) for i in range(first, last)]
+            parts.append(Strings.from_list(batch))
+            advance(int(offsets[last] - offsets[first]))
     changed = Strings.concat(parts)
     return changed if len(rows) == len(texts) else texts.replace(rows, changed)
 
