@@ -1,0 +1,1 @@
+"""The scripts that build the shipped English data: see docs/tagging.md."""
