@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from lexloom.core.threads import set_threads
     from lexloom.corpus import Corpus, concat
     from lexloom.language.stoplists import stopwords
+    from lexloom.language.tagset import explain_tag
     from lexloom.matrix import TermMatrix
+    from lexloom.one_text import lemmatize, pos_tag, sent_tokenize, stem, word_tokenize
     from lexloom.saving import load
     from lexloom.sources import read, sample
     from lexloom.tokens import Tokens
@@ -27,24 +29,34 @@ __all__ = [
     "TermMatrix",
     "Tokens",
     "concat",
+    "explain_tag",
+    "lemmatize",
     "load",
+    "pos_tag",
     "read",
     "sample",
+    "sent_tokenize",
     "set_threads",
+    "stem",
     "stopwords",
+    "word_tokenize",
 ]
 
 # NumPy, Numba and pandas take a second to import, so each name loads its module on first use.
 _HOMES = {
-    "Corpus": "corpus",
-    "TermMatrix": "matrix",
-    "Tokens": "tokens",
-    "concat": "corpus",
-    "load": "saving",
-    "read": "sources",
-    "sample": "sources",
-    "set_threads": "core.threads",
-    "stopwords": "language.stoplists",
+    name: module
+    for module, names in {
+        "core.threads": "set_threads",
+        "corpus": "Corpus concat",
+        "language.stoplists": "stopwords",
+        "language.tagset": "explain_tag",
+        "matrix": "TermMatrix",
+        "one_text": "lemmatize pos_tag sent_tokenize stem word_tokenize",
+        "saving": "load",
+        "sources": "read sample",
+        "tokens": "Tokens",
+    }.items()
+    for name in names.split()
 }
 
 

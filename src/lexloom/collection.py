@@ -1,5 +1,7 @@
 """What every object that holds documents can do."""
 
+from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
@@ -21,7 +23,9 @@ class Result(Stored):
 
     def save(self, path: PathLike) -> None:
         """Write this object to one file, which `lx.load` opens. The file appears whole or not at all."""
-        storage.write(self, path, self._inputs())
+        # Opening a file, changing it and saving it again is an edit, if it stays the same kind of thing.
+        inputs = [] if storage.holds(path, type(self)) else self._inputs()
+        storage.write(self, path, inputs)
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -29,7 +33,10 @@ class Result(Stored):
         return tuple(map(Path, self._inputs()))
 
     def _inputs(self) -> tuple[str, ...]:
-        return ()
+        raise NotImplementedError
+
+    def _read_from(self, files: Iterable[str]) -> Self:
+        raise NotImplementedError
 
     def _headline(self) -> str:
         raise NotImplementedError
@@ -103,6 +110,9 @@ class Collection(Result):
 
     def _inputs(self) -> tuple[str, ...]:
         return self._documents.files
+
+    def _read_from(self, files: Iterable[str]) -> Self:
+        return self._but(_documents=replace(self._documents, files=tuple(files)))
 
     def _index(self) -> pd.Index:
         """The names, as an index that users may rename."""

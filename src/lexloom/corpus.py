@@ -2,20 +2,20 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
+from dataclasses import fields, replace
+from inspect import signature
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lexloom.collection import PREVIEW_ROWS
-from lexloom.core.arrays import Array
+from lexloom.core.arrays import Array, owners_of
 from lexloom.core.documents import Documents, beside, join_documents
-from lexloom.core.errors import InputError, InputTypeError, listing
+from lexloom.core.errors import InputError, InputTypeError, listing, suggestion
 from lexloom.core.files import PathLike
 from lexloom.core.groups import find_groups
-from lexloom.core.options import one_of, whole_number
-from lexloom.core.phrases import spelled
+from lexloom.core.options import flag, one_of, whole_number, word_list
 from lexloom.core.stored import require
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts, as_strings
@@ -24,12 +24,23 @@ from lexloom.language.codes import language_code
 from lexloom.language.shapes import is_word
 from lexloom.matrix import TermMatrix
 from lexloom.recipe.base import Recipe, Regroup
+from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.replay import TextSource
 from lexloom.segment.chunks import cut_chunks
+from lexloom.segment.sentences import find_sentences
 from lexloom.segment.styles import STYLES
 from lexloom.segment.tokenizer import checked_pattern, warn_if_marks_are_cut
 from lexloom.tokens import Tokens
+
+_COUNT_OPTIONS = list(signature(Tokens.count).parameters)[1:]
+_COUNT_HINTS = {
+    "min_df": " Use min_docs or min_share.",
+    "max_df": " Use max_docs or max_share.",
+    "max_features": " Use max_terms.",
+    "ngram_range": " Use tokenize().words().lower().ngrams(1, 2).count().",
+    "stop_words": " Use tokenize().words().lower().drop_stopwords().count().",
+}
 
 
 class Corpus(TextSource):
@@ -68,7 +79,7 @@ class Corpus(TextSource):
 
     @property
     def language(self) -> str:
-        """The language's code, which chooses stop words and the rules for case."""
+        """The language's code, which chooses stop words, stems, lemmas and abbreviations."""
         return self._language
 
     def __getitem__(self, name: Any) -> str:
@@ -113,6 +124,41 @@ class Corpus(TextSource):
             _recipe=self._recipe.then(Regroup.grouping(by, period)),
         )
 
+    def clean(
+        self,
+        *,
+        html: bool = False,
+        urls: bool = False,
+        emails: bool = False,
+        digits: bool = False,
+        punctuation: bool = False,
+        accents: bool = False,
+        gutenberg: bool = False,
+        mail: bool = False,
+    ) -> "Corpus":
+        """Remove what is switched on, and tidy spaces. Line breaks and inner apostrophes stay.
+
+        >>> lx.Corpus("<b>Don't</b>  pay 20!").clean(html=True, digits=True, punctuation=True)[0]
+        "Don't pay"
+        """
+        switches = (html, urls, emails, digits, punctuation, accents, gutenberg, mail)
+        step = Clean(
+            *(flag(field.name, on) for field, on in zip(fields(Clean), switches, strict=True))
+        )
+        return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))
+
+    def sentences(self, *, abbreviations: Iterable[str] = ()) -> "Corpus":
+        """Cut each text into sentences, which are exact slices. `meta["document"]` names their source.
+
+        >>> lx.Corpus("“It rained.” We stayed in.").sentences().to_list()
+        ['“It rained.”', 'We stayed in.']
+        """
+        own = word_list("abbreviations", abbreviations)
+        starts, ends, offsets = find_sentences(self._texts, self._language, own)
+        pieces = Strings.from_spans(self._texts.data, starts, ends)
+        call = f"sentences(abbreviations={list(own)})" if own else "sentences()"
+        return self._in_pieces(pieces, owners_of(offsets), call)
+
     def chunks(self, words: int = 1000) -> "Corpus":
         """Cut each text into pieces of so many words. `meta["document"]` names their source.
 
@@ -120,14 +166,15 @@ class Corpus(TextSource):
         ['One, two.', '“Three” four', 'five']
         """
         words = whole_number("words", words)
-        stream = Tokenize().apply(self._texts, with_spans=True)
-        pieces = cut_chunks(self._texts, stream, is_word(spelled(stream.forms)), words)
+        pieces = cut_chunks(self._texts, words, is_word)
         return self._in_pieces(*pieces, f"chunks({words})")
 
     def tokenize(
         self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None
     ) -> Tokens:
         """Cut the texts into tokens, by a style or by the matches of a Python regular expression.
+
+        The styles are unicode, treebank, wordpunct, tweet and whitespace.
 
         >>> lx.Corpus("We don’t know…").tokenize().to_lists()
         [['We', 'don’t', 'know', '…']]
@@ -142,7 +189,6 @@ class Corpus(TextSource):
             warn_if_marks_are_cut(self._texts, step.pattern)
         return Tokens._assemble(
             _stream=step.apply(self._texts),
-            _texts=self._texts,
             _documents=self._documents,
             _recipe=self._recipe.then(step),
         )
@@ -155,14 +201,14 @@ class Corpus(TextSource):
         0    1    0    1
         1    0    1    1
         """
+        for name in sorted(options.keys() - _COUNT_OPTIONS):
+            hint = _COUNT_HINTS.get(name) or suggestion(name, _COUNT_OPTIONS)
+            raise InputTypeError(f"count() has no option {name}.{hint}")
         return self.tokenize().words().lower().count(**options)
 
     def _in_pieces(self, pieces: Strings, owners: Array, call: str) -> "Corpus":
         documents, recipe = self._documents.pieces(owners), self._recipe.then(Regroup(call))
         return self._but(_texts=pieces, _documents=documents, _recipe=recipe)
-
-    def _read_from(self, files: Iterable[str]) -> "Corpus":
-        return self._but(_documents=replace(self._documents, files=tuple(files)))
 
     def _content_at(self, rows: Array) -> dict[str, object]:
         return {"_texts": self._texts.take(rows)}

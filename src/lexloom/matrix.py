@@ -228,7 +228,7 @@ class TermMatrix(Collection):
                 "The two matrices have different columns. Pass the other's texts instead, "
                 "or make it with this one's transform()."
             )
-        return other
+        return other if other._weighting == self._weighting else other._but(_recipe=self._recipe)
 
     def _content_at(self, rows: Array) -> dict[str, object]:
         texts = None if self._texts is None else self._texts.take(rows)

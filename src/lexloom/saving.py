@@ -5,7 +5,7 @@ from typing import Any
 import lexloom.corpus  # noqa: F401 - A class must be imported before a file can name it.
 from lexloom.collection import Result
 from lexloom.core.errors import InputError
-from lexloom.core.files import PathLike
+from lexloom.core.files import PathLike, as_path
 from lexloom.recipe import storage
 
 
@@ -20,4 +20,4 @@ def load(path: PathLike) -> Any:
     value = storage.read(path)
     if not isinstance(value, Result):
         raise InputError(f"{path} is damaged: it holds only part of an object. Save it again.")
-    return value
+    return value._read_from([str(as_path(path).absolute())])

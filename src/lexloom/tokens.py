@@ -22,9 +22,12 @@ from lexloom.core.strings import Strings
 from lexloom.core.wording import counted
 from lexloom.explore.frequencies import frequency_table, term_column
 from lexloom.language.codes import language_code
+from lexloom.language.tagset import TAGS
 from lexloom.matrix import TermMatrix
 from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.language_steps import Lemmatize, Stem, Tag
 from lexloom.recipe.matrix_steps import Count, NoTermsError
+from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import (
     Drop,
     DropStopwords,
@@ -47,8 +50,8 @@ class Tokens(TextSource):
     """
 
     _stream: Stream
-    _texts: Strings | Stream
-    """What the tokens were made from: texts, or the ready tokens as they were given."""
+    _ready: Stream | None = None
+    """The tokens as they were given, if they were not cut from texts."""
 
     @classmethod
     def from_lists(
@@ -68,7 +71,7 @@ class Tokens(TextSource):
         stream = step.apply(lists)
         documents = Documents.checked(len(stream), names, meta)
         return cls._assemble(
-            _stream=stream, _texts=stream, _documents=documents, _recipe=Recipe((step,))
+            _stream=stream, _ready=stream, _documents=documents, _recipe=Recipe((step,))
         )
 
     @property
@@ -86,8 +89,16 @@ class Tokens(TextSource):
         """Give each document's tokens."""
         return self._stream.to_lists()
 
+    def tags(self) -> list[list[str]]:
+        """Give the Penn tag of each token of `to_lists()`. `lx.explain_tag` says what one means."""
+        if self._stream.tags is None:
+            raise InputError("These tokens have no tags. Call tag() first, and not ngrams().")
+        return self._stream.lists_of([TAGS[tag] for tag in self._stream.tags.tolist()])
+
     def to_pandas(self) -> pd.DataFrame:
         """Give a row for each token. `text[start:end]` is what it was made from.
+
+        Once tagged, it also has the `tag` and the number of the `sentence` in its document.
 
         >>> lx.Corpus("Café, please").tokenize().words().lower().to_pandas()
            document   token  start  end
@@ -107,6 +118,11 @@ class Tokens(TextSource):
             ).T
         else:
             table["start"] = table["end"] = pd.Series(pd.NA, range(len(owners)), "Int64")
+        if stream.tags is not None and stream.sentence_starts is not None:
+            sentences = stream.sentence_starts.searchsorted(kept.nonzero()[0], "right") - 1
+            firsts = stream.sentence_starts.searchsorted(stream.offsets[:-1], "right") - 1
+            table["sentence"] = sentences - firsts[owners]
+            table["tag"] = term_column(Strings.from_list(TAGS), stream.tags[stream.ids[kept]])
         return pd.DataFrame(table)
 
     def words(self) -> "Tokens":
@@ -129,7 +145,37 @@ class Tokens(TextSource):
         >>> lx.Corpus("The film was a hit").tokenize().drop_stopwords(extra=["film"]).to_lists()
         [['hit']]
         """
-        return self._then(DropStopwords.resolve(words, extra, keep, self._stream.language))
+        accents = not any(isinstance(step, Clean) and step.accents for step in self._recipe)
+        return self._then(DropStopwords.resolve(words, extra, keep, self._stream.language, accents))
+
+    def stem(self, algorithm: str = "snowball") -> "Tokens":
+        """Lower-case and stem, by Snowball in the corpus's language or by "porter".
+
+        >>> lx.Corpus("Running scarves").tokenize().stem().to_lists()
+        [['run', 'scarv']]
+        """
+        return self._then(Stem.in_language(self._stream.language, algorithm))
+
+    def tag(self) -> "Tokens":
+        """Split contractions, and give each English token its Penn tag in its whole sentence.
+
+        >>> tagged = lx.Corpus("They don't fish.").tokenize().words().tag()
+        >>> tagged.to_lists(), tagged.tags()
+        ([['They', 'do', "n't", 'fish']], [['PRP', 'VBP', 'RB', 'VB']])
+        """
+        if self._stream.tags is not None:
+            return self
+        return self._then(Tag.in_language(self._stream.language))
+
+    def lemmatize(self) -> "Tokens":
+        """Put each word's dictionary form in its place. English is tagged first.
+
+        >>> lx.Corpus("she was leaving the leaves").tokenize().lemmatize().to_lists()
+        [['she', 'be', 'leave', 'the', 'leaf']]
+        """
+        language = self._stream.language
+        needs_tags = language == "en" and self._stream.originals is not None
+        return (self.tag() if needs_tags else self)._then(Lemmatize.in_language(language))
 
     def keep(
         self,
@@ -139,15 +185,17 @@ class Tokens(TextSource):
         min_length: int | None = None,
         max_length: int | None = None,
         alphabetic: bool | None = None,
+        tag: str | Iterable[str] | None = None,
     ) -> "Tokens":
         """Keep only the tokens that pass every test given.
 
         `pattern` must match a whole token, unless it starts with `^` or ends with `$`.
+        `tag` is a Penn tag, a class such as "noun", or a list of them; it tags first if needed.
 
         >>> lx.Corpus("I saw 300 foxes").tokenize().keep(min_length=2, alphabetic=True).to_lists()
         [['saw', 'foxes']]
         """
-        return self._then(Keep.checked(words, pattern, min_length, max_length, alphabetic))
+        return self._select(Keep.checked(words, pattern, min_length, max_length, alphabetic, tag))
 
     def drop(
         self,
@@ -157,13 +205,14 @@ class Tokens(TextSource):
         min_length: int | None = None,
         max_length: int | None = None,
         alphabetic: bool | None = None,
+        tag: str | Iterable[str] | None = None,
     ) -> "Tokens":
         """Drop exactly the tokens that `keep` would keep.
 
         >>> lx.Corpus("I saw 300 foxes").tokenize().drop(pattern=r"\\d+").to_lists()
         [['I', 'saw', 'foxes']]
         """
-        return self._then(Drop.checked(words, pattern, min_length, max_length, alphabetic))
+        return self._select(Drop.checked(words, pattern, min_length, max_length, alphabetic, tag))
 
     def ngrams(
         self, low: int, high: int | None = None, *, across_gaps: bool | str = False
@@ -238,6 +287,16 @@ class Tokens(TextSource):
     def _then(self, step: Step) -> "Tokens":
         return self._but(_stream=step.apply(self._stream), _recipe=self._recipe.then(step))
 
+    def _select(self, step: Keep) -> "Tokens":
+        return (self if step.tag is None else self.tag())._then(step)
+
+    @property
+    def _texts(self) -> Strings | Stream:
+        """What the tokens were made from."""
+        origin = self._ready if self._stream.source is None else self._stream.source.texts
+        assert origin is not None
+        return origin
+
     def _token_steps(self) -> list[Step]:
         return [step for step in self._recipe.replayed if step.gives == "tokens"]
 
@@ -260,7 +319,10 @@ class Tokens(TextSource):
         return f"There are no terms to count: {culprit!r} left none. Change or leave out that step."
 
     def _content_at(self, rows: Array) -> dict[str, object]:
-        return {"_stream": self._stream.take(rows), "_texts": self._texts.take(rows)}
+        return {
+            "_stream": self._stream.take(rows),
+            "_ready": None if self._ready is None else self._ready.take(rows),
+        }
 
     def _source(self) -> tuple[Any, Recipe]:
         cleaning = Recipe(tuple(step for step in self._recipe.replayed if step.gives == "texts"))
@@ -280,6 +342,8 @@ class Tokens(TextSource):
         return pd.DataFrame({"tokens": lines}, self._index()[:PREVIEW_ROWS])
 
     def _validate(self) -> None:
+        require((self._ready is None) != (self._stream.source is None))
+        require(self._stream.tags is None or (self._stream.tags < len(TAGS)).all())
         require(len(self._stream) == len(self._texts) == len(self))
         first = Tokenize if isinstance(self._texts, Strings) else FromLists
         require(

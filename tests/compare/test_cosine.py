@@ -32,3 +32,9 @@ def test_a_table_that_cannot_fit_is_refused():
         matrix.similarity()
     with pytest.raises(MemoryError, match=r"\.matrix"):
         matrix.to_pandas()
+
+
+def test_another_matrix_takes_this_ones_weights(shop):
+    counts = shop.count()
+    assert counts.tfidf().similarity(counts).equals(counts.tfidf().similarity())
+    assert counts.similarity(counts.tfidf()).equals(counts.similarity())

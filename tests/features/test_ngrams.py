@@ -20,6 +20,7 @@ def pairs(text, **options):
         ("cats and dogs eat", False, ["dogs eat"]),
         ("cats and dogs, hens", "stopwords", ["cats dogs"]),
         ("well-known fact - really", False, ["well known", "known fact"]),
+        ("COVID-19 5-star 1-2", False, ["covid 19", "19 5", "5 star", "star 1"]),
         ("Title\r\n \r\nfirst\r\nline", False, ["first line"]),
     ],
 )

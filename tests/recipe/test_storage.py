@@ -139,3 +139,20 @@ def test_metadata_of_mixed_types_is_named(shop, path):
     with pytest.raises(ValueError, match=r"cannot be saved.*odd"):
         shop.with_meta(odd=[1, "a", 2, 3]).save(path)
     assert not path.exists()
+
+
+def test_binned_and_filtered_categories(shop, path):
+    secret = pd.Categorical(["SECRET", "b", "b", "b"])
+    corpus = shop.with_meta(band=pd.cut(shop.meta["stars"], [0, 2, 5]), secret=secret)
+    corpus.filter([False, True, True, True]).save(path)
+    assert lx.load(path).meta["band"].tolist() == ["(2, 5]", "(2, 5]", "(0, 2]"]
+    assert b"SECRET" not in path.read_bytes()
+    corpus.export(path.with_suffix(".parquet"))
+
+
+def test_a_loaded_file_is_replaced_only_by_its_own_kind(shop, path):
+    shop.save(path)
+    with pytest.raises(ValueError, match="is an input file"):
+        lx.load(path).count().save(path)
+    lx.load(path).with_meta(seen=True).save(path)
+    assert lx.load(path).meta["seen"].all()

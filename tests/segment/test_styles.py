@@ -33,6 +33,39 @@ UNICODE = [
     ("bonjour\u202f!", "bonjour !"),
 ]
 
+OTHER_STYLES = [
+    ("treebank", 'a "big" dog', 'a " big " dog'),
+    (
+        "treebank",
+        "They’ll say I can't've; John's dogs' GONNA",
+        "They ’ll say I ca n't 've ; John 's dogs ' GON NA",
+    ),
+    (
+        "treebank",
+        "Mr. J. Fox paid $1,000.50 at 3:30 in the U.S. So did I.",
+        "Mr. J. Fox paid $ 1,000.50 at 3:30 in the U.S. So did I .",
+    ),
+    (
+        "treebank",
+        "well-known--and/or... (yes.) We sat. no.",
+        "well-known -- and/or ... ( yes . ) We sat . no .",
+    ),
+    (
+        "treebank",
+        "See https://example.org/it's, a@b.org.",
+        "See https://example.org/it's , a@b.org .",
+    ),
+    ("treebank", "我喜欢。किताब। 👩🏽‍🚀!", "我 喜 欢 。 किताब । 👩🏽‍🚀 !"),
+    ("wordpunct", "isn’t it?! किताब_1 ❤️", "isn ’ t it ?! किताब_1 ❤️"),
+    ("tweet", "LMAO #killing it, luv :D :-) <3 @raju", "LMAO #killing it , luv :D :-) <3 @raju"),
+    (
+        "tweet",
+        "don’t re-use #किताब a#b 3:30 Re:Done (1:2)...",
+        "don’t re-use #किताब a # b 3:30 Re : Done ( 1:2 ) ...",
+    ),
+    ("whitespace", " a,\xa0b!\n\nc ", "a, b! c"),
+]
+
 TRICKY = "aWhtps:/w.@-_'’,1 \n\r\u0301\u200d\u00ad😀🇰ก\u0e40א\"茶ア()!#<3;Dn"
 texts = st.text(TRICKY, max_size=60) | st.text(max_size=30)
 
@@ -46,8 +79,8 @@ def test_unicode(text, expected):
     assert tokens(text) == unicodedata.normalize("NFC", expected).split(" ")
 
 
-@pytest.mark.parametrize("style", ["unicode"])
-@settings(max_examples=400)
+@pytest.mark.parametrize("style", ["unicode", "wordpunct", "tweet", "whitespace"])
+@settings(max_examples=200)
 @given(text=texts)
 def test_the_automaton_equals_a_backtracking_engine(tiny_blocks, style, text):
     text = f"www.{text} http://{text}"
@@ -97,6 +130,32 @@ def test_repeats_are_not_quadratic(style, unit):
         assert "".join(tokens(variant, style)).replace("\xad", "") == regex.sub(
             r"[\s\xad]", "", variant
         )
+
+
+@pytest.mark.parametrize(("style", "text", "expected"), OTHER_STYLES)
+def test_other_styles(style, text, expected):
+    assert tokens(text, style) == expected.split(" ")
+
+
+@pytest.mark.parametrize("style", STYLES)
+@given(text=st.text("an't sI.", max_size=20))
+def test_both_apostrophes_are_treated_alike(style, text):
+    assert tokens(text.replace("'", "’"), style) == [
+        t.replace("'", "’") for t in tokens(text, style)
+    ]
+
+
+@given(st.lists(st.sampled_from([*TRICKY, "n't", "’s", "e\u0301", "cannot", "Mr."])).map("".join))
+def test_treebank_tokens_are_slices_by_either_route(tiny_blocks, text):
+    table = lx.Corpus(text).tokenize("treebank").to_pandas()
+    slices = [
+        unicodedata.normalize("NFC", text[a:b]) for a, b in zip(table.start, table.end, strict=True)
+    ]
+    assert slices == table.token.tolist() == lx.word_tokenize(text)
+
+
+def test_emoticons_are_words():
+    assert lx.Corpus("ok :) !").tokenize("tweet").words().to_lists() == [["ok", ":)"]]
 
 
 def test_words_agree_with_unicode_boundaries_on_real_text(posts):

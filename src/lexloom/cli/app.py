@@ -2,9 +2,11 @@
 
 import atexit
 import gc
+import os
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
@@ -57,6 +59,9 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # Searching pandas' and Numba's objects for cycles would take a quarter of a short run.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+    for name, mode in (("stdin", "r"), ("stdout", "w")):
+        if getattr(sys, name) is None:  # Closed, or a Windows program without a console.
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     messages.tolerate_any_encoding()
     with _clean_ending(), messages.notes_shown(), progress_shown():
         # `lx.read` expands wildcards itself; Typer would also expand a --pattern on Windows.

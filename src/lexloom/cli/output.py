@@ -99,13 +99,13 @@ def read_for(
     other_inputs: Iterable[Path] = (),
     or_sample: bool = False,
 ) -> "Corpus":
-    """Read the corpus, and refuse a `target` that is unfit or an input before the work starts."""
+    """Read and clean the corpus. A `target` that is unfit or an input is refused before that."""
     if target:
         source.protect_redirected_file(check_output(target, [*steps.files, *other_inputs]))
     corpus = source.read(or_sample=or_sample)
     if target:
         check_output(target, corpus.files)
-    return corpus
+    return steps.prepare(corpus)
 
 
 @contextmanager

@@ -32,7 +32,7 @@ class Source:
         str | None, Option(metavar="COLUMN", help="The metadata column that groups the documents.")
     ] = None
     language: Annotated[
-        str, Option(metavar="CODE", help="The texts' language, for case and stop words.")
+        str, Option(metavar="CODE", help="The texts' language, for stop words, stems and lemmas.")
     ] = "en"
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="The files' encoding, such as cp1252.")

@@ -16,10 +16,23 @@ if TYPE_CHECKING:
     from lexloom.tokens import Tokens
 
 
+CLEANING = ("html", "urls", "emails", "digits", "punctuation", "accents", "gutenberg", "mail")
+
+
 @dataclass(frozen=True)
 class Steps:
     """Three stages: `split` makes words, `select` drops some of them, `join` makes n-grams."""
 
+    clean: Annotated[
+        list[str] | None,
+        Option(metavar="WHAT,WHAT", help=f"Remove these first: {', '.join(CLEANING)}."),
+    ] = None
+    sentences: Annotated[bool, Option("--sentences", help="Take each sentence as a document.")] = (
+        False
+    )
+    style: Annotated[
+        str, Option(metavar="NAME", help="unicode, treebank, wordpunct, tweet or whitespace.")
+    ] = "unicode"
     pattern: Annotated[
         str | None,
         Option(metavar="REGEX", help="Take each match as a token, in place of Unicode's words."),
@@ -28,12 +41,23 @@ class Steps:
         bool, Option("--words/--keep-punctuation", help="Drop punctuation and symbols.")
     ] = True
     lower: Annotated[bool, Option("--lower/--keep-case", help="Turn tokens to lower case.")] = True
+    lemmatize: Annotated[
+        bool, Option("--lemmatize", help="Put each word's dictionary form in its place.")
+    ] = False
+    stem: Annotated[bool, Option("--stem", help="Put each word's stem in its place.")] = False
+    stemmer: Annotated[
+        str | None, Option(metavar="NAME", help="Stem by snowball (the default) or porter.")
+    ] = None
+    tag: Annotated[
+        list[str] | None,
+        Option("--keep-tag", metavar="TAG,TAG", help="Keep only these classes or tags: noun,VBG."),
+    ] = None
     drop_stopwords: Annotated[
         bool, Option("--drop-stopwords/--keep-stopwords", help="Drop the language's stop words.")
     ] = False
     stopwords: Annotated[
         str | None,
-        Option(metavar="LIST", help="Drop this list instead: a file of words, or sklearn."),
+        Option(metavar="LIST", help="Drop this list instead: a file of words, nltk or sklearn."),
     ] = None
     drop: Annotated[
         list[str] | None,
@@ -51,6 +75,7 @@ class Steps:
 
     def __post_init__(self) -> None:
         self._orders()  # A mistyped flag fails before any file is read.
+        self._cleaning()
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -60,12 +85,24 @@ class Steps:
         path = as_path(self.stopwords)
         return () if self.stopwords.isalpha() and not path.is_file() else (path,)
 
+    def prepare(self, corpus: "Corpus") -> "Corpus":
+        """Clean and cut the texts, before the three stages."""
+        if self.clean:
+            corpus = corpus.clean(**dict.fromkeys(self._cleaning(), True))
+        return corpus.sentences() if self.sentences else corpus
+
     def apply(self, corpus: "Corpus") -> "Tokens":
         """Run all three stages."""
         return self.join(self.select(self.split(corpus)))
 
     def split(self, corpus: "Corpus") -> "Tokens":
-        tokens = corpus.tokenize(pattern=self.pattern)
+        tokens = corpus.tokenize(self.style, pattern=self.pattern)
+        if self.lemmatize:
+            tokens = tokens.lemmatize()
+        elif self.tag:
+            tokens = tokens.tag()
+        if self.stem or self.stemmer:
+            tokens = tokens.stem(self.stemmer or "snowball")
         if self.words:
             tokens = tokens.words()
         return tokens.lower() if self.lower else tokens
@@ -73,17 +110,27 @@ class Steps:
     def select(self, tokens: "Tokens") -> "Tokens":
         if self.stopwords or self.drop_stopwords:
             tokens = tokens.drop_stopwords(self._stop_list())
+        if self.tag:
+            tokens = tokens.keep(tag=_split_words(" ".join(self.tag), r"[,\s]"))
         if self.drop:
-            tokens = tokens.drop_stopwords(_split_words(",".join(self.drop)))
+            tokens = tokens.drop_stopwords(_split_words(",".join(self.drop), r"[,\s]"))
         return tokens.keep(min_length=self.min_length) if self.min_length else tokens
 
     def join(self, tokens: "Tokens") -> "Tokens":
         low, high = self._orders()
         return tokens.ngrams(low, high, across_gaps=self.across_gaps) if high > 1 else tokens
 
+    def _cleaning(self) -> list[str]:
+        names = _split_words(",".join(self.clean or ()), ",")
+        for name in names:
+            if name not in CLEANING:
+                message = f"There is no {name!r} to remove. Choose among {', '.join(CLEANING)}."
+                raise BadParameter(message, param_hint="--clean")
+        return names
+
     def _stop_list(self) -> list[str] | str | None:
         if self.files:
-            return read_words(self.files[0], "--stopwords")
+            return read_words(self.files[0], "--stopwords", r"[,\s]")
         if self.stopwords:
             try:
                 lx.stopwords(self.stopwords)
@@ -101,18 +148,18 @@ class Steps:
         raise BadParameter(message, param_hint="--ngrams")
 
 
-def read_words(path: Path, flag: str) -> list[str]:
-    """Read a text file of words or phrases, one a line or separated by commas."""
+def read_words(path: Path, flag: str, between: str = r"[\r\n]") -> list[str]:
+    """Read a text file of terms, by default one a line."""
     from lexloom.reading.decoding import Decoder, load
 
     if not path.exists():
         raise MissingFileError(f"There is no file {path}. Check the path given to {flag}.")
     decoder = Decoder()
-    words = _split_words(decoder.text(load(str(path)), str(path)))
+    words = _split_words(decoder.text(load(str(path)), str(path)), between)
     if decoder.guesses:
         warn(f"Not UTF-8, so read {decoder.guesses[0]}. If that is wrong, save it as UTF-8.")
     return words
 
 
-def _split_words(text: str) -> list[str]:
-    return [word for piece in re.split(r"[,\r\n]", text) if (word := piece.strip())]
+def _split_words(text: str, between: str) -> list[str]:
+    return [word for piece in re.split(between, text) if (word := piece.strip())]

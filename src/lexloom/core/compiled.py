@@ -1,13 +1,16 @@
 """The decorators that compile loops, and the machine instructions that Numba lacks."""
 
 import logging
+import pickle
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, event, types
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic
 
 from lexloom.core.arrays import Array
@@ -28,12 +31,28 @@ else:
     unsigned, signed = np.uint64, np.int64
 
 
+class _ForgivingCache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache, except that a file cut short by a crash or a full disk only costs time."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        with suppress(EOFError, OSError, pickle.UnpicklingError):
+            super().save_overload(signature, compiled)
+
+
 def kernel(function: Function) -> Function:
     """Compile a loop on its first call, and keep the code on disk where a folder is writable."""
-    try:
-        return cast(Function, numba.njit(cache=True, **_OPTIONS)(function))
-    except RuntimeError:
-        return cast(Function, numba.njit(**_OPTIONS)(function))
+    compiled = numba.njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # No folder is writable.
+        compiled._cache = _ForgivingCache(function)
+    return cast(Function, compiled)
 
 
 def helper(function: Function) -> Function:

@@ -1,6 +1,6 @@
 """The names and metadata of documents."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.arrays import Array
+from lexloom.core.columns import as_columns, as_series, join_columns
 from lexloom.core.errors import (
     InputError,
     InputTypeError,
@@ -35,7 +36,7 @@ class Documents(Stored):
     def checked(cls, count: int, names: Any = None, meta: Any = None) -> "Documents":
         """Take a user's names and metadata."""
         documents = cls(count, None if names is None else _as_names(names, count))
-        return documents if meta is None else documents.with_columns(_as_columns(meta))
+        return documents if meta is None else documents.with_columns(as_columns(meta))
 
     @lazy
     def index(self) -> pd.Index:
@@ -62,7 +63,7 @@ class Documents(Stored):
     def column(self, values: Any, role: str) -> pd.Series:
         """Give one value a document, from a column's name or a sequence matched by position."""
         if not isinstance(values, str):
-            return _as_series(values, self.count, role)
+            return as_series(values, self.count, role)
         if values not in self.table.columns:
             raise unknown_column("The metadata", values, list(self.table.columns))
         return self.table[values]
@@ -87,7 +88,7 @@ class Documents(Stored):
         new: dict[Any, Any] = {
             str(name): values
             if pd.api.types.is_scalar(values)
-            else _as_series(values, self.count, f'The column "{name}"')
+            else as_series(values, self.count, f'The column "{name}"')
             for name, values in columns.items()
         }
         merged: dict[Any, Any] = dict(self.table.items()) | new
@@ -124,37 +125,17 @@ def join_documents(parts: Sequence[Documents]) -> Documents:
     if names is not None and (not names.is_unique or names.inferred_type == "mixed-integer"):
         prefixed = (f"{n}/{name}" for n, part in enumerate(parts, 1) for name in part.index)
         names = None if names.inferred_type == "integer" else pd.Index(list(prefixed))
-    tables = [part.table for part in parts]
-    for name in {name for table in tables for name in table.columns}:
-        if any(name not in table for table in tables):  # NaN would turn long integers into floats.
-            tables = [_nullable(table, name) for table in tables]
+    columns = {
+        name: join_columns([part.table.get(name, pd.Series([None] * part.count)) for part in parts])
+        for name in dict.fromkeys(name for part in parts for name in part.table.columns)
+    }
     files = tuple(dict.fromkeys(file for part in parts for file in part.files))
-    return Documents(
-        sum(part.count for part in parts), names, pd.concat(tables, ignore_index=True), files
-    )
-
-
-def _nullable(table: pd.DataFrame, name: str) -> pd.DataFrame:
-    if name not in table or table[name].dtype.kind not in "iub":
-        return table
-    return table.astype({name: table[name].convert_dtypes().dtype})
-
-
-def _as_series(values: Any, count: int, role: str) -> pd.Series:
-    unordered = isinstance(values, set | frozenset | Mapping | str | bytes)
-    if unordered or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
-        kind = type(values).__name__
-        raise InputTypeError(f"{role} must be a sequence with one value a document, not {kind}.")
-    if hasattr(values, "to_pandas"):
-        values = values.to_pandas()
-    series = pd.Series(values if hasattr(values, "dtype") else list(values))
-    if len(series) != count:
-        raise InputError(f"{role} has {len(series):,} values, but there are {count:,} documents.")
-    return series.reset_index(drop=True)
+    table = pd.DataFrame(columns) if columns else None
+    return Documents(sum(part.count for part in parts), names, table, files)
 
 
 def _as_names(names: Any, count: int) -> pd.Index:
-    series = _as_series([names] if isinstance(names, str) else names, count, "names")
+    series = as_series([names] if isinstance(names, str) else names, count, "names")
     if series.isna().any():
         raise InputError(f"Document {series.isna().argmax()} has no name. Give each document one.")
     if series.dtype == object:
@@ -168,21 +149,3 @@ def _as_names(names: Any, count: int) -> pd.Index:
             f"Names must differ, but these repeat: {repeated}. Put them in meta instead."
         )
     return index  # type: ignore[no-any-return]
-
-
-def _as_columns(meta: Any) -> Mapping[Any, Any]:
-    if hasattr(meta, "to_pandas"):
-        meta = meta.to_pandas()
-    if isinstance(meta, pd.Series):
-        meta = meta.to_frame()
-    if isinstance(meta, list) and all(isinstance(row, Mapping) for row in meta):
-        meta = pd.DataFrame(meta)
-    if not isinstance(meta, pd.DataFrame | Mapping):
-        kind = type(meta).__name__
-        raise InputTypeError(f"meta must be a DataFrame or a dict of columns, not {kind}.")
-    names = pd.Index([str(name) for name in meta])
-    if not names.is_unique:
-        raise InputError(
-            f'meta has two columns named "{names[names.duplicated()][0]}". Rename one.'
-        )
-    return dict(meta.items())

@@ -92,10 +92,17 @@ def _by_period(table: pd.DataFrame, frequency: str) -> pd.DataFrame:
     periods = {}
     for name, column in table.items():
         if column.dtype.kind == "M" or pd.api.types.infer_dtype(column) in ("date", "datetime"):
-            periods[str(name)] = pd.to_datetime(column).dt.tz_localize(None).dt.to_period(frequency)
+            periods[str(name)] = _local_times(column).dt.to_period(frequency)
     if not periods:
         raise InputError(
             f'period= needs dates, but "{table.columns[0]}" holds {table.dtypes.iloc[0]} values. '
             "Convert them with pandas.to_datetime and with_meta."
         )
     return table.assign(**periods)
+
+
+def _local_times(column: pd.Series) -> pd.Series:
+    """Drop time zones, so that each time counts toward the day that its own clock showed."""
+    if column.dtype == object:
+        column = column.map(lambda time: pd.Timestamp(time).tz_localize(None), na_action="ignore")
+    return pd.to_datetime(column).dt.tz_localize(None)

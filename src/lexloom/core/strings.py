@@ -171,11 +171,16 @@ class Strings:
         self.to_arrow().validate(full=True)
 
 
+def well_formed(text: str) -> str:
+    """Replace lone surrogates, which UTF-8 cannot hold, with U+FFFD."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
 def _encode(text: str) -> bytes:
     try:
         return str.encode(text)
     except UnicodeEncodeError:
-        return _SURROGATE.sub("\ufffd", text).encode()
+        return well_formed(text).encode()
 
 
 def _encode_batch(texts: Sequence[str], characters: Array) -> tuple[bytes, Array]:

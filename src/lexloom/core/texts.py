@@ -82,7 +82,8 @@ def _from_arrow(array: Any) -> Strings:
 
 def _listed(texts: Texts) -> list[Any]:
     convert = getattr(texts, "to_pylist", None) or getattr(texts, "tolist", None)
-    return list(convert() if convert else texts)
+    listed = convert() if convert else texts
+    return [listed] if isinstance(listed, str) else list(listed)
 
 
 def _as_text(value: object, row: int) -> str:

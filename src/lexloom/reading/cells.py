@@ -1,7 +1,6 @@
 """Turning columns of any values into Arrow arrays that every file format can hold."""
 
 import json
-import re
 from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
@@ -10,12 +9,8 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-_SURROGATE = re.compile("[\ud800-\udfff]")
-
-
-def well_formed(text: str) -> str:
-    """Replace lone surrogates, which UTF-8 cannot hold, with U+FFFD."""
-    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+from lexloom.core.columns import portable
+from lexloom.core.strings import well_formed
 
 
 def as_one_cell(content: bytes | pa.Buffer, kind: pa.DataType) -> pa.Array:
@@ -44,6 +39,7 @@ def from_series(series: "pd.Series[Any]") -> pa.Array:
     """Convert a pandas column. One that mixes kinds of value becomes text."""
     if isinstance(series.dtype, pd.SparseDtype):
         series = pd.Series(series.to_numpy())
+    series = portable(series)
     try:
         column = pa.array(series, from_pandas=True)
     except (pa.ArrowException, OverflowError, UnicodeError):

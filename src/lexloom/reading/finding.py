@@ -22,6 +22,7 @@ from lexloom.core.errors import (
 from lexloom.core.files import PathLike, as_path
 from lexloom.reading.decoding import STANDARD_INPUT
 from lexloom.reading.formats import READERS, Reader, read_text, read_unlabelled, reader_for
+from lexloom.reading.results import is_result
 
 Source = PathLike | Iterable[PathLike]
 
@@ -54,7 +55,7 @@ def find_files(source: Source) -> list[File]:
             found.setdefault(absolute, (member, member == path))
     start = _common_length(roots)
 
-    files, about, unsupported = [], [], []
+    files, about, results, unsupported = [], [], [], []
     for absolute, (path, named) in found.items():
         name = _portable(absolute[start:]) if path != STANDARD_INPUT else "stdin"
         base = name.rpartition("/")[2]
@@ -65,16 +66,20 @@ def find_files(source: Source) -> list[File]:
             unsupported.append(name)
         elif not named and reader is read_text and _ABOUT.fullmatch(base):
             about.append(name)
+        elif not named and reader is not read_text and is_result(path):
+            results.append(name)
         else:
             unlabelled = named and "." not in base
             files.append(
                 File(path, absolute, name, read_unlabelled if unlabelled else reader, named)
             )
     if not files:
-        others = f" It holds only {listing(about + unsupported, 5)}." if found else ""
+        others = f" It holds only {listing(about + results + unsupported, 5)}." if found else ""
         raise InputError(f"Found nothing to read in {listing(paths, 5)}.{others} {_FORMATS}")
     if about:
         warn(f"Passed over {listing(about, 5)}: notes, not documents. To read one, name it.")
+    if results:
+        warn(f"Passed over {listing(results, 5)}: lexloom's own results. To read one, name it.")
     if unsupported:
         warn(f"Passed over {listing(unsupported)}: {_FORMATS}")
     return files

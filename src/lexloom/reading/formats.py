@@ -9,7 +9,8 @@ from functools import partial
 import pyarrow as pa
 
 from lexloom.core.errors import InputError, TooLargeError
-from lexloom.reading.cells import is_text, spelled, well_formed
+from lexloom.core.strings import well_formed
+from lexloom.reading.cells import is_text, spelled
 from lexloom.reading.columns import distinct_names
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.delimited import parse_delimited

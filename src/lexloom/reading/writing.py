@@ -16,7 +16,8 @@ from lexloom.core.errors import InputError, listing
 from lexloom.core.files import PathLike, as_path, atomic_write
 from lexloom.core.options import one_of
 from lexloom.core.progress import task
-from lexloom.reading.cells import flat, from_series, is_text, spelled, well_formed
+from lexloom.core.strings import well_formed
+from lexloom.reading.cells import flat, from_series, is_text, spelled
 from lexloom.reading.formulas import MARKED_HEADER_END, guard
 from lexloom.reading.workbook import write_workbook
 

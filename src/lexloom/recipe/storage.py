@@ -8,6 +8,7 @@ import json
 import os
 import zipfile
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from types import UnionType
@@ -18,6 +19,7 @@ import pandas as pd
 import pyarrow as pa
 
 from lexloom.core.arrays import Array
+from lexloom.core.columns import portable
 from lexloom.core.errors import FileError, InputError, MissingFileError
 from lexloom.core.files import PathLike, as_path, atomic_write
 from lexloom.core.phrases import Phrases
@@ -68,6 +70,17 @@ def read(source: PathLike) -> Stored:
             f"{path} is damaged or was not saved by lexloom ({reason:.200}). "
             "Save it again from its source; for texts and tables, use lx.read()."
         ) from error
+
+
+def holds(path: PathLike, kind: type[Stored]) -> bool:
+    """Tell whether a file is a saved object of this class."""
+    opening = f'"object": {{"type": "{kind.__name__}"'.encode()
+    with suppress(OSError):
+        if as_path(path).is_file():
+            with as_path(path).open("rb") as file:
+                head = file.read(300)
+            return head.startswith(b"PK") and opening in head
+    return False
 
 
 @cache
@@ -126,12 +139,14 @@ class _Writer:
 
 
 def _table_bytes(frame: pd.DataFrame) -> Any:
+    columns = {str(name): portable(column) for name, column in frame.items()}
     try:
-        table = pa.Table.from_pandas(frame, preserve_index=False)
-    except (pa.ArrowException, OverflowError, UnicodeError) as error:
+        table = pa.Table.from_pandas(frame.assign(**columns), preserve_index=False)
+        table.slice(0, 1).to_pandas()  # What cannot be opened again must not be saved.
+    except (pa.ArrowException, OverflowError, TypeError, ValueError) as error:
         raise InputError(
             f"The metadata cannot be saved: {error.args[-1]}. "
-            "Give that column one type, as in with_meta(column=values.astype(str))."
+            "Give that column one plain type, as in with_meta(column=values.astype(str))."
         ) from error
     sink = pa.BufferOutputStream()
     with pa.ipc.new_file(sink, table.schema) as file:

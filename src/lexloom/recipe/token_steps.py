@@ -6,6 +6,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from lexloom.cleaning.accents import strip_accents
 from lexloom.core.arrays import Array
 from lexloom.core.characters import count_characters
 from lexloom.core.errors import InputError
@@ -19,6 +20,7 @@ from lexloom.features.ngrams import LONGEST, ngrams
 from lexloom.language import shapes
 from lexloom.language.case import lower, lower_word
 from lexloom.language.stoplists import stopwords
+from lexloom.language.tagset import tags_named
 from lexloom.recipe.base import Step, learned
 from lexloom.segment.pieces import FULL_WORDS
 from lexloom.segment.styles import STYLES
@@ -99,15 +101,24 @@ class DropStopwords(TokenStep):
     verb = "drop_stopwords"
 
     @classmethod
-    def resolve(cls, words: object, extra: object, keep: object, language: str) -> Self:
-        """Check a user's settings, and look up the list that they name."""
+    def resolve(
+        cls, words: object, extra: object, keep: object, language: str, accents: bool
+    ) -> Self:
+        """Check a user's settings, and look up the list that they name.
+
+        Texts that have lost their `accents` need a list that has lost them too.
+        """
         given = words if words is None or isinstance(words, str) else word_list("words", words)
         extra, keep = word_list("extra", extra), word_list("keep", keep)
         listed = (
             given if isinstance(given, tuple) else stopwords(language if given is None else given)
         )
-        resolved = {lower_word(word, language) for word in (*listed, *extra)}
-        resolved -= {lower_word(word, language) for word in keep}
+
+        def folded(*words: str) -> set[str]:
+            lowered = lower(Strings.from_list(words), language)
+            return set((lowered if accents else strip_accents(lowered)).to_list())
+
+        resolved = folded(*listed, *extra) - folded(*keep)
         return cls(given, extra, keep, tuple(sorted(resolved)))
 
     @lazy
@@ -142,12 +153,13 @@ class Keep(TokenStep):
     min_length: int | None = None
     max_length: int | None = None
     alphabetic: bool | None = None
+    tag: tuple[str, ...] | None = None
 
     verb: ClassVar[str] = "keep"
 
     @classmethod
     def checked(
-        cls, words: Any, pattern: Any, min_length: Any, max_length: Any, alphabetic: Any
+        cls, words: Any, pattern: Any, min_length: Any, max_length: Any, alphabetic: Any, tag: Any
     ) -> Self:
         """Check a user's settings."""
         step = cls(
@@ -156,6 +168,7 @@ class Keep(TokenStep):
             None if min_length is None else whole_number("min_length", min_length, 0),
             None if max_length is None else whole_number("max_length", max_length, 0),
             None if alphabetic is None else flag("alphabetic", alphabetic),
+            None if tag is None else word_list("tag", tag),
         )
         if step == cls():
             raise InputError(
@@ -179,6 +192,12 @@ class Keep(TokenStep):
             passes &= count_characters(forms) <= self.max_length
         if self.alphabetic is not None:
             passes &= shapes.is_alphabetic(forms) == self.alphabetic
+        if self.tag is not None:
+            self.originals(stream)
+            assert stream.tags is not None
+            passes &= np.isin(
+                stream.tags, [index for name in self.tag for index in tags_named(name)]
+            )
         return passes
 
     @lazy

@@ -1,6 +1,7 @@
 """Splitting tokens into the pieces that the Penn Treebank has: `do` `n't`, `John` `'s`."""
 
 import re
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -10,6 +11,7 @@ from lexloom.core.characters import count_characters
 from lexloom.core.expansion import expand
 from lexloom.core.stream import WITH_FULL_STOP, Stream
 from lexloom.core.strings import Strings
+from lexloom.segment.abbreviations import is_abbreviation
 
 FULL_WORDS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 """What the first pieces of can't, won't, shan't and ain't stand for."""
@@ -19,20 +21,14 @@ _CLITIC = re.compile(r"(?<=[^'’])(?:n['’]t|['’](?:s|m|d|ll|re|ve))$", re.I
 _MOST_CLITICS = 3
 
 
-def keeps_full_stop(token: str) -> bool:
-    return token.lower() in ("mr.", "mrs.", "dr.", "ms.", "st.", "vs.", "jr.") or bool(
-        re.fullmatch(r"(?:[A-Za-z]\.){2,}|[A-HJ-Z]\.", token)
-    )
-
-
-def pieces_of(token: str, kind: int = 0) -> tuple[str, ...]:
+def pieces_of(token: str, kind: int = 0, language: str = "en") -> tuple[str, ...]:
     """Split one token. A full stop stays only on an abbreviation.
 
     >>> pieces_of("shouldn’t've"), pieces_of("Cannot")
     (('should', 'n’t', "'ve"), ('Can', 'not'))
     """
     ending: tuple[str, ...] = ()
-    if kind == WITH_FULL_STOP and not keeps_full_stop(token):
+    if kind == WITH_FULL_STOP and not is_abbreviation(token[:-1], language):
         token, ending = token[:-1], (".",)
     if ("'" in token or "’" in token) and "://" not in token:
         while len(ending) <= _MOST_CLITICS and (
@@ -51,7 +47,11 @@ def split_tokens(stream: Stream, marks: Array) -> tuple[Stream, Array]:
     assert words is not None
     candidates = np.flatnonzero(_may_split(words, stream.kinds))
     found = list(
-        map(pieces_of, words.take(candidates).to_list(), stream.kinds[candidates].tolist())
+        map(
+            partial(pieces_of, language=stream.language),
+            words.take(candidates).to_list(),
+            stream.kinds[candidates].tolist(),
+        )
     )
     sizes = np.ones(len(words), np.int64)
     sizes[candidates] = np.fromiter(map(len, found), np.int64, len(found))
@@ -80,7 +80,7 @@ def _may_split(words: Strings, kinds: Array) -> Array:
     short = np.flatnonzero((words.sizes == 5) | (words.sizes == 6))
     letters = words.data[words.offsets[short, np.newaxis] + np.arange(5)] | 0x20
     marked[short] |= np.isin(letters.view("S5").ravel(), [word[:5].encode() for word in _FUSED])
-    return marked
+    return marked  # type: ignore[no-any-return]
 
 
 def _piece_spans(stream: Stream, pieces: Strings, starts: Array, ids: Array) -> Array:

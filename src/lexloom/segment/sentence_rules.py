@@ -5,11 +5,11 @@ here are plain functions of those numbers, and it reads their answers from a tab
 """
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import product, starmap
+from unicodedata import normalize
 
 import numpy as np
 
@@ -18,28 +18,26 @@ from lexloom.core.characters import CODE_POINTS, unicode_ranges
 from lexloom.core.errors import InputError
 from lexloom.language.codes import language_code
 
-# Characters. The order matters: those up to DIGIT make words, those from OPEN on need a look.
-LOWER, UPPER, CASELESS, DIGIT, SYMBOL, SPACE, COMMA, DASH, QUOTE, OPEN_QUOTE, CLOSE_QUOTE = range(
-    11
-)
-OPEN, CLOSE, COLON, ANGLE, BULLET, EMOJI, DOT, DOTS, BANG, STOP, NEWLINE, END = range(11, 23)
+# Classes of characters. The order matters: those up to DIGIT make words, those from DASH to OPEN
+# may open a sentence, and those from OPEN on may end one or change how it ends.
+LOWER, UPPER, CASELESS, DIGIT, SYMBOL, SPACE, COMMA = range(7)
+DASH, QUOTE, OPEN_QUOTE, CLOSE_QUOTE, OPEN, CLOSE, COLON, ANGLE, BULLET, EMOJI = range(7, 17)
+DOT, DOTS, BANG, STOP, NEWLINE, END = range(17, 23)
 
 # The mark that might end a sentence.
-FULL_STOP, EXCLAMATION, ELLIPSIS, SPACED_ELLIPSIS, FOUR_DOTS, FOREIGN_STOP, SMILEY = MARKS = range(
-    7
-)
-# The word before it.
-PLAIN, LEADING, ABBREVIATION, BEFORE_NUMBER, ORDINAL, INITIAL, LETTER, SHORT, NAME = BEFORES = (
-    range(9)
-)
-# What comes after it.
-STARTER, CAPITAL, PRONOUN_I, SUBJECT, SMALL_STARTER, SMALL, NUMBER, OTHER, ASIDE, SEQUEL = (
-    AFTERS
-) = range(10)
-# How a line ends, how long it is, and what its paragraph looks like.
+MARKS = range(8)
+FULL_STOP, EXCLAMATION, ELLIPSIS, SPACED_ELLIPSIS, FOUR_DOTS, FOREIGN_STOP, SMILEY, PAUSE = MARKS
+# The word before it, such as: rain, Mr, etc, no, 3 in German, J, p, tbd, Yahoo.
+BEFORES = range(9)
+PLAIN, LEADING, ABBREVIATION, BEFORE_NUMBER, ORDINAL, INITIAL, LETTER, SHORT, NAME = BEFORES
+# What comes after it, such as: The, Paris, I, we, rain, 12, $, "(Smith", a comma.
+AFTERS = range(9)
+STARTER, CAPITAL, PRONOUN_I, SUBJECT, SMALL, NUMBER, OTHER, ASIDE, SEQUEL = AFTERS
+# How a line ends, and how long it is: a full line had no room for the next word.
 BARE_END, LINKED_END, COMMA_END, COLON_END = LINE_ENDS = range(4)
 TINY_LINE, SHORT_LINE, FULL_LINE, LONG_LINE = FILLS = range(4)
-ITEMS, PUNCTUATED, WRAPPED = LAYOUTS = range(3)
+# A paragraph has no stops, or begins in lower case, or has stops, or also a line in lower case.
+ITEMS, CASUAL, PUNCTUATED, WRAPPED = LAYOUTS = range(4)
 
 # A listed word has one of the first five `BEFORES` in its low bits, and these flags.
 ROLE, IS_STARTER, IS_SUBJECT, IS_LINK, IS_SPEECH, NEEDS_CAPITAL = 7, 8, 16, 32, 64, 128
@@ -59,22 +57,8 @@ _SECTIONS = {
     "speech": IS_SPEECH,
 }
 _DOTTED_ORDINALS = {
-    "cs",
-    "da",
-    "de",
-    "et",
-    "fi",
-    "hr",
-    "hu",
-    "is",
-    "lv",
-    "no",
-    "pl",
-    "sk",
-    "sl",
-    "sr",
-    "tr",
-}
+    "cs", "da", "de", "et", "fi", "hr", "hu", "is", "lv", "no", "pl", "sk", "sl", "sr", "tr",
+}  # fmt: skip
 _CLASSES = {
     CASELESS: r"[\p{L}\p{M}°]",
     LOWER: r"\p{Ll}",
@@ -84,11 +68,13 @@ _CLASSES = {
     STOP: r"[\p{Sentence_Terminal}།\u037e]",
 }
 _LISTED = {
-    SPACE: " \t\x1f\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))),
-    NEWLINE: "\n\r\v\f\x1c\x1d\x1e\x85\u2028\u2029",
+    # U+0085 is far more often a wrongly decoded ellipsis than a line's end.
+    SPACE: " \t\x1f\x85\xa0\u1680\u202f\u205f\u3000" + "".join(map(chr, range(0x2000, 0x200B))),
+    NEWLINE: "\n\r\v\f\x1c\x1d\x1e\u2028\u2029",
     COMMA: ",，、،；",
     DASH: "-–—―",
-    QUOTE: "\"'_*“‘«»‹›",  # Each opens in some language and closes in another.
+    # These may stand at either end of a sentence, as may emphasis and invisible marks.
+    QUOTE: "\"'“‘«»‹›_*\u200b\u200e\u200f\ufeff",
     OPEN_QUOTE: "„‚`¿¡「『《〈",
     CLOSE_QUOTE: "”’」』》〉",
     OPEN: "([{（【",
@@ -107,13 +93,15 @@ def mark_ends_sentence(mark: int, before: int, after: int, closed: bool, casual:
 
     `closed`: a quote or a bracket closes after the mark. `casual`: the sentence began in lower case.
     """
-    small = after in (SUBJECT, SMALL_STARTER, SMALL)
+    small = after in (SUBJECT, SMALL)
     if after == SEQUEL:
         return False
     if mark == FOREIGN_STOP:
         return not (closed and small)
     if mark == SMILEY:
-        return after == STARTER or after == PRONOUN_I or (after == CAPITAL and before != NAME)
+        return after in (STARTER, PRONOUN_I)
+    if mark == PAUSE:
+        return after == STARTER and before != NAME
     if mark == SPACED_ELLIPSIS:
         return after == STARTER
     if mark == ELLIPSIS:
@@ -140,14 +128,14 @@ def mark_ends_sentence(mark: int, before: int, after: int, closed: bool, casual:
 
 def line_ends_sentence(ending: int, fill: int, layout: int, after: int) -> bool:
     """Judge a single line break that has no mark before it and no list item after it."""
-    small = after in (SUBJECT, SMALL_STARTER, SMALL, SEQUEL)
+    small = after in (SUBJECT, SMALL)
+    if ending == LINKED_END or after == SEQUEL:
+        return False
     if ending == COMMA_END:
         return fill == TINY_LINE and not small  # The greeting of a letter.
-    if ending == LINKED_END:
-        return False
     if fill == FULL_LINE:
         return not small and (layout == ITEMS or (layout == PUNCTUATED and after == STARTER))
-    return not small or layout == ITEMS or ending == COLON_END
+    return not small or layout in (ITEMS, CASUAL) or ending == COLON_END
 
 
 @cache
@@ -174,7 +162,7 @@ def word_table(language: str, abbreviations: tuple[str, ...]) -> Array:
     """Give a hash table whose slots hold a word's fingerprint above eight bits of flags."""
     code = language_code(language)
     words: dict[int, int] = {}
-    for word, flags in _listed_words(code):
+    for word, flags in listed_words(code):
         key = _fingerprint(word)
         words[key] = words.get(key, 0) | flags | NEEDS_CAPITAL * word[0].isupper()
     if code in _DOTTED_ORDINALS:
@@ -191,7 +179,7 @@ def word_table(language: str, abbreviations: tuple[str, ...]) -> Array:
     return frozen(np.array(slots, np.int64))
 
 
-def _listed_words(code: str) -> Iterator[tuple[str, int]]:
+def listed_words(code: str) -> Iterator[tuple[str, int]]:
     """Read a language's lists. One that has none borrows English's, for "Dr." and "etc."."""
     file = _FOLDER / f"{code}.txt"
     text = (file if file.is_file() else _FOLDER / "en.txt").read_text("utf-8")
@@ -203,8 +191,7 @@ def _dotted_parts(abbreviations: tuple[str, ...]) -> Iterator[str]:
     """Give each word that a full stop follows, so "Dipl.-Ing" gives "Dipl" and "Ing"."""
     classes = tables()[0]
     for given in abbreviations:
-        for form in ("NFC", "NFD"):
-            text = unicodedata.normalize(form, given.strip())  # type: ignore[arg-type]
+        for text in (normalize("NFC", given.strip()), normalize("NFD", given.strip())):
             kept = "".join(c if c == "." or classes[ord(c)] <= DIGIT else " " for c in text)
             parts = [part.strip(".") for part in f"{kept}.".split() if part.endswith(".")]
             if not any(parts) or max(map(len, parts)) >= LONGEST_WORD:

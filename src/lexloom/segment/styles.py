@@ -55,7 +55,11 @@ EMOJI = rf"(?:{_PICTURE}(?:\u200d{_PICTURE}|{MARK})*|{_FLAG_LETTER}{_FLAG_LETTER
 SYLLABLE = rf"[\u0e40-\u0e44\u0ec0-\u0ec4]?[\u0e01-\u0e2e\u0e81-\u0eae](?:{MARK}|[\u0e30\u0e32\u0eb0\u0eb2])*"
 
 OTHER = f"[^{_SPACES}{_INVISIBLE}]{MARK}*"
-JOINER = rf"(?P<joiner>(?<=[{_LETTERS}{_MARKS}])[-\u2010\u2011](?={LETTER}))"
+_HYPHEN = r"[-\u2010\u2011]"
+JOINER = (
+    f"(?P<joiner>(?<=[{_LETTERS}{_MARKS}]){_HYPHEN}(?={ALPHANUMERIC})"
+    f"|(?<={DIGIT}){_HYPHEN}(?={LETTER}))"
+)
 _LINE_END = r"(?:\r\n|\n|\r(?!\n))"
 BLANK_LINE = rf"(?P<blank_line>{_LINE_END}[ \t\xa0]*{_LINE_END}|[\f\u2029])"
 
@@ -78,12 +82,12 @@ _PENN = _spaced(f"^{_PENN_BREAKS}") + _MARKED
 _PENN_START = rf"(?:{_PENN}|-(?!-)|(?<![\w.])\.(?={DIGIT}))"
 _PENN_INSIDE = rf"(?:{_INNER}[.'’]?{_PENN}|\.?-(?!-)|[,:](?={DIGIT}))"
 _PENN_WORD = f"{_PENN_START}{_PENN_INSIDE}*"
-_PENN_RUNS = r"\.\.+|--|''|``"
+_PENN_RUNS = r"\.\.+|--|['’]['’]|``"
 
-_FACE = rf"[:;=][-^']?(?:[)(]+|[\]\[|/\\*](?!/)|[DPpOoSs3](?!{ALPHANUMERIC}))"
+_FACE = rf"[:;=][-^'’]?(?:[)(]+|[\]\[|/\\*](?!/)|[DPpOoSs3](?!{ALPHANUMERIC}))"
 _EMOTICON = (
     rf"(?P<emoticon>(?<![(\[{DIGIT}])(?:>?{_FACE}|</?3+(?!{ALPHANUMERIC})"
-    rf"|\([-']?:(?![)(])|\^_?\^|-_-))"
+    rf"|\([-'’]?:(?![)(])|\^_?\^|-_-))"
 )
 _HASHTAG = rf"(?<![&{ALPHANUMERIC}])#\w(?:\w|{MARK})*"
 _MENTION = rf"(?<!{ALPHANUMERIC})@[A-Za-z0-9_]+"

@@ -112,28 +112,30 @@ def tokenize(source: Source, language: str, with_spans: bool = False) -> Stream:
     return stream
 
 
-def treebank_words(text: str) -> list[str]:
+def treebank_words(text: str, language: str) -> list[str]:
     """Cut one text in the treebank style. For a sentence, a stream would cost more than it saves."""
     strings = Strings.from_list([text])
     edges, kinds, _ = find_spans(strings, style_automaton("treebank"))
     data, places = strings.data.tobytes(), iter(edges.tolist())
     spans = zip(places, places, kinds.tolist(), strict=True)
     return [
-        piece for start, end, kind in spans for piece in _treebank_pieces(data[start:end], kind)
+        piece
+        for start, end, kind in spans
+        for piece in _treebank_pieces(data[start:end], kind, language)
     ]
 
 
 @lru_cache(1 << 14)
-def _treebank_pieces(token: bytes, kind: int) -> tuple[str, ...]:
-    return () if kind == BLANK_LINE else pieces_of(nfc(token.decode()), kind)
+def _treebank_pieces(token: bytes, kind: int, language: str) -> tuple[str, ...]:
+    return () if kind == BLANK_LINE else pieces_of(nfc(token.decode()), kind, language)
 
 
-def token_positions(source: Source, places: Array) -> Array:
+def token_positions(source: Source, language: str, places: Array) -> Array:
     """Count the tokens of `tokenize` that start before each of some rising places in the bytes."""
     automaton = _automaton(source)
     if automaton and source.style != "treebank":
         return tokens_before(source.texts, automaton, places)
-    spans = tokenize(source, "en", with_spans=True).spans
+    spans = tokenize(source, language, with_spans=True).spans
     assert spans is not None
     return spans[:, 0].searchsorted(places)
 

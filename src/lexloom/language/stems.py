@@ -1,0 +1,56 @@
+"""Stems, from PyStemmer."""
+
+import threading
+from functools import cache
+
+import Stemmer
+
+from lexloom.core.errors import InputError
+from lexloom.core.options import one_of
+from lexloom.language.codes import NAMES, language_name
+
+ALGORITHMS = ("snowball", "porter")
+
+# Words for each of the stemmers' rules, and those on which Snowball's releases have differed.
+_PROBES = """caresses ponies cats agreed plastered motoring hopping filing happy relational
+conditional valency digitizer differently vileness operator feudalism decisiveness hopefulness
+formality sensibility triplicate electrical revival allowance inference airliner adjustable
+replacement adoption communism activate effective probate controlling generously university
+universal organization lateral emergency paste evening added offing geologist dying skis news"""
+
+_local = threading.local()  # A stemmer keeps state, so each thread has its own.
+
+
+@cache
+def stemmer_name(algorithm: str, language: str) -> str:
+    """Give PyStemmer's name for an algorithm in a language."""
+    if one_of("algorithm", algorithm, ALGORITHMS) == "porter":
+        if language != "en":
+            raise InputError(
+                f'The Porter stemmer is for English. For {language_name(language)}, use "snowball".'
+            )
+        return "porter"
+    if NAMES.get(language) not in Stemmer.algorithms():
+        known = ", ".join(code for code, name in NAMES.items() if name in Stemmer.algorithms())
+        raise InputError(
+            f"There is no stemmer for {language_name(language)}. There is one for: {known}."
+        )
+    return NAMES[language]
+
+
+def stem_words(words: list[str], name: str) -> list[str]:
+    """Stem lower-case words."""
+    if name not in _local.__dict__:
+        _local.__dict__[name] = Stemmer.Stemmer(name, 0)  # The words are distinct: no cache.
+    stems: list[str] = _local.__dict__[name].stemWords(words)
+    if name == "porter":  # Porter's own program leaves these alone, and "s" would vanish.
+        return [word if len(word) <= 2 else stem for word, stem in zip(words, stems, strict=True)]
+    return stems
+
+
+@cache
+def fingerprint(name: str) -> str:
+    """Give a value that changes with a stemmer's answers; outside English, with its release."""
+    if name in ("english", "porter"):
+        return " ".join(stem_words(_PROBES.split(), name))
+    return ".".join(Stemmer.version().split(".")[:2])

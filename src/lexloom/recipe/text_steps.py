@@ -1,0 +1,26 @@
+"""The steps from texts to texts."""
+
+from dataclasses import dataclass
+
+from lexloom.cleaning.pipeline import clean
+from lexloom.core.strings import Strings
+from lexloom.recipe.base import Step
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Clean(Step):
+    """Removes what is switched on, and tidies spaces."""
+
+    html: bool = False
+    urls: bool = False
+    emails: bool = False
+    digits: bool = False
+    punctuation: bool = False
+    accents: bool = False
+    gutenberg: bool = False
+    mail: bool = False
+
+    verb, takes, gives = "clean", "texts", "texts"
+
+    def apply(self, data: Strings) -> Strings:
+        return clean(data, **self.__dict__)

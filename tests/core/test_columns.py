@@ -1,0 +1,33 @@
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pytest
+
+import lexloom as lx
+
+IDS = [2**60 + 1, 2**60 + 2, None]
+
+
+@pytest.mark.parametrize(
+    "meta",
+    [
+        {"id": IDS},
+        {"id": [*IDS[:2], float("nan")]},
+        pa.table({"id": IDS}),
+        pl.DataFrame({"id": IDS}),
+        [{"id": IDS[0]}, {"id": IDS[1]}, {}],
+    ],
+)
+def test_long_integers_survive_a_missing_value(meta):
+    corpus = lx.Corpus(["a", "b", "c"], meta=meta)
+    assert corpus.meta["id"].tolist()[:2] == IDS[:2]
+    assert corpus.group("id").names == [str(IDS[0]), str(IDS[1]), "(missing)"]
+
+
+def test_numbers_that_meet_text_become_text():
+    parts = [lx.Corpus("a", meta={"zip": [value]}) for value in (1234, "01234", float("nan"))]
+    assert lx.concat(parts).meta["zip"].tolist()[:2] == ["1234", "01234"]
+
+
+def test_names_from_a_multi_index():
+    assert lx.Corpus("a", names=pd.MultiIndex.from_tuples([("x", 1)])).names == ["('x', 1)"]
