@@ -8,6 +8,7 @@ import pandas as pd
 from lexloom.collection import PREVIEW_ROWS, Collection
 from lexloom.compare.cosine import all_cosines
 from lexloom.core.arrays import Array, check_memory
+from lexloom.core.documents import Documents
 from lexloom.core.errors import InputError
 from lexloom.core.groups import find_groups
 from lexloom.core.options import whole_number
@@ -205,6 +206,16 @@ class TermMatrix(Collection):
     @lazy
     def _unit_rows(self) -> Rows:
         return unit_rows(self._rows)
+
+    def _learned(self) -> "TermMatrix":
+        """Give a matrix without rows or dropped terms, which still transforms."""
+        nothing = np.empty(0, np.int64)
+        return self._assemble(
+            _counts=self._counts.take(nothing),
+            _documents=Documents(0),
+            _dropped=Strings.from_list([]),
+            _recipe=self._recipe,
+        )
 
     def _term_index(self) -> pd.Index:
         return pd.Index(spelled(self._count.terms).to_arrow().to_pandas())  # type: ignore[no-any-return]

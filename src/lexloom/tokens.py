@@ -29,6 +29,7 @@ from lexloom.recipe.language_steps import Lemmatize, Stem, Tag
 from lexloom.recipe.matrix_steps import Count, NoTermsError
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import (
+    CharNgrams,
     Drop,
     DropStopwords,
     FromLists,
@@ -225,8 +226,17 @@ class Tokens(TextSource):
         >>> lx.Corpus("Prices rose. Wages fell.").tokenize().words().lower().ngrams(2).to_lists()
         [['prices rose', 'wages fell']]
         """
-        low = whole_number("low", low, hint="For 1- and 2-grams, call ngrams(1, 2).")
-        step = Ngrams(low, low if high is None else whole_number("high", high, low), across_gaps)
+        step = Ngrams(*_lengths(low, high), across_gaps)
+        step._validate()
+        return self._then(step)
+
+    def char_ngrams(self, low: int, high: int | None = None) -> "Tokens":
+        """Cut each token, with a space on either side, into runs of `low` to `high` characters.
+
+        >>> lx.Corpus("a fox").tokenize().char_ngrams(4).to_lists()
+        [[' a ', ' fox', 'fox ']]
+        """
+        step = CharNgrams(*_lengths(low, high))
         step._validate()
         return self._then(step)
 
@@ -350,3 +360,8 @@ class Tokens(TextSource):
             isinstance(self._token_steps()[0], first)
             and self._recipe.replayed[-1].gives == "tokens"
         )
+
+
+def _lengths(low: int, high: int | None) -> tuple[int, int]:
+    low = whole_number("low", low, hint="For lengths 1 and 2, call ngrams(1, 2).")
+    return low, low if high is None else whole_number("high", high, low)

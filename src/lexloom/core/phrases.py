@@ -1,6 +1,7 @@
 """N-grams as tuples of word ids, which are spelled only when someone needs to read them."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -27,9 +28,15 @@ class Phrases:
     def __len__(self) -> int:
         return len(self.pool if self.picks is None else self.picks)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the spelling alone, since the pool holds phrases that were left out."""
+        return self.spelling.__reduce__()
+
     def take(self, indices: Array) -> "Phrases":
         """Pick phrases by position."""
-        return Phrases(self.words, self.pool, indices if self.picks is None else self.picks[indices])
+        return Phrases(
+            self.words, self.pool, indices if self.picks is None else self.picks[indices]
+        )
 
     def tuples(self) -> Strings:
         """Give the bytes of each phrase's word ids."""

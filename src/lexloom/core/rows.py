@@ -15,6 +15,7 @@ from lexloom.core.arrays import (
     take_rows,
 )
 from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.row_sorting import sort_rows
 from lexloom.core.stored import Stored, lazy, require
 from lexloom.core.threads import run_parts, share_rows
 
@@ -57,15 +58,29 @@ class Rows(Stored):
         """Give a SciPy CSR matrix with its own arrays; it takes over `values` if they are given."""
         from scipy.sparse import csr_matrix
 
-        index = np.int64 if max(len(self.values), len(self)) > LARGEST_INT32 else np.int32
         values = self.values.copy() if values is None else values
-        matrix = csr_matrix(
-            (values, self.columns.astype(index), self.offsets.astype(index)), self.shape
+        return Rows(values, self.columns.copy(), self.offsets.copy(), self.width).into_scipy(
+            csr_matrix
         )
-        # SciPy narrows indices that happen to fit, whatever it was given.
-        matrix.indices = matrix.indices.astype(index, copy=False)
-        matrix.indptr = matrix.indptr.astype(index, copy=False)
+
+    def into_scipy(self, kind: Any, dtype: Any = None) -> Any:
+        """Hand the arrays over to a SciPy CSR class. These rows must not be used again."""
+        index = np.int64 if max(len(self.values), len(self)) > LARGEST_INT32 else np.int32
+        columns, offsets = (
+            self.columns.astype(index, copy=False),
+            self.offsets.astype(index, copy=False),
+        )
+        matrix = kind((self.values, columns, offsets), self.shape, dtype)
+        matrix.indices, matrix.indptr = (
+            columns,
+            offsets,
+        )  # SciPy narrows indices that happen to fit.
         return matrix
+
+    def sort_in_place(self) -> None:
+        """Put each row in order of its columns."""
+        source = (self.values, self.columns, self.offsets, self.width)
+        run_parts(lambda part: sort_rows(*source, *part), share_rows(self.offsets))
 
     def between(self, first: int, last: int) -> "Rows":
         """Give a range of rows on the same arrays."""

@@ -129,6 +129,22 @@ class Stream(Stored):
             word_counts=None if self.word_counts is None else self.word_counts[rows],
         )
 
+    def made_of(self, forms: Terms, ids: Array, offsets: Array, spans: Array | None) -> "Stream":
+        """Give the same documents as n-grams, which have no originals and nothing hidden."""
+        nothing = np.zeros(len(forms), np.uint8)
+        return Stream(
+            ids,
+            offsets,
+            forms,
+            None,
+            nothing,
+            nothing,
+            self.language,
+            self.lowered,
+            source=self.source,
+            spans=spans,
+        )
+
     def with_entries(self, entries: Array) -> "Stream":
         """Pick entries. The caller then gives the ids that point to them."""
         taken: dict[int, Any] = {}  # The forms often are the originals themselves.

@@ -38,9 +38,7 @@ class Strings:
         """Encode Python strings. A lone surrogate becomes U+FFFD."""
         # Arrow's own conversion would leave a second, UTF-8 copy inside each of the user's strings.
         if len(texts) < _FEW:
-            encoded = [_encode(text) for text in texts]
-            lengths = np.array([len(text) for text in encoded], np.int64)
-            return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(lengths))
+            return cls.from_bytes([_encode(text) for text in texts])
         characters = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
         cuts = np.searchsorted(characters, np.arange(_BATCH, characters[-1], _BATCH))
         data = np.empty(characters[-1] + characters[-1] // 16, np.uint8)
@@ -57,6 +55,12 @@ class Strings:
             offsets[first : last + 1] = start + lengths
             first = last
         return cls(data[: offsets[-1]], offsets)
+
+    @classmethod
+    def from_bytes(cls, encoded: Sequence[bytes]) -> Self:
+        """Join strings that are valid UTF-8 already."""
+        lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+        return cls(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(lengths))
 
     @classmethod
     def from_arrow(cls, array: Any) -> Self:

@@ -1,6 +1,7 @@
 """Counting each document's terms."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Tally:
 
     def frequency(self) -> Array:
         """Give the number of documents that have each term."""
-        return sum((part.frequency for part in self._parts), np.int64(0))  # type: ignore[return-value]
+        return sum((part.frequency for part in self._parts), np.int64(0))
 
     def totals(self) -> Array:
         """Give the number of tokens of each term."""
@@ -56,11 +57,15 @@ class Tally:
             np.add.at(totals, part.terms[:size], part.counts[:size])
         return totals[:-1]
 
-    def arrange(self, columns: Array, width: int, binary: bool = False) -> Counts:
+    def arrange(
+        self, columns: Array, width: int, binary: bool = False, dtype: Any = np.int64
+    ) -> Counts:
         """Put each term in its column, or leave it out if that is -1."""
         wanted = columns >= 0
-        starts = offsets_of(np.array([(part.frequency * wanted).sum(dtype=np.int64) for part in self._parts]))
-        values, indices = np.empty(starts[-1], np.int64), np.empty(starts[-1], np.int32)
+        starts = offsets_of(
+            np.array([(part.frequency * wanted).sum(dtype=np.int64) for part in self._parts])
+        )
+        values, indices = np.empty(starts[-1], dtype), np.empty(starts[-1], np.int32)
         offsets = np.zeros(len(self.lengths) + 1, np.int64)
         mapping = np.empty(len(columns) + 1, np.int32)
         mapping[0], mapping[1:] = -1, columns

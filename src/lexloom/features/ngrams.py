@@ -17,9 +17,7 @@ _SKIP, _WORD, _GAP = 0, 1, 2
 _BLOCK = 1 << 14
 
 
-def ngrams(
-    stream: Stream, low: int, high: int, across_gaps: bool | str, word_counts: Array
-) -> Stream:
+def ngrams(stream: Stream, low: int, high: int, across_gaps: bool | str) -> Stream:
     """Give the n-grams in order of their first token, the shorter first."""
     words, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
     word_ids = places.astype(WORD_ID).view(np.int32)
@@ -45,25 +43,11 @@ def ngrams(
     forms: Terms = Phrases(plain, vocabulary.strings)
     if len(plain) and (not plain.sizes.all() or plain.data.min() <= ord(" ")):
         forms = spelled(forms)  # Two tuples may be spelled alike, or sort unlike their spellings.
-    nothing = np.zeros(len(forms), np.uint8)
     spans = None
     if stream.spans is not None:
         reach = np.concatenate([reach for _, reach in lines])
         spans = _spans(stream.spans[roles[ids] == _WORD], reach, low, high)
-    return stream.but(
-        ids=new_ids,
-        offsets=offsets_of(counts),
-        forms=forms,
-        originals=None,
-        wholes=None,
-        tags=None,
-        lemmas=None,
-        sentence_starts=None,
-        kinds=nothing,
-        hidden=nothing,
-        word_counts=word_counts,
-        spans=spans,
-    )
+    return stream.made_of(forms, new_ids, offsets_of(counts), spans)
 
 
 def _roles(stream: Stream, across_gaps: bool | str) -> Array:

@@ -7,7 +7,7 @@ import numpy as np
 from lexloom.core.arrays import Array, frozen, lengths_of
 from lexloom.core.compiled import kernel, unsigned
 from lexloom.core.rows import Counts, Rows
-from lexloom.core.threads import SMALLEST_PART, run_parts, split_rows
+from lexloom.core.threads import SMALLEST_PART, run_parts, share_rows, split_rows
 
 TermFrequency = Callable[[Rows, Array], Array]
 """Takes rows of counts and their documents' lengths, and gives a weight for each count."""
@@ -64,9 +64,20 @@ def weigh(counts: Counts, tf: TermFrequency, idf: Array, norm: str | None) -> Ar
 
 def unit_rows(rows: Rows) -> Rows:
     """Scale each row to length 1. A row of zeros stays so."""
-    values = rows.values.astype(np.float64)
-    _scale(values, rows.columns, rows.offsets, frozen(np.empty(0)), NORMS["l2"])
-    return rows.with_values(values)
+    rows = rows.with_values(rows.values.astype(np.float64))
+    scale_in_place(rows, np.empty(0), "l2")
+    return rows
+
+
+def scale_in_place(rows: Rows, idf: Array, norm: str | None) -> None:
+    """Multiply values by their column's idf, unless `idf` is empty, and divide rows by their norm."""
+    source = (frozen(np.ascontiguousarray(idf)), NORMS[norm])
+    run_parts(
+        lambda part: _scale(
+            rows.values, rows.columns, rows.offsets[part[0] : part[1] + 1], *source
+        ),
+        share_rows(rows.offsets),
+    )
 
 
 @kernel

@@ -7,15 +7,17 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from lexloom.cleaning.accents import strip_accents
-from lexloom.core.arrays import Array
+from lexloom.core.arrays import Array, lengths_of
 from lexloom.core.characters import count_characters
 from lexloom.core.errors import InputError
+from lexloom.core.expansion import expand
 from lexloom.core.options import flag, one_of, whole_number, word_list
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import lazy
 from lexloom.core.stream import EMOTICON, STOPWORD, Source, Stream
 from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
+from lexloom.features.character_ngrams import ngrams_inside
 from lexloom.features.ngrams import LONGEST, ngrams
 from lexloom.language import shapes
 from lexloom.language.case import lower, lower_word
@@ -248,13 +250,41 @@ class Ngrams(TokenStep):
             raise InputError(
                 "These are n-grams already. Ask for all lengths at once: ngrams(1, 3)."
             )
-        return ngrams(data, self.low, self.high, self.across_gaps, word_counts(data))
+        return ngrams(data, self.low, self.high, self.across_gaps).but(
+            word_counts=word_counts(data)
+        )
 
     def _validate(self) -> None:
-        whole_number("high", self.high, whole_number("low", self.low))
+        _check_lengths(self.low, self.high)
         one_of("across_gaps", self.across_gaps, (False, True, "stopwords"))
-        if self.high > LONGEST:
-            raise InputError(f"An n-gram has at most {LONGEST} tokens, not {self.high}.")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CharNgrams(TokenStep):
+    """Cuts each token, with a space on either side, into runs of characters."""
+
+    low: int
+    high: int
+
+    verb = "char_ngrams"
+
+    def apply(self, data: Stream) -> Stream:
+        grams, members, starts = ngrams_inside(
+            spelled(data.forms), data.hidden == 0, self.low, self.high
+        )
+        ids, offsets = expand(data.ids, data.offsets, starts, members)
+        spans = (
+            None if data.spans is None else data.spans.repeat(lengths_of(starts)[data.ids], axis=0)
+        )
+        return data.made_of(grams, ids, offsets, spans).but(word_counts=lengths_of(offsets))
+
+    def _validate(self) -> None:
+        _check_lengths(self.low, self.high)
+
+
+def _check_lengths(low: int, high: int) -> None:
+    if whole_number("high", high, whole_number("low", low)) > LONGEST:
+        raise InputError(f"An n-gram is at most {LONGEST} long, not {high}.")
 
 
 def _table_of(words: Sequence[str]) -> Vocabulary:

@@ -1,12 +1,12 @@
 """The one compiled pass that finds tokens, for every style and for most patterns."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 
 from lexloom.core import progress
-from lexloom.core.arrays import Array, frozen
+from lexloom.core.arrays import Array, frozen, lengths_of, offsets_of
 from lexloom.core.compiled import helper, kernel, signed, unsigned
 from lexloom.core.numbering import Numbering
 from lexloom.core.strings import Strings, decode
@@ -34,20 +34,52 @@ def scan(texts: Strings, automaton: Automaton) -> Scanned:
     pieces = _cut_long_texts(texts, automaton)
     counts = np.zeros(len(pieces), np.int64)
 
-    def scan_part(rows: tuple[int, int]) -> Numbering:
-        size = int(pieces[rows[1]] - pieces[rows[0]])
-        entries = min(size // 3, max(size // 128, 1 << 10), 1 << 18)
-        # The first part's array will take in the others' ids too.
-        numbering = Numbering(entries, 64 + (size if rows[0] else len(texts.data)) // 3)
+    def add_part(rows: tuple[int, int], numbering: Numbering, advance: progress.Advance) -> None:
         for edges, kinds, done in _blocks(texts.data, pieces, rows, automaton, counts[1:]):
             numbering.add(texts.data, edges, kinds)
             advance(done)
+
+    return Scanned(*_number_parts(pieces, add_part), _by_text(counts, pieces, texts))
+
+
+def scan_batches(
+    make: Callable[[int, int], Strings], sizes: Array, automaton: Automaton
+) -> Scanned:
+    """Do as `scan` for texts that `make(first, last)` gives on demand; `sizes` are rough offsets."""
+    lengths = np.empty(len(sizes) - 1, np.int64)
+
+    def add_part(rows: tuple[int, int], numbering: Numbering, advance: progress.Advance) -> None:
+        batches = int(sizes[rows[1]] - sizes[rows[0]]) // (4 * BLOCK)
+        for first, last in split_rows(sizes, *rows, batches):
+            texts = make(first, last)
+            pieces = _cut_long_texts(texts, automaton)
+            counts = np.zeros(len(pieces), np.int64)
+            for edges, kinds, _ in _blocks(
+                texts.data, pieces, (0, len(pieces) - 1), automaton, counts[1:]
+            ):
+                numbering.add(texts.data, edges, kinds)
+            lengths[first:last] = lengths_of(_by_text(counts, pieces, texts))
+            advance(int(sizes[last] - sizes[first]))
+
+    return Scanned(*_number_parts(sizes, add_part), offsets_of(lengths))
+
+
+def _number_parts(
+    offsets: Array, add_part: Callable[[tuple[int, int], Numbering, progress.Advance], None]
+) -> tuple[Vocabulary, Array]:
+    total = int(offsets[-1])
+
+    def number_part(rows: tuple[int, int]) -> Numbering:
+        size = int(offsets[rows[1]] - offsets[rows[0]])
+        entries = min(size // 3, max(size // 128, 1 << 10), 1 << 18)
+        # The first part's array will take in the others' ids too.
+        numbering = Numbering(entries, 64 + (size if rows[0] else total) // 3)
+        add_part(rows, numbering, advance)
         return numbering
 
-    with progress.task("Finding tokens", len(texts.data)) as advance:
-        first, *others = run_parts(scan_part, share_rows(pieces))
-        vocabulary, ids = first.absorb(others)
-    return Scanned(vocabulary, ids, _by_text(counts, pieces, texts))
+    with progress.task("Finding tokens", total) as advance:
+        first, *others = run_parts(number_part, share_rows(offsets))
+        return first.absorb(others)
 
 
 def find_spans(texts: Strings, automaton: Automaton) -> tuple[Array, Array, Array]:

@@ -1,0 +1,22 @@
+"""Learning a recipe anew from other texts."""
+
+from lexloom.core.errors import InputError
+from lexloom.core.texts import Texts
+from lexloom.matrix import TermMatrix
+from lexloom.recipe.base import Recipe
+from lexloom.recipe.matrix_steps import Count, Weighting
+from lexloom.replay import replay
+
+
+def refit(recipe: Recipe, texts: Texts) -> TermMatrix:
+    """Follow a term matrix's recipe on `texts`, and keep nothing that it had learned."""
+    count, weighting = recipe.find(Count), recipe.find(Weighting)
+    if count is None:
+        raise InputError(f"The recipe {recipe} does not count. Give a term matrix's recipe.")
+    before = recipe.replayed[: recipe.replayed.index(count)]
+    stream, documents = replay(before, texts)
+    count, counts, dropped = count.fit_and_prune(stream)
+    steps = (*before, count) if weighting is None else (*before, count, weighting.learn(counts))
+    return TermMatrix._assemble(
+        _counts=counts, _dropped=dropped, _documents=documents, _recipe=Recipe(steps)
+    )

@@ -1,0 +1,39 @@
+"""Quicker equals of scikit-learn's own preprocessors."""
+
+import re
+import unicodedata
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+from sklearn.feature_extraction import text as original
+
+Preprocessor = Callable[[str], str]
+
+_LAST_MARK = 0x20000  # Only the first two planes have combining characters.
+
+
+def quick_preprocessor(preprocessor: Any) -> Preprocessor | None:
+    """Give a function with the same results that any thread may call, or `None` for a user's own."""
+    if getattr(preprocessor, "func", None) is not original._preprocess:
+        return None
+    strip = preprocessor.keywords["accent_function"]
+    lower: Preprocessor = str.lower if preprocessor.keywords["lower"] else str
+    if strip is None:
+        return lower
+    if strip is original.strip_accents_unicode:
+        strip = _without_marks
+    elif strip is not original.strip_accents_ascii:
+        return None
+    return lambda text: lower(text) if text.isascii() else strip(lower(text))
+
+
+def _without_marks(text: str) -> str:
+    return _marks().sub("", unicodedata.normalize("NFKD", text))
+
+
+@cache
+def _marks() -> re.Pattern[str]:
+    marks = "".join(filter(unicodedata.combining, map(chr, range(_LAST_MARK))))
+    # Looking first for any non-ASCII character is far quicker than trying the whole set on each.
+    return re.compile(f"[^\\0-\\u02ff](?<=[{marks}])")

@@ -1,0 +1,169 @@
+"""Any lexloom recipe as a scikit-learn transformer."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from lexloom.core.arrays import Array
+from lexloom.core.errors import InputError, InputTypeError
+from lexloom.core.options import flag, one_of, word_list
+from lexloom.core.texts import Texts
+from lexloom.corpus import Corpus
+from lexloom.matrix import TermMatrix
+from lexloom.recipe.base import Recipe
+from lexloom.recipe.text_steps import Clean
+from lexloom.refit import refit
+from lexloom.tokens import Tokens
+
+
+class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
+    """Turns texts into a sparse matrix with lexloom's verbs, which its parameters are named after.
+
+    `clean` lists options of `Corpus.clean`. `stopwords` is True for the language's list, a list's
+    name, or words. `stem` is True or an algorithm. `ngrams` and `char_ngrams` are a length or a
+    pair of them. `weighting` is "tfidf" or "count".
+
+    `recipe` takes the place of all the other parameters: it is a term matrix's `.recipe`, which
+    is learned anew, or a function from a `Corpus` to a `TermMatrix`.
+
+    >>> vectorizer = TextVectorizer(lemmatize=True, stopwords=True).fit(["The geese were flying."])
+    >>> vectorizer.get_feature_names_out().tolist()
+    ['fly', 'goose']
+    """
+
+    def __init__(
+        self,
+        recipe: Recipe | Callable[[Corpus], TermMatrix] | None = None,
+        *,
+        language: str = "en",
+        clean: Iterable[str] = (),
+        style: str = "unicode",
+        pattern: str | None = None,
+        words: bool = True,
+        lower: bool = True,
+        lemmatize: bool = False,
+        stem: bool | str | None = False,
+        stopwords: bool | str | Iterable[str] | None = False,
+        ngrams: int | tuple[int, int] = 1,
+        across_gaps: bool | str = False,
+        char_ngrams: int | tuple[int, int] | None = None,
+        binary: bool = False,
+        vocabulary: Iterable[str] | None = None,
+        min_docs: int | None = None,
+        max_docs: int | None = None,
+        min_share: float | None = None,
+        max_share: float | None = None,
+        max_terms: int | None = None,
+        weighting: str = "tfidf",
+        tf: str = "count",
+        idf: str | None = "smooth",
+        norm: str | None = "l2",
+    ) -> None:
+        self.recipe, self.language, self.clean = recipe, language, clean
+        self.style, self.pattern, self.words, self.lower = style, pattern, words, lower
+        self.lemmatize, self.stem, self.stopwords = lemmatize, stem, stopwords
+        self.ngrams, self.across_gaps, self.char_ngrams = ngrams, across_gaps, char_ngrams
+        self.binary, self.vocabulary, self.max_terms = binary, vocabulary, max_terms
+        self.min_docs, self.max_docs = min_docs, max_docs
+        self.min_share, self.max_share = min_share, max_share
+        self.weighting, self.tf, self.idf, self.norm = weighting, tf, idf, norm
+
+    def fit(self, texts: Texts, y: Any = None) -> Self:
+        """Learn the terms and their weights. They end up in `recipe_`."""
+        self._fit(texts)
+        return self
+
+    def fit_transform(self, texts: Texts, y: Any = None) -> Any:
+        """Learn, and give the matrix of the same texts."""
+        return self._fit(texts).matrix
+
+    def transform(self, texts: Texts) -> Any:
+        """Give the matrix of new texts."""
+        check_is_fitted(self)
+        return self._empty.transform(_one_column(texts)).matrix
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Give the term of each column."""
+        check_is_fitted(self)
+        return np.array(self._empty.terms, object)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags
+
+    def _fit(self, texts: Texts) -> TermMatrix:
+        texts = _one_column(texts)
+        if self.recipe is None:
+            matrix = self._weigh(self._tokenize(Corpus(texts, language=self.language)))
+        else:
+            matrix = self._follow_recipe(texts)
+        # Only what was learned is kept, so a pickled pipeline holds nothing of the texts.
+        self._empty, self.recipe_ = matrix._learned(), matrix.recipe
+        return matrix
+
+    def _follow_recipe(self, texts: Texts) -> TermMatrix:
+        defaults = TextVectorizer(self.recipe, language=self.language).get_params(deep=False)
+        for name, default in defaults.items():
+            if name != "recipe" and not np.array_equal(
+                np.array(getattr(self, name), object), default
+            ):
+                raise InputError(f"recipe takes the place of {name}. Leave out one of the two.")
+        if isinstance(self.recipe, Recipe):
+            return refit(self.recipe, texts)
+        corpus = Corpus(texts, language=self.language)
+        matrix = self.recipe(corpus) if callable(self.recipe) else None
+        if not isinstance(matrix, TermMatrix) or len(matrix) != len(corpus):
+            raise InputTypeError(
+                "recipe must be a term matrix's .recipe, or a function that turns a corpus "
+                "into a TermMatrix with a row for each document."
+            )
+        return matrix
+
+    def _tokenize(self, corpus: Corpus) -> Tokens:
+        if options := word_list("clean", self.clean or ()):
+            known = [field.name for field in fields(Clean)]
+            corpus = corpus.clean(**{one_of("clean", name, known): True for name in options})
+        tokens = corpus.tokenize(self.style, pattern=self.pattern)
+        if flag("lemmatize", self.lemmatize):
+            tokens = tokens.lemmatize()
+        if self.stem:
+            tokens = tokens.stem(self.stem if isinstance(self.stem, str) else "snowball")
+        if flag("words", self.words):
+            tokens = tokens.words()
+        if flag("lower", self.lower):
+            tokens = tokens.lower()
+        if self.stopwords is not None and self.stopwords is not False:
+            tokens = tokens.drop_stopwords(None if self.stopwords is True else self.stopwords)
+        if _lengths(self.ngrams) != (1, 1):
+            tokens = tokens.ngrams(*_lengths(self.ngrams), across_gaps=self.across_gaps)
+        return (
+            tokens if self.char_ngrams is None else tokens.char_ngrams(*_lengths(self.char_ngrams))
+        )
+
+    def _weigh(self, tokens: Tokens) -> TermMatrix:
+        limits = ("min_docs", "max_docs", "min_share", "max_share", "max_terms")
+        counts = tokens.count(
+            **{name: getattr(self, name) for name in ("binary", "vocabulary", *limits)}
+        )
+        if one_of("weighting", self.weighting, ("tfidf", "count")) == "count":
+            return counts
+        return counts.tfidf(tf=self.tf, idf=self.idf, norm=self.norm)
+
+
+def _lengths(value: Any) -> tuple[int, int]:
+    return (
+        (value[0], value[1])
+        if isinstance(value, tuple | list) and len(value) == 2
+        else (value, value)
+    )
+
+
+def _one_column(texts: Texts) -> Texts:
+    """Accept the table of one column that `ColumnTransformer` gives for a list of one name."""
+    is_column = len(getattr(texts, "shape", ())) == 2 and texts.shape[1] == 1
+    return np.asarray(texts)[:, 0] if is_column else texts
