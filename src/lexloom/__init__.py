@@ -13,6 +13,8 @@ from lexloom.core.errors import LexloomError, LexloomWarning
 if TYPE_CHECKING:
     from lexloom.core.threads import set_threads
     from lexloom.corpus import Corpus, concat
+    from lexloom.distances import hamming, jaccard, levenshtein, match
+    from lexloom.index import Index
     from lexloom.language.stoplists import stopwords
     from lexloom.language.tagset import explain_tag
     from lexloom.matrix import TermMatrix
@@ -24,14 +26,19 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = [
     "Corpus",
+    "Index",
     "LexloomError",
     "LexloomWarning",
     "TermMatrix",
     "Tokens",
     "concat",
     "explain_tag",
+    "hamming",
+    "jaccard",
     "lemmatize",
+    "levenshtein",
     "load",
+    "match",
     "pos_tag",
     "read",
     "sample",
@@ -48,6 +55,8 @@ _HOMES = {
     for module, names in {
         "core.threads": "set_threads",
         "corpus": "Corpus concat",
+        "distances": "hamming jaccard levenshtein match",
+        "index": "Index",
         "language.stoplists": "stopwords",
         "language.tagset": "explain_tag",
         "matrix": "TermMatrix",

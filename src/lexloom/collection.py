@@ -91,6 +91,8 @@ class Collection(Result):
     def filter(self, mask: Any) -> Self:
         """Keep the documents for which `mask`, a column's name or a sequence, is true.
 
+        A dict from columns to a value, or to a list of values, works too.
+
         >>> corpus = lx.Corpus(["old", "new"], meta={"year": [1990, 2020]})
         >>> corpus.filter(corpus.meta["year"] > 2000).to_list()
         ['new']

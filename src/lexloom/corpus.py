@@ -56,6 +56,10 @@ class Corpus(TextSource):
 
     _texts: Strings
     _language: str
+    _text_column: tuple[str, int] | None = None
+    """The name and place that the texts had in the table that they were read from."""
+
+    unsaved = ("_text_column",)
 
     def __init__(
         self, texts: Texts, *, names: Any = None, meta: Any = None, language: str | None = None
@@ -205,6 +209,15 @@ class Corpus(TextSource):
             hint = _COUNT_HINTS.get(name) or suggestion(name, _COUNT_OPTIONS)
             raise InputTypeError(f"count() has no option {name}.{hint}")
         return self.tokenize().words().lower().count(**options)
+
+    def drop_duplicates(self, threshold: float = 0.9) -> "Corpus":
+        """Keep the first of each group of texts whose TF-IDF cosine is at least `threshold`.
+
+        >>> lx.Corpus(["Red fox.", "ox", "red fox"]).drop_duplicates().to_list()
+        ['Red fox.', 'ox']
+        """
+        rows = np.flatnonzero(~self.count().tfidf().is_duplicate(threshold))
+        return self._take(rows, f"drop_duplicates({threshold})")
 
     def _in_pieces(self, pieces: Strings, owners: Array, call: str) -> "Corpus":
         documents, recipe = self._documents.pieces(owners), self._recipe.then(Regroup(call))

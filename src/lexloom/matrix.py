@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.collection import PREVIEW_ROWS, Collection
-from lexloom.compare.cosine import all_cosines
+from lexloom.collection import PREVIEW_ROWS
+from lexloom.comparable import Comparable
+from lexloom.compare.spaces import SparseSpace
 from lexloom.core.arrays import Array, check_memory
 from lexloom.core.documents import Documents
 from lexloom.core.errors import InputError
@@ -23,13 +24,13 @@ from lexloom.explore.frequencies import distinctive_terms
 from lexloom.features.grouping import sum_rows
 from lexloom.features.weighting import inverse_frequency, unit_rows
 from lexloom.recipe.base import Regroup
-from lexloom.recipe.matrix_steps import Count, Tfidf, Weighting
+from lexloom.recipe.matrix_steps import Bm25, Count, Tfidf, Weighting
 from lexloom.replay import replay
 
 _PREVIEW_COLUMNS = 8
 
 
-class TermMatrix(Collection):
+class TermMatrix(Comparable):
     """A row for each document and a column for each term, of counts or weights.
 
     >>> lx.Corpus(["red fox", "red hen"]).count().tfidf(idf="classic", norm=None).to_pandas().round(4)
@@ -116,6 +117,16 @@ class TermMatrix(Collection):
         """
         return self._weighted(Tfidf(tf, idf, norm))
 
+    def bm25(self, *, k1: float = Bm25.k1, b: float = Bm25.b) -> "TermMatrix":
+        """Weigh counts by BM25: `k1` is how slowly repeats lose their worth, `b` how much length matters.
+
+        >>> lx.Corpus(["red fox", "red hen"]).count().bm25().to_pandas().round(3)
+             fox    hen    red
+        0  0.693  0.000  0.182
+        1  0.000  0.693  0.182
+        """
+        return self._weighted(Bm25.checked(k1, b))
+
     def transform(self, texts: Texts) -> "TermMatrix":
         """Put new texts through the same steps, into the same columns, with the learned weights.
 
@@ -172,19 +183,6 @@ class TermMatrix(Collection):
             self._counts, idf, self._count.terms, self._documents.index, whole_number("k", k)
         )
 
-    def similarity(self, other: "TermMatrix | Texts" = None) -> pd.DataFrame:
-        """Give the cosine of each document (rows) with each other, or with each of `other` (columns).
-
-        >>> lx.Corpus(["red fox", "red hen", ""]).count().similarity().round(2)
-             0    1    2
-        0  1.0  0.5  0.0
-        1  0.5  1.0  0.0
-        2  0.0  0.0  0.0
-        """
-        other = self if other is None else self._comparable(other)
-        table = all_cosines(self._unit_rows, other._unit_rows)
-        return pd.DataFrame(table, self._index(), other._index(), copy=False)
-
     @lazy
     def _count(self) -> Count:
         step = self._recipe.find(Count)
@@ -204,8 +202,8 @@ class TermMatrix(Collection):
         return self._weighting.apply(self._counts) if self._weighting else self._counts.rows
 
     @lazy
-    def _unit_rows(self) -> Rows:
-        return unit_rows(self._rows)
+    def _space(self) -> SparseSpace:
+        return SparseSpace(unit_rows(self._rows))
 
     def _learned(self) -> "TermMatrix":
         """Give a matrix without rows or dropped terms, which still transforms."""

@@ -32,7 +32,7 @@ def read(
     """
     found = read_documents(source, text=text, encoding=encoding, name_pattern=name_pattern)
     corpus = Corpus(found.texts, names=found.names, meta=found.meta, language=language)
-    return corpus._read_from(found.paths)
+    return corpus._read_from(found.paths)._but(_text_column=found.text_column)
 
 
 def sample() -> Corpus:

@@ -1,6 +1,7 @@
 import io
 import pickle
 import warnings
+from functools import partial
 
 import joblib
 import numpy as np
@@ -171,10 +172,8 @@ def test_bytes_files_generators_and_bad_documents(route, tmp_path):
         ({}, lambda: "red fox"),
     ]
     for parameters, make in inputs:
-        results = [
-            outcome(lambda: m.CountVectorizer(**parameters).fit_transform(make()))[0]
-            for m in (ours, theirs)
-        ]
+        fits = [module.CountVectorizer(**parameters).fit_transform for module in (ours, theirs)]
+        results = [outcome(partial(fit, make()))[0] for fit in fits]
         assert_same(*results)
 
 

@@ -15,13 +15,15 @@ from lexloom import __version__
 from lexloom.cli import messages
 from lexloom.cli.commands.analyze import analyze
 from lexloom.cli.commands.freq import freq
+from lexloom.cli.commands.search import index, search
+from lexloom.cli.commands.similar import duplicates, similar
 from lexloom.cli.commands.tokenize import tokenize
 from lexloom.cli.commands.vectorize import vectorize
 from lexloom.cli.flags import with_flag_groups
 from lexloom.cli.progress import progress_shown
 from lexloom.core.errors import LexloomError
 
-COMMANDS = (analyze, tokenize, freq, vectorize)
+COMMANDS = (analyze, tokenize, freq, vectorize, similar, duplicates, index, search)
 
 app = typer.Typer(
     add_completion=False,

@@ -10,13 +10,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lexloom.core.documents import Documents
 from lexloom.core.errors import TooLargeError, warn
 from lexloom.core.files import atomic_write
+from lexloom.corpus import Corpus
 from lexloom.matrix import TermMatrix
 
 MOST_PADDED_BYTES = 500_000_000
 """NumPy pads every string to the longest, so one long URL can make a list of terms enormous."""
 
+OPENING = 80
 MOST_WIDE_CELLS = 200_000_000
 
 
@@ -85,9 +88,36 @@ def wide_table(matrix: TermMatrix, label: str | None) -> pd.DataFrame:
 
 
 def with_label(table: pd.DataFrame, meta: pd.DataFrame, label: str | None) -> pd.DataFrame:
-    """Put each document's label after its name, which is the first column of `table`."""
+    """Put each document's label after its name."""
     if label is not None:
-        table.insert(1, _unused(label, table), meta[label].reindex(table["document"]).array)
+        labels = Documents(len(meta), columns=meta).column(label, "").reindex(table["document"])
+        table.insert(list(table).index("document") + 1, _unused(label, table), labels.array)
+    return table
+
+
+def with_names(table: pd.DataFrame) -> pd.DataFrame:
+    """Turn the index of a table of documents into its first column."""
+    return table.reset_index(names=_unused("_document", table))
+
+
+def with_openings(table: pd.DataFrame, corpus: Corpus, columns: dict[str, str]) -> pd.DataFrame:
+    """Add the first words of the documents that some columns name."""
+    texts = corpus.to_pandas()["text"].str.slice(0, 4 * OPENING)
+    openings = texts.str.replace(r"\s+", " ", regex=True).str.strip().str.slice(0, OPENING)
+    return table.assign(
+        **{new: openings.reindex(table[name]).array for name, new in columns.items()}
+    )
+
+
+def user_rows(corpus: Corpus, added: pd.DataFrame | None = None) -> pd.DataFrame:
+    """Give the documents as the table that they were read from, with `added` columns at its end."""
+    table = corpus.meta.reset_index(drop=True)
+    name, place = corpus._text_column or ("text", 0)
+    table.insert(min(place, table.shape[1]), _unused(name, table), corpus.to_pandas()["text"].array)
+    if corpus._text_column is None:
+        table.insert(0, _unused("document", table), corpus.names)
+    for heading, column in () if added is None else added.items():
+        table[_unused(str(heading), table)] = column.array
     return table
 
 

@@ -98,6 +98,7 @@ def read_for(
     *,
     other_inputs: Iterable[Path] = (),
     or_sample: bool = False,
+    prepared: bool = True,
 ) -> "Corpus":
     """Read and clean the corpus. A `target` that is unfit or an input is refused before that."""
     if target:
@@ -105,7 +106,7 @@ def read_for(
     corpus = source.read(or_sample=or_sample)
     if target:
         check_output(target, corpus.files)
-    return steps.prepare(corpus)
+    return steps.prepare(corpus) if prepared else corpus
 
 
 @contextmanager

@@ -37,4 +37,4 @@ def _cell(value: Any) -> Text:
         return Text()
     if isinstance(value, float):
         return Text(f"{value:.4f}" if abs(value) >= 0.0001 else f"{value:.2g}")
-    return Text(visible(shorten(value, 100)))
+    return Text(visible(shorten(value, 250)))

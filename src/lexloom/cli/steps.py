@@ -1,7 +1,7 @@
 """The flags that say how texts become terms, and the one place that turns them into verbs."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,7 +44,9 @@ class Steps:
     lemmatize: Annotated[
         bool, Option("--lemmatize", help="Put each word's dictionary form in its place.")
     ] = False
-    stem: Annotated[bool, Option("--stem", help="Put each word's stem in its place.")] = False
+    stem: Annotated[bool, Option("--stem/--no-stem", help="Put each word's stem in its place.")] = (
+        False
+    )
     stemmer: Annotated[
         str | None, Option(metavar="NAME", help="Stem by snowball (the default) or porter.")
     ] = None
@@ -84,6 +86,20 @@ class Steps:
             return ()
         path = as_path(self.stopwords)
         return () if self.stopwords.isalpha() and not path.is_file() else (path,)
+
+    def within(self, language: str) -> "Steps":
+        """Leave out, with a note, the default steps that a language lacks. The rest is still of use."""
+        from lexloom.language.stems import has_stemmer
+        from lexloom.language.stoplists import has_stopwords
+
+        steps = self
+        if self.drop_stopwords and not self.stopwords and not has_stopwords(language):
+            warn(f'There is no stop list for "{language}". To drop your own, add --stopwords FILE.')
+            steps = replace(steps, drop_stopwords=False)
+        if self.stem and not self.stemmer and not has_stemmer(language):
+            warn(f'There is no stemmer for "{language}", so words stay whole.')
+            steps = replace(steps, stem=False)
+        return steps
 
     def prepare(self, corpus: "Corpus") -> "Corpus":
         """Clean and cut the texts, before the three stages."""

@@ -1,4 +1,4 @@
-"""The cosine of every pair of rows."""
+"""The product of every pair of rows, which is their cosine if they have length 1."""
 
 import numpy as np
 
@@ -8,13 +8,13 @@ from lexloom.core.rows import Rows
 from lexloom.core.threads import SMALLEST_PART, run_parts, split_rows
 
 
-def all_cosines(left: Rows, right: Rows) -> Array:
-    """Multiply rows of length 1 into a dense table."""
-    check_memory(
-        8 * len(left) * len(right),
-        f"A table of {len(left):,} by {len(right):,} similarities",
-        "Use nearest(k=10) for each document's closest neighbours, or filter or group first.",
-    )
+def check_table(height: int, width: int, remedy: str, cell_bytes: int = 8) -> None:
+    """Refuse a table of all pairs that cannot fit in memory."""
+    check_memory(cell_bytes * height * width, f"A table of {height:,} by {width:,} texts", remedy)
+
+
+def all_products(left: Rows, right: Rows) -> Array:
+    """Multiply rows into a dense table."""
     postings = right.transposed()
     table = np.zeros((len(left), len(right)))
 
@@ -22,7 +22,6 @@ def all_cosines(left: Rows, right: Rows) -> Array:
         part, out = left.between(*block), table[block[0] : block[1]]
         source = (postings.values, postings.columns, postings.offsets)
         _multiply(part.values, part.columns, part.offsets, *source, out)
-        out.clip(-1, 1, out=out)  # Rounding can leave a hair over 1, which arccos would refuse.
 
     run_parts(fill, split_rows(left.offsets, 0, len(left), table.size // SMALLEST_PART))
     return table

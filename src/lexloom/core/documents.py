@@ -69,7 +69,13 @@ class Documents(Stored):
         return self.table[values]
 
     def rows_where(self, mask: Any) -> Array:
-        """Give the positions at which a user's mask is true. A missing value is false."""
+        """Give the positions at which a user's mask is true. A missing value is false.
+
+        A dict asks for a value, or one of a list of values, in each of its columns.
+        """
+        if isinstance(mask, Mapping):
+            tests = [self._is_among(name, wanted) for name, wanted in mask.items()]
+            return np.flatnonzero(np.all([np.ones(self.count, bool), *tests], axis=0))
         flags = self.column(mask, "The mask")
         if self.count and pd.api.types.infer_dtype(flags) != "boolean":
             raise InputTypeError(
@@ -77,6 +83,17 @@ class Documents(Stored):
                 'as in corpus.filter(corpus.meta["year"] > 2000).'
             )
         return np.flatnonzero(flags.astype("boolean").fillna(False).to_numpy(bool))
+
+    def _is_among(self, name: str, wanted: Any) -> Array:
+        column = self.column(str(name), "")
+        values = pd.Series(
+            [wanted] if pd.api.types.is_scalar(wanted) else list(wanted), dtype=object
+        )
+        found = column.isin(values).to_numpy(bool)
+        if column.dtype.kind in "iufMb":  # A command line gives "5" for 5.
+            typed = values[values.map(lambda value: isinstance(value, str)).astype(bool)]
+            found = found | column.astype(str).isin(typed).to_numpy(bool)
+        return found
 
     def take(self, rows: Array) -> "Documents":
         """Pick documents, which keep their names."""

@@ -2,10 +2,12 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array, lengths_of, offsets_of
+from lexloom.core.arrays import Array, frozen, lengths_of, offsets_of
 from lexloom.core.compiled import helper, kernel
 from lexloom.core.rows import Rows
 from lexloom.core.threads import run_parts, share_rows
+
+_STRIDE = 64
 
 
 def ranks_in(rows: Rows) -> Array:
@@ -15,7 +17,7 @@ def ranks_in(rows: Rows) -> Array:
 
 def best_of_rows(rows: Rows, k: int) -> Rows:
     """Give each row's `k` highest values above zero, best first."""
-    k = min(k, rows.width)
+    k = min(k, max(rows.width, 1))
     room = offsets_of(np.minimum(lengths_of(rows.offsets), k))
     scores, items = np.zeros(room[-1]), np.empty(room[-1], np.int32)
     source = (rows.values.astype(np.float64, copy=False), rows.columns, rows.offsets)
@@ -23,9 +25,31 @@ def best_of_rows(rows: Rows, k: int) -> Rows:
     return without_zeros(Rows(scores, items, room, rows.width))
 
 
+def best_of_table(
+    table: Array, k: int, allowed: Array | None = None, diagonal: int | None = None
+) -> Rows:
+    """Do as `best_of_rows` for a dense table of single precision, among the `allowed` columns.
+
+    With `diagonal`, row i leaves out column `diagonal + i`.
+    """
+    height, width = table.shape
+    k = max(min(k, width), 1)
+    scores, items = np.empty((height, k)), np.empty((height, k), np.int32)
+    allowed = frozen(np.ones(width, bool) if allowed is None else allowed)
+    own = -height if diagonal is None else diagonal
+    parts = share_rows(np.arange(height + 1) * (width // 8))
+    run_parts(lambda part: _rank_table(table, *part, own, allowed, scores, items), parts)
+    return without_zeros(Rows(scores.ravel(), items.ravel(), np.arange(height + 1) * k, width))
+
+
 def without_zeros(rows: Rows) -> Rows:
     """Leave out the stored values that are zero."""
     kept = rows.values != 0
+    return rows if kept.all() else where_true(rows, kept)
+
+
+def where_true(rows: Rows, kept: Array) -> Rows:
+    """Keep some of the stored values."""
     return Rows(rows.values[kept], rows.columns[kept], offsets_of(kept)[rows.offsets], rows.width)
 
 
@@ -66,6 +90,22 @@ def offer(scores: Array, items: Array, score: float, item: int) -> None:
 
 
 @helper
+def offer_all(
+    sums: Array, first: int, own: int, allowed: Array, scores: Array, items: Array
+) -> None:
+    """Offer the documents from `first` on to a heap. Most stretches hold nothing good enough."""
+    for start in range(0, len(sums), _STRIDE):
+        stretch, worst, better = sums[start : start + _STRIDE], np.float32(scores[0]), False
+        for place in range(len(stretch)):
+            better |= stretch[place] > worst
+        if better:
+            for place in range(len(stretch)):
+                document = first + start + place
+                if stretch[place] > worst and document != own and allowed[document]:
+                    offer(scores, items, stretch[place], document)
+
+
+@helper
 def finish(scores: Array, items: Array) -> None:
     """Sort a heap, best first."""
     for size in range(len(scores) - 1, 0, -1):
@@ -92,3 +132,13 @@ def _rank(
         for index in range(offsets[row], offsets[row + 1]):
             offer(best, chosen, values[index], columns[index])
         finish(best, chosen)
+
+
+@kernel
+def _rank_table(
+    table: Array, first: int, last: int, own: int, allowed: Array, scores: Array, items: Array
+) -> None:
+    for row in range(first, last):
+        clear(scores[row], items[row])
+        offer_all(table[row], 0, own + row, allowed, scores[row], items[row])
+        finish(scores[row], items[row])

@@ -1,5 +1,6 @@
 """Sparse rows, as kernels read them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import Any
@@ -12,6 +13,7 @@ from lexloom.core.arrays import (
     check_offsets,
     check_vector,
     lengths_of,
+    offsets_of,
     take_rows,
 )
 from lexloom.core.compiled import kernel, unsigned
@@ -119,6 +121,18 @@ class Rows(Stored):
         check_vector(self.columns, np.int32, len(self.values))
         check_indices(self.columns, self.width)
         check_offsets(self.offsets, len(self.values))
+
+
+def stack_rows(parts: Sequence[Rows], width: int | None = None) -> Rows:
+    """Put rows below each other."""
+    if len(parts) == 1 and width is None:
+        return parts[0]
+    return Rows(
+        np.concatenate([part.values for part in parts]),
+        np.concatenate([part.columns for part in parts]),
+        offsets_of(np.concatenate([lengths_of(part.offsets) for part in parts])),
+        parts[0].width if width is None else width,
+    )
 
 
 @dataclass(frozen=True, eq=False)

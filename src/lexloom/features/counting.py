@@ -1,6 +1,7 @@
 """Counting each document's terms."""
 
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -47,7 +48,8 @@ class Tally:
 
     def frequency(self) -> Array:
         """Give the number of documents that have each term."""
-        return sum((part.frequency for part in self._parts), np.int64(0))
+        first, *others = (part.frequency for part in self._parts)
+        return reduce(np.add, others, first.astype(np.int64))
 
     def totals(self) -> Array:
         """Give the number of tokens of each term."""

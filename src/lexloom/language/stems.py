@@ -30,8 +30,8 @@ def stemmer_name(algorithm: str, language: str) -> str:
                 f'The Porter stemmer is for English. For {language_name(language)}, use "snowball".'
             )
         return "porter"
-    if NAMES.get(language) not in Stemmer.algorithms():
-        known = ", ".join(code for code, name in NAMES.items() if name in Stemmer.algorithms())
+    if not has_stemmer(language):
+        known = ", ".join(code for code in NAMES if has_stemmer(code))
         raise InputError(
             f"There is no stemmer for {language_name(language)}. There is one for: {known}."
         )
@@ -54,3 +54,8 @@ def fingerprint(name: str) -> str:
     if name in ("english", "porter"):
         return " ".join(stem_words(_PROBES.split(), name))
     return ".".join(Stemmer.version().split(".")[:2])
+
+
+def has_stemmer(language: str) -> bool:
+    """Tell whether Snowball knows a language."""
+    return NAMES.get(language) in Stemmer.algorithms()

@@ -33,3 +33,8 @@ def _load(name: str) -> tuple[str, ...]:
         )
     lines = (_FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
     return tuple(sorted({word for line in lines if line[:1] != "#" for word in line.split()}))
+
+
+def has_stopwords(language: str) -> bool:
+    """Tell whether there is a list for a language's code."""
+    return (_FOLDER / f"{language}.txt").is_file()

@@ -38,6 +38,8 @@ class Documents:
     names: list[str] | None
     meta: pd.DataFrame | None
     paths: list[str]
+    text_column: tuple[str, int] | None
+    """The name and place of the texts in the first table, if there was one."""
 
 
 def read_documents(
@@ -75,9 +77,10 @@ def read_documents(
     texts: list[str] | pa.ChunkedArray = [part for _, part in parts if isinstance(part, str)]
     names: list[str] | None = file_names
     columns: dict[str, pa.ChunkedArray] = {}
+    text_column = None
     if len(texts) < len(parts):
         names = _mixed_names(parts) if texts else None
-        texts, columns = _join_tables(parts, sizes, text)
+        texts, columns, text_column = _join_tables(parts, sizes, text)
         if len(parts) > 1:
             per_file = {"file": pa.chunked_array([file_names]), **per_file}
         owners = np.repeat(np.arange(len(parts)), sizes)
@@ -85,7 +88,9 @@ def read_documents(
     series = map(to_series, [*columns.values(), *per_file.values()])
     meta = dict(zip(distinct_names([*columns, *per_file]), series, strict=True))
     paths = [file.absolute for file in files if file.path != STANDARD_INPUT]
-    return Documents(texts, names, pd.DataFrame(meta, copy=False) if meta else None, paths)
+    return Documents(
+        texts, names, pd.DataFrame(meta, copy=False) if meta else None, paths, text_column
+    )
 
 
 def _read_all(files: list[File], decoder: Decoder, text: str | None) -> Iterator[Part]:
@@ -148,9 +153,9 @@ def _mixed_names(parts: list[Part]) -> list[str]:
 
 def _join_tables(
     parts: list[Part], sizes: list[int], text: str | None
-) -> tuple[pa.ChunkedArray, dict[str, pa.ChunkedArray]]:
-    """Stack the texts, and the other columns by name."""
-    texts = []
+) -> tuple[pa.ChunkedArray, dict[str, pa.ChunkedArray], tuple[str, int]]:
+    """Stack the texts, and the other columns by name. Also give the texts' name and place."""
+    texts, places = [], []
     chosen: dict[str, None] = {}
     spellings: dict[str, str] = {}
     pieces: dict[str, dict[int, tuple[pa.ChunkedArray, Conversion | None]]] = {}
@@ -168,6 +173,7 @@ def _join_tables(
         if text is None:
             chosen[column] = None
         texts += _as_texts(table[column], column, owner).chunks
+        places.append((column, table.column_names.index(column)))
         own = set(table.column_names)
         for name in table.column_names:
             if name != column:
@@ -178,7 +184,7 @@ def _join_tables(
         quoted = listing([f'"{name}"' for name in chosen], 5)
         warn(f"Took the texts from column {quoted}. To choose another, name it with text=.")
     columns = {name: _stack(found, sizes) for name, found in pieces.items()}
-    return pa.chunked_array(texts, pa.large_string()), columns
+    return pa.chunked_array(texts, pa.large_string()), columns, places[0]
 
 
 def _as_texts(column: pa.ChunkedArray, name: str, owner: str) -> pa.ChunkedArray:

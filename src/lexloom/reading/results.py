@@ -8,7 +8,8 @@ _SIGNATURES = (
     {"term", "count", "documents", "share"},
     {"document", "token", "start", "end"},
     {"document", "term", "value"},
-    {"document", "rank", "term", "score"},
+    {"rank", "document", "score"},
+    {"first", "second", "score"},
     {"_document"},
 )
 _QUOTED_NAME = re.compile(r'"(\w+)"[,:\t\r\n]')

@@ -77,6 +77,10 @@ class Count(Step):
         tally = Tally(data.ids, data.offsets, places, len(found))
         return tally.arrange(self._table.find(spelled(found)), len(self.terms), self.binary)
 
+    def columns_of(self, stream: Stream) -> Array:
+        """Give each entry's column, or -1."""
+        return np.where(stream.hidden == 0, self._table.find(spelled(stream.forms)), -1)
+
     def fit(self, data: Stream) -> tuple[Self, Counts]:
         return self.fit_and_prune(data)[:2]
 
@@ -183,3 +187,37 @@ class Tfidf(Weighting):
         one_of("tf", self.tf, TF)
         one_of("idf", self.idf, IDF)
         one_of("norm", self.norm, NORMS)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bm25(Weighting):
+    """Weighs by Okapi BM25, with Lucene's idf, which is never negative."""
+
+    k1: float = 1.5
+    b: float = 0.75
+    idf_values: Array = learned()
+    mean_length: float = learned()
+
+    verb = "bm25"
+
+    @classmethod
+    def checked(cls, k1: object, b: object) -> Self:
+        """Check a user's settings."""
+        return cls(number("k1", k1), number("b", b, 0, 1))
+
+    def learn(self, counts: Counts) -> Self:
+        documents, frequency = len(counts.rows), counts.frequency
+        idf = np.log1p((documents - frequency + 0.5) / (frequency + 0.5))
+        return replace(
+            self, idf_values=idf, mean_length=float(counts.lengths.sum() / max(documents, 1))
+        )
+
+    def apply(self, data: Counts) -> Rows:
+        def saturated(rows: Rows, lengths: Array) -> Array:
+            damping = self.k1 * (1 - self.b + self.b * lengths / (self.mean_length or 1))
+            return rows.values * (self.k1 + 1) / (rows.values + rows.spread(damping))  # type: ignore[no-any-return]
+
+        return data.rows.with_values(weigh(data, saturated, self.idf_values, None))
+
+    def _validate(self) -> None:
+        self.checked(self.k1, self.b)

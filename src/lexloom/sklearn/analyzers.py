@@ -132,6 +132,7 @@ def _words(batches: _Batches, tokenize: Any, stop_words: Any, low: int, high: in
     words = found.terms
     if isinstance(words, list):
         words = Strings.from_bytes(list(map(str.encode, words)))
+    assert isinstance(words, Strings)
     kinds = np.zeros(len(words), np.uint8)
     hidden = (
         kinds if found.chosen is None else (places_of(found.chosen, len(words)) < 0).view(np.uint8)

@@ -1,16 +1,14 @@
 """`lexloom analyze`"""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
-import lexloom as lx
 from lexloom.cli.output import read_for, standard_output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
-from lexloom.core.errors import InputError, warn
+from lexloom.core.errors import InputError
 from lexloom.core.files import as_path, atomic_write
 from lexloom.core.progress import task
 from lexloom.core.wording import counted, shorten, visible
@@ -39,7 +37,7 @@ def analyze(
 
     target = _target(output)
     corpus = read_for(target, source, steps, or_sample=True)
-    steps = _for_language(steps, source.language)
+    steps = steps.within(corpus.language)
     with task("Analyzing"):
         words = steps.split(corpus)
         kept = steps.select(words)
@@ -65,17 +63,6 @@ def _target(output: str | None) -> Path:
             f"Choose a name with -o, or replace that file with -o {target}."
         )
     return target
-
-
-def _for_language(steps: Steps, language: str) -> Steps:
-    """Keep the stop words of a language that has no list, since a report is still of use."""
-    if steps.drop_stopwords and not steps.stopwords:
-        try:
-            lx.stopwords(language)
-        except InputError:
-            warn(f'There is no stop list for "{language}". To drop your own, add --stopwords FILE.')
-            return replace(steps, drop_stopwords=False)
-    return steps
 
 
 def _summary(study: "Study") -> list[str]:

@@ -1,0 +1,119 @@
+"""`lexloom index` and `lexloom search`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import BadParameter, Option
+
+import lexloom as lx
+from lexloom.cli.messages import say
+from lexloom.cli.output import Output, read_for
+from lexloom.cli.saved import is_saved, load_as, saved_path
+from lexloom.cli.source import Source
+from lexloom.cli.steps import Steps, read_words
+from lexloom.core.files import as_path, check_output
+from lexloom.core.progress import task
+from lexloom.core.wording import counted
+
+if TYPE_CHECKING:
+    from lexloom.index import Index
+
+FOR_SEARCH = Steps(drop_stopwords=True, stem=True)
+
+
+def index(
+    source: Source,
+    output: Annotated[
+        str, Option("--output", "-o", metavar="FILE", help="The index, a .lexloom file.")
+    ],
+    steps: Steps = FOR_SEARCH,
+    add: Annotated[
+        bool, Option("--add", help="Add to the index that is there, with the steps that it has.")
+    ] = False,
+) -> None:
+    """Build a search index and save it."""
+    target = saved_path(output)
+    if add:
+        _refuse_steps(steps)
+        built = load_as(lx.Index, target).add(read_for(target, source, steps))
+    else:
+        built = _build(source, steps, target)
+    with task("Writing"):
+        built.save(target)
+    say(f"Wrote an index of {counted(len(built), 'document')} to {target}.")
+
+
+def search(
+    source: Source,
+    output: Output,
+    steps: Steps = FOR_SEARCH,
+    queries: Annotated[
+        str | None, Option(metavar="FILE", help="Take the queries from a file, one a line.")
+    ] = None,
+    top: Annotated[int, Option("--top", "-k", metavar="N", min=1, help="List so many hits.")] = 10,
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMN=VALUE", help="Search only these documents. May be repeated."),
+    ] = None,
+    explain: Annotated[
+        bool, Option("--explain", help="Add what each word gave to the score.")
+    ] = False,
+) -> None:
+    """Search an index, or files, by BM25: lexloom search PATH "some words".
+
+    The last argument is the query, unless --queries is given.
+    """
+    from lexloom.cli.layouts import with_label
+
+    output.check_suffix()
+    conditions, paths = _conditions(where or []), source.paths or []
+    if queries:
+        asked = read_words(as_path(queries), "--queries")
+    elif len(paths) < 2:
+        raise BadParameter(
+            'Give an index or files, then a query: lexloom search PATH "some words".'
+        )
+    else:
+        paths, asked = paths[:-1], paths[-1:]
+    if output.path:
+        check_output(output.path, [*paths, *filter(None, [queries])])
+    if len(paths) == 1 and is_saved(paths[0]):
+        _refuse_steps(steps)
+        searched = load_as(lx.Index, paths[0])
+    else:
+        searched = _build(replace(source, paths=paths), steps, output.path)
+    table = searched.search(asked, k=top, where=conditions or None, snippets=True, explain=explain)
+    table["query"] = [asked[number] for number in table["query"]]
+    if explain:
+        table["terms"] = [
+            ", ".join(f"{w} {s:.2f}" for w, s in terms.items()) for terms in table["terms"]
+        ]
+    if not len(table):
+        say("No document matches. Stop words, such as 'the', are not searched for by default.")
+    if output.is_pretty and len(asked) == 1:
+        table = table.drop(columns="query")
+    output.write(with_label(table, searched.meta, source.label), whole=len(asked) == 1)
+
+
+def _build(source: Source, steps: Steps, target: Path | None) -> "Index":
+    corpus = read_for(target, source, steps)
+    with task("Indexing"):
+        return lx.Index(steps.within(corpus.language).apply(corpus))
+
+
+def _refuse_steps(steps: Steps) -> None:
+    if steps != FOR_SEARCH:
+        raise BadParameter(
+            "A saved index prepares texts as it was built to. Leave out those flags."
+        )
+
+
+def _conditions(where: list[str]) -> dict[str, list[str]]:
+    conditions: dict[str, list[str]] = {}
+    for condition in where:
+        column, equals, value = condition.partition("=")
+        if not equals:
+            raise BadParameter(f"Write COLUMN=VALUE, not {condition!r}.", param_hint="--where")
+        conditions.setdefault(column.strip(), []).append(value.strip())
+    return conditions

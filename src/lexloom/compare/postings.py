@@ -1,0 +1,75 @@
+"""An inverted index of sparse rows, for scoring a query against all of them at once."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexloom.core.arrays import Array, frozen, offsets_of
+from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.phrases import places_of
+from lexloom.core.rows import Rows
+from lexloom.core.threads import run_parts, share_rows
+
+BLOCK = 2048
+"""Documents are scored this many at a time, so that their sums stay in the fastest cache."""
+
+DENSE_SHARE = 1 / 10
+"""From this share of the documents on, adding a whole column at once beats following a list."""
+
+
+@dataclass(frozen=True, eq=False)
+class Postings:
+    """Each term's weights, in single precision: a dense column if it is common, or else a list."""
+
+    slots: Array
+    """Each term's dense column, or -1."""
+    dense: Array
+    """By block of documents, then by slot."""
+    starts: Array
+    documents: Array
+    weights: Array
+
+    @classmethod
+    def of(cls, rows: Rows, dense_share: float = DENSE_SHARE) -> "Postings":
+        """Invert rows."""
+        parts = share_rows(rows.offsets)
+        sizes = np.array([rows.between(*part).column_sizes() for part in parts])
+        totals = sizes.sum(axis=0)
+        common = np.flatnonzero(totals >= max(dense_share * len(rows), 64))
+        sizes[:, common] = totals[common] = 0
+        slots, starts = places_of(common, rows.width), offsets_of(totals)
+        block = min(BLOCK, -(-max(len(rows), 1) // 64) * 64)
+        dense = np.zeros((-(-len(rows) // block), len(common), block), np.float32)
+        documents, weights = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
+        places = starts[:-1] + sizes.cumsum(axis=0) - sizes
+        source, target = (rows.values, rows.columns, rows.offsets), (dense, documents, weights)
+        run_parts(
+            lambda n: _invert(*source, *parts[n], slots, places[n], *target), range(len(parts))
+        )
+        return cls(*map(frozen, (slots, dense, starts, documents, weights)))
+
+
+@kernel
+def _invert(
+    values: Array,
+    columns: Array,
+    offsets: Array,
+    first: int,
+    last: int,
+    slots: Array,
+    places: Array,
+    dense: Array,
+    documents: Array,
+    weights: Array,
+) -> None:
+    """File the rows `first` to `last`. `places` is where each term's list goes on."""
+    for row in range(first, last):
+        block, inside = dense[row // dense.shape[2]], unsigned(row % dense.shape[2])
+        for index in range(offsets[row], offsets[row + 1]):
+            term = unsigned(columns[unsigned(index)])
+            if slots[term] >= 0:
+                block[unsigned(slots[term]), inside] = values[unsigned(index)]
+            else:
+                place = unsigned(places[term])
+                documents[place], weights[place] = row, values[unsigned(index)]
+                places[term] += 1

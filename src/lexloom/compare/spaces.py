@@ -1,0 +1,112 @@
+"""What it takes to compare documents, whatever kind of vectors they have."""
+
+from typing import Any, Protocol, Self
+
+import numpy as np
+import pandas as pd
+
+from lexloom.compare.cosine import all_products
+from lexloom.compare.duplicates import equal_rows, similar_pairs
+from lexloom.compare.neighbours import nearest_rows
+from lexloom.compare.postings import Postings
+from lexloom.core.arrays import Array, lengths_of, owners_of
+from lexloom.core.ranking import ranks_in, without_zeros
+from lexloom.core.rows import Rows
+from lexloom.core.stored import lazy
+
+
+class Space(Protocol):
+    """A vector for each document. Results are rows whose columns are documents."""
+
+    def __len__(self) -> int: ...
+
+    def products(self, other: Self) -> Array:
+        """Multiply every vector with every one of `other`."""
+
+    def nearest(self, queries: Self | None, k: int, allowed: Array | None = None) -> Rows:
+        """Give each query's best documents; without queries, each document's but itself."""
+
+    def pairs(self, threshold: float) -> Rows:
+        """Give each document's earlier ones that reach the threshold."""
+
+    def copies(self) -> Array:
+        """Number the vectors by first appearance, equal ones alike. A zero vector gets -1."""
+
+    def take(self, rows: Array) -> Self:
+        """Pick documents."""
+
+
+class SparseSpace:
+    """A `Space` of sparse rows."""
+
+    def __init__(self, rows: Rows) -> None:
+        self.rows = rows
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    @lazy
+    def postings(self) -> Postings:
+        return Postings.of(self.rows)
+
+    @lazy
+    def _all(self) -> Array:
+        return np.ones(len(self), bool)
+
+    def products(self, other: "SparseSpace") -> Array:
+        return all_products(self.rows, other.rows)
+
+    def nearest(self, queries: "SparseSpace | None", k: int, allowed: Array | None = None) -> Rows:
+        asked, allowed = (
+            self if queries is None else queries,
+            self._all if allowed is None else allowed,
+        )
+        return nearest_rows(asked.rows, self.rows, self.postings, k, allowed, queries is None)
+
+    def pairs(self, threshold: float) -> Rows:
+        return similar_pairs(self.rows, threshold)
+
+    def copies(self) -> Array:
+        rows = without_zeros(self.rows)
+        return np.where(lengths_of(rows.offsets) > 0, equal_rows(rows), -1)
+
+    def take(self, rows: Array) -> "SparseSpace":
+        return SparseSpace(self.rows.take(rows))
+
+
+def group_leaders(space: Space, threshold: float) -> Array:
+    """Give the first document of each one's group. A chain of duplicates is one group."""
+    from scipy.sparse.csgraph import connected_components
+
+    # A thousand equal texts would be half a million pairs, so each is compared only once.
+    copies = space.copies()
+    filled = np.flatnonzero(copies >= 0)
+    _, firsts, kinds = np.unique(copies[filled], return_index=True, return_inverse=True)
+    _, groups = connected_components(space.take(filled[firsts]).pairs(threshold).to_scipy(), False)
+    leaders = np.arange(len(space))
+    leaders[filled] = filled[firsts[np.unique(groups, return_index=True)[1]]][groups[kinds]]
+    return leaders
+
+
+def neighbour_table(best: Rows, queries: pd.Index, documents: pd.Index) -> pd.DataFrame:
+    """List each query's documents by name."""
+    columns = {
+        "query": _names_at(queries, owners_of(best.offsets)),
+        "rank": ranks_in(best),
+        "document": _names_at(documents, best.columns),
+        "score": best.values,
+    }
+    return pd.DataFrame(columns, copy=False)
+
+
+def pair_table(pairs: Rows, names: pd.Index) -> pd.DataFrame:
+    """List pairs by name, the most similar first."""
+    seconds = owners_of(pairs.offsets)
+    order = np.lexsort((seconds, pairs.columns, -pairs.values))
+    firsts, seconds = _names_at(names, pairs.columns[order]), _names_at(names, seconds[order])
+    return pd.DataFrame({"first": firsts, "second": seconds, "score": pairs.values[order]})
+
+
+def _names_at(names: pd.Index, rows: Array) -> Any:
+    is_default = isinstance(names, pd.RangeIndex) and (names.start, names.step) == (0, 1)
+    return rows.astype(np.int64) if is_default else names.array.take(rows)

@@ -1,0 +1,252 @@
+"""Search by BM25."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.compare.spaces import SparseSpace, neighbour_table
+from lexloom.core.arrays import Array
+from lexloom.core.documents import Documents, join_documents
+from lexloom.core.errors import InputError, InputTypeError
+from lexloom.core.options import flag, whole_number
+from lexloom.core.phrases import spelled
+from lexloom.core.rows import Counts
+from lexloom.core.stored import lazy, require
+from lexloom.core.strings import Strings
+from lexloom.core.texts import Texts
+from lexloom.core.wording import counted
+from lexloom.corpus import Corpus
+from lexloom.explore.hits import Hits
+from lexloom.features.merging import merge_counts, without_unused
+from lexloom.language.stems import has_stemmer
+from lexloom.language.stoplists import has_stopwords
+from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
+from lexloom.recipe.token_steps import Tokenize
+from lexloom.replay import TextSource, prepare, replay
+from lexloom.tokens import Tokens
+
+
+class Index(TextSource):
+    """Documents that can be searched by their words, and the texts themselves.
+
+    By default words are stemmed and stop words dropped, where the language has those.
+    `stopwords` can also be False, a list's name or your own words. For any other preparation,
+    give `Tokens` in place of texts.
+
+    >>> index = lx.Index(["The battery died.", "Batteries included!", "A red hen."])
+    >>> index.search("dying batteries", snippets=True).round(2)
+       query  rank  document  score                    snippet
+    0      0     1         0   1.45  The **battery** **died**.
+    1      0     2         1   0.47    **Batteries** included!
+    """
+
+    _texts: Strings
+    _counts: Counts
+
+    def __init__(
+        self,
+        texts: Texts,
+        *,
+        names: Any = None,
+        meta: Any = None,
+        language: str | None = None,
+        stopwords: bool | str | Iterable[str] = True,
+        stem: bool = True,
+        k1: float = Bm25.k1,
+        b: float = Bm25.b,
+    ) -> None:
+        weighting = Bm25.checked(k1, b)
+        if not isinstance(texts, Tokens):
+            tokens = _for_search(
+                Corpus(texts, names=names, meta=meta, language=language), stopwords, stem
+            )
+        elif (
+            names is meta is language is None
+            and stopwords is stem is True
+            and isinstance(texts._texts, Strings)
+        ):
+            tokens = texts
+        else:
+            raise InputError(
+                "An index takes tokens as they are, and only those that were cut from texts."
+            )
+        counts = tokens.count()
+        self.__dict__.update(
+            _texts=tokens._texts,
+            _counts=counts._counts,
+            _documents=tokens._documents,
+            _recipe=counts.recipe.then(weighting.learn(counts._counts)),
+        )
+        self._space.postings  # noqa: B018 - Built now, so that the first search is as quick as any.
+
+    def __getitem__(self, name: Any) -> str:
+        return self._texts[self._documents.position(name)]
+
+    def search(
+        self,
+        queries: Texts,
+        *,
+        k: int = 10,
+        where: Any = None,
+        snippets: bool | tuple[str, str] = False,
+        explain: bool = False,
+    ) -> pd.DataFrame:
+        """List the `k` best documents for each query: `query, rank, document, score`.
+
+        `where` limits the documents: a mask, or a dict from columns to a value or a list of them.
+        `snippets` adds an excerpt whose matches stand between `**`, or between a pair of marks.
+        `explain` adds `terms`, a dict of what each word of the query gave to the score.
+        """
+        k, allowed = whole_number("k", k), self._allowed(where)
+        stream, asked = replay(self._token_steps, queries)
+        counts = self._count.apply(stream).rows
+        rows = counts.with_values(counts.values.astype(np.float64))
+        best = self._space.nearest(SparseSpace(rows), k, allowed)
+        table = neighbour_table(best, asked.index, self._documents.index)
+        if snippets is False and not flag("explain", explain):
+            return table
+        hits = Hits(best, rows, self._space.rows)
+        if explain:
+            table["terms"] = pd.Series(
+                hits.contributions(stream, self._count.columns_of(stream)), dtype=object
+            )
+        if snippets is not False:
+            table["snippet"] = pd.Series(self._snippets(hits, _marks(snippets)), dtype=str)
+        return table
+
+    def add(self, texts: Texts, *, names: Any = None, meta: Any = None) -> "Index":
+        """Give an index with more documents, which searches just as one built from all of them.
+
+        >>> lx.Index(["red fox"]).add("red hen").search("hen").document.tolist()
+        [1]
+        """
+        corpus = Corpus(texts, names=names, meta=meta)
+        data, documents, steps = prepare(self._token_steps, corpus)
+        texts = data
+        for step in steps:
+            data = step.apply(data)
+            texts = data if isinstance(data, Strings) else texts
+        try:
+            count, counts = Count().fit(data)
+        except NoTermsError:
+            count, counts = self._count, self._count.apply(data)
+        parts = [(spelled(self._count.terms), self._counts), (spelled(count.terms), counts)]
+        index = self._with(*merge_counts(parts), Strings.concat([self._texts, texts]))
+        return index._but(_documents=self._joined(documents))
+
+    @lazy
+    def _count(self) -> Count:
+        step = self._recipe.find(Count)
+        assert step
+        return step
+
+    @lazy
+    def _token_steps(self) -> list[Step]:
+        return self._recipe.replayed[:-2]
+
+    @lazy
+    def _space(self) -> SparseSpace:
+        return SparseSpace(self._recipe.replayed[-1].apply(self._counts))
+
+    def _with(self, terms: Strings, counts: Counts, texts: Strings) -> "Index":
+        """Give the index of other documents, with all its statistics learned from them."""
+        count = Count(terms=terms, frequency=counts.frequency, documents=len(texts))
+        weighting = self._recipe.find(Bm25)
+        assert weighting
+        recipe = Recipe((*self._token_steps, count, weighting.learn(counts)))
+        return self._but(_texts=texts, _counts=counts, _recipe=recipe)
+
+    def _take(self, rows: Array, call: str) -> "Index":
+        terms, counts = without_unused(spelled(self._count.terms), self._counts.take(rows))
+        return self._with(terms, counts, self._texts.take(rows))._but(
+            _documents=self._documents.take(rows)
+        )
+
+    def _joined(self, more: Documents) -> Documents:
+        """Add documents without renaming any that the index has. Unnamed ones are numbered on."""
+        old, numbered = self._documents, ("integer", "empty")
+        if more.names is None and old.names is not None:
+            if more.count and old.index.inferred_type not in numbered:
+                raise InputError(
+                    "The index's documents have names, so the new ones need names= too."
+                )
+            start = int(old.index.max()) + 1 if len(self) and more.count else 0
+            more = replace(more, names=pd.RangeIndex(start, start + more.count))
+        if more.names is not None and more.count:
+            if len(taken := more.index.intersection(old.index)):
+                raise InputError(
+                    f"The index already has a document named {taken[0]!r}. Rename the new one."
+                )
+            names = old.index.append(more.index)
+            names = names.astype(str) if names.inferred_type == "mixed-integer" else names
+            return replace(
+                join_documents([old, more]), names=Documents.checked(len(names), names).names
+            )
+        return join_documents([old, more])
+
+    def _allowed(self, where: Any) -> Array | None:
+        if where is None:
+            return None
+        allowed = np.zeros(len(self), bool)
+        allowed[self._documents.rows_where(where)] = True
+        return allowed
+
+    def _snippets(self, hits: Hits, marks: tuple[str, str]) -> list[str]:
+        documents = np.unique(hits.best.columns)
+        texts = self._texts.take(documents)
+        first, *rest = (step for step in self._token_steps if step.gives == "tokens")
+        assert isinstance(first, Tokenize)
+        stream = first.apply(texts, with_spans=True)
+        for step in rest:
+            stream = step.apply(stream)
+        return hits.snippets(documents, texts, stream, self._count.columns_of(stream), marks)
+
+    def _source(self) -> tuple[Strings, Recipe]:
+        return self._texts, Recipe(
+            tuple(step for step in self._token_steps if step.gives == "texts")
+        )
+
+    def _headline(self) -> str:
+        size = f"{counted(len(self), 'document')} and {counted(len(self._count.terms), 'term')}"
+        return f"Index of {size}: {self._recipe}"
+
+    def _preview(self) -> pd.DataFrame:
+        return pd.DataFrame()
+
+    def _validate(self) -> None:
+        *_, count, weighting = self._recipe.replayed
+        require(
+            isinstance(count, Count)
+            and isinstance(weighting, Bm25)
+            and self._token_steps[0].takes == "texts"
+        )
+        require(
+            self._counts.rows.shape == (len(self), len(self._count.terms))
+            and len(self._texts) == len(self)
+        )
+        assert isinstance(weighting, Bm25)
+        weighting.check_width(len(self._count.terms))
+
+
+def _for_search(corpus: Corpus, stopwords: bool | str | Iterable[str], stem: bool) -> Tokens:
+    tokens = corpus.tokenize().words().lower()
+    if not isinstance(stopwords, bool):
+        tokens = tokens.drop_stopwords(stopwords)
+    elif stopwords and has_stopwords(corpus.language):
+        tokens = tokens.drop_stopwords()
+    return tokens.stem() if flag("stem", stem) and has_stemmer(corpus.language) else tokens
+
+
+def _marks(snippets: object) -> tuple[str, str]:
+    match snippets:
+        case True:
+            return "**", "**"
+        case (str(opening), str(closing)):
+            return opening, closing
+    raise InputTypeError(
+        f'snippets must be True, False or two marks such as ("[", "]"), not {snippets!r}.'
+    )

@@ -1,0 +1,75 @@
+import io
+
+import pandas as pd
+import pytest
+
+from lexloom.cli import main
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    rows = [
+        "007,The battery died.,1",
+        "008,Great screen,5",
+        "009,the battery DIED,2",
+        "010,Battery life is great,5",
+    ]
+    (tmp_path / "a.csv").write_text("\n".join(["id,review,stars", *rows]))
+
+    def run(*arguments, status=0):
+        with pytest.raises(SystemExit, match=str(status)):
+            main(arguments)
+        out, err = capsys.readouterr()
+        return pd.read_csv(io.StringIO(out), dtype=str) if out else err
+
+    return run
+
+
+def test_similar(run):
+    assert run("similar", "a.csv", "-k", "1").document.tolist() == ["2", "3", "0", "1"]
+    found = run("similar", "a.csv", "--to", "screen", "--label", "stars")
+    assert found.drop(columns="score").to_numpy().tolist() == [
+        ["screen", "1", "1", "5", "Great screen"]
+    ]
+    assert run("similar", "a.csv", "--matrix").shape == (4, 5)
+
+
+def test_duplicates(run):
+    assert run("duplicates", "a.csv")[["first", "second", "second_text"]].to_numpy().tolist() == [
+        ["0", "2", "the battery DIED"]
+    ]
+    kept = run("duplicates", "a.csv", "--unique")
+    assert (list(kept), kept.id.tolist()) == (["id", "review", "stars"], ["007", "008", "010"])
+
+
+def test_index_add_and_search(run, tmp_path):
+    run("index", "a.csv", "-o", "i.lexloom")
+    assert run("search", "i.lexloom", "batteries").equals(run("search", "a.csv", "batteries"))
+    (tmp_path / "b.csv").write_text("id,review,stars\n011,Spare batteries came too,4")
+    run("index", "b.csv", "--text", "review", "-o", "i.lexloom", "--add")
+    found = run(
+        "search", "i.lexloom", "battery", "--where", "stars=4", "--where", "stars=5", "--explain"
+    )
+    assert sorted(found.snippet) == ["**Battery** life is great", "Spare **batteries** came too"]
+    (tmp_path / "q.txt").write_text("screen\ndied\n")
+    assert run("search", "i.lexloom", "--queries", "q.txt")["query"].tolist() == [
+        "screen",
+        "died",
+        "died",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        ("search a.csv", 2, "then a query"),
+        ("search a.csv x --where stars", 2, "COLUMN=VALUE"),
+        ("search a.csv x --where star=1", 1, 'Did you mean "stars"'),
+        ("search a.csv x -o a.csv", 1, "is an input file"),
+        ("index a.csv -o a.csv", 2, ".lexloom"),
+        ("duplicates a.csv --threshold 90", 1, "from 0 to 1"),
+    ],
+)
+def test_errors(run, arguments, status, message):
+    assert message in run(*arguments.split(), status=status)

@@ -1,0 +1,111 @@
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import lexloom as lx
+from lexloom.compare import duplicates, neighbours, postings
+
+texts = st.lists(st.lists(st.sampled_from("aaabbcdefg"), max_size=7).map(" ".join), max_size=25)
+weightings = st.sampled_from(
+    [
+        lambda m: m,
+        lambda m: m.tfidf(),
+        lambda m: m.tfidf(idf="damped"),
+        lambda m: m.tfidf(idf="classic"),
+        lambda m: m.bm25(),
+    ]
+)
+
+
+@pytest.fixture
+def small_batches(tiny_blocks, monkeypatch):
+    monkeypatch.setattr(postings, "BLOCK", 64)
+    monkeypatch.setattr(neighbours, "_QUERIES_AT_ONCE", 7)
+    monkeypatch.setattr(duplicates, "_ROWS_AT_ONCE", 5)
+
+
+def cosines(left, right):
+    left, right = (m.matrix.toarray() for m in (left, right))
+    left, right = (
+        m / np.maximum(np.linalg.norm(m, axis=1, keepdims=True), 1e-300) for m in (left, right)
+    )
+    return (left @ right.T).round(10)
+
+
+def brute_force(table, k):
+    best = (np.argsort(-row, kind="stable")[:k] for row in table)
+    return [
+        (query, rank, document)
+        for query, row in enumerate(best)
+        for rank, document in enumerate(row, 1)
+        if table[query, document] > 0
+    ]
+
+
+def check_nearest(found, table, k):
+    assert list(zip(found["query"], found["rank"], found.document, strict=True)) == brute_force(
+        table, k
+    )
+    assert np.allclose(found.score, table[found["query"], found.document], rtol=0, atol=1e-9)
+
+
+@given(texts, texts, weightings, st.integers(1, 30), st.sampled_from([1, 8]))
+def test_nearest_against_brute_force(small_batches, documents, queries, weigh, k, copies):
+    matrix = weigh(lx.Corpus([*documents, "a b"] * copies).count())
+    check_nearest(matrix.nearest(queries, k=k), cosines(matrix.transform(queries), matrix), k)
+    table = cosines(matrix, matrix)
+    np.fill_diagonal(table, 0)
+    check_nearest(matrix.nearest(k=k), table, k)
+
+
+@given(texts, weightings, st.sampled_from([0.01, 0.3, 0.5, 0.8, 0.9, 1]))
+def test_duplicates_against_brute_force(small_batches, documents, weigh, threshold):
+    matrix = weigh(lx.Corpus([*documents, "a b"]).count())
+    table = cosines(matrix, matrix)
+    found = matrix.duplicates(threshold=threshold)
+    expected = np.argwhere(np.triu(table >= threshold, 1)).tolist()
+    assert found[["first", "second"]].to_numpy().tolist() == sorted(
+        expected, key=lambda pair: -table[*pair]
+    )
+    reach = np.linalg.matrix_power((table >= threshold) | np.eye(len(table), dtype=bool), 32)
+    assert matrix.duplicate_groups(threshold).tolist() == reach.argmax(axis=1).tolist()
+
+
+def test_real_posts(posts):
+    matrix = lx.Corpus(posts.text_clean[:2500]).count().tfidf()
+    table = (matrix.matrix @ matrix.matrix.T).toarray().round(10)
+    np.fill_diagonal(table, 0)
+    check_nearest(matrix.nearest(k=5), table, 5)
+    assert len(matrix.duplicates(0.4)) == (table >= 0.4).sum() // 2 > 100
+
+
+def test_names_and_queries_without_a_match(shop):
+    matrix = shop.count().tfidf()
+    found = matrix.nearest(lx.Corpus(["zzz", "battery", None], names=list("pqr")), k=99)
+    assert found[["query", "document"]].to_numpy().tolist() == [["q", "a"], ["q", "b"]]
+    assert list(matrix.nearest("zzz")) == ["query", "rank", "document", "score"]
+    nothing = matrix.filter([False] * 4)
+    assert (
+        len(nothing.nearest("battery")) == len(nothing.nearest()) == len(nothing.duplicates()) == 0
+    )
+    assert len(nothing.drop_duplicates()) == 0
+
+
+def test_many_equal_texts_are_dropped_without_listing_their_pairs():
+    corpus = lx.Corpus(["ok thanks", "", "OK, thanks!", "no"] * 100_000)
+    assert len(corpus.drop_duplicates()) == 100_002
+
+
+@pytest.mark.parametrize("threshold", [0, -1, 90, "0.9"])
+def test_a_threshold_is_a_cosine_above_zero(shop, threshold):
+    with pytest.raises(ValueError, match="threshold must be"):
+        shop.count().duplicates(threshold)
+
+
+def test_an_answer_that_cannot_fit_is_refused():
+    matrix = lx.Corpus(["a"] * 300_000).count()
+    with pytest.raises(MemoryError, match="Lower k"):
+        matrix.nearest(k=300_000)
+    with pytest.raises(MemoryError, match="nearest"):
+        matrix.duplicates()
