@@ -38,8 +38,9 @@ def readings():
                 Reading("NNP", lemma, 0) if is_name else Reading(base, lemma, count)
             )
             for form, tag in _regular_forms(lemma, part):
-                rare = is_name or (tag in ("JJR", "JJS") and (len(lemma) > 6 or not count))
-                doubtful = rare or (lemma, tag) in listed
+                rare_name = is_name and not lemma.endswith(("ist", "an", "ite"))
+                rare_degree = tag in ("JJR", "JJS") and (len(lemma) > 6 or not count)
+                doubtful = rare_name or rare_degree or (lemma, tag) in listed
                 found[form].append(Reading(tag, lemma, 0 if is_name else count, doubtful=doubtful))
     return dict(found)
 
@@ -57,7 +58,8 @@ def _regular_forms(lemma, part):
     if part == "verb":
         with_ing = re.sub("(?<=[^eoy])e$", "", lemma) + "ing"
         return [*((form, "VBZ") for form in with_s), (stem + "ed", "VBD"), (with_ing, "VBG")]
-    can_compare = len(lemma) <= 8 and (part == "adj" or not lemma.endswith("ly"))
+    can_compare = (len(lemma) <= 6 or lemma.endswith(("y", "le"))) and lemma.isalpha()
+    can_compare &= part == "adj" or not lemma.endswith("ly")
     return [(stem + "er", "JJR"), (stem + "est", "JJS")] if can_compare else []
 
 

@@ -3,12 +3,13 @@
 import numba
 import numpy as np
 
+from lexloom.core.arrays import owners_of
 from lexloom.language.tag_features import (
     CONTEXT_TEMPLATES,
     FACTS,
     KEYS,
     REACH,
-    VOTES_ON,
+    VOTE_OFFSETS,
     begin_sentence,
     context_keys,
     look_up,
@@ -16,7 +17,9 @@ from lexloom.language.tag_features import (
     slot_of,
 )
 
-compiled = numba.njit(fastmath=True, error_model="numpy", cache=True)
+_VOTES_ON = owners_of(VOTE_OFFSETS)
+
+compiled = numba.njit(fastmath=True, error_model="numpy")
 
 
 @compiled
@@ -67,7 +70,7 @@ def run_epoch(
     Word 0 is the empty word. A gold tag of -1 is unknown. While `known` has room, the features of
     a badly tagged token are added to `table`.
     """
-    rate, word_dropout, context_dropout, guess_share = settings
+    rate, dropout, guess_share = settings
     facts, keys = np.empty(FACTS, np.int64), np.empty(KEYS, np.int64)
     for sentence in range(len(offsets) - 1):
         first, size = offsets[sentence], offsets[sentence + 1] - offsets[sentence]
@@ -77,9 +80,9 @@ def run_epoch(
         voters, voter_counts = np.empty((size, KEYS), np.int64), np.zeros(size, np.int64)
         scores = np.zeros((size, weights.shape[1]), np.float32)
         for index in range(size):
-            for feature in range(len(VOTES_ON)):
-                if np.random.random() >= word_dropout:
-                    word = padded[index + 2 * REACH - VOTES_ON[feature]]
+            for feature in range(len(_VOTES_ON)):
+                if np.random.random() >= dropout:
+                    word = padded[index + 2 * REACH - _VOTES_ON[feature]]
                     voters[index, voter_counts[index]] = word_keys[word, feature]
                     voter_counts[index] += 1
             _add(table, weights, voters[index, : voter_counts[index]], scores[index])
@@ -92,7 +95,7 @@ def run_epoch(
                 context_keys(traits, tags, index, facts, keys)
                 kept = 0
                 for feature in range(len(CONTEXT_TEMPLATES)):
-                    if np.random.random() >= context_dropout:
+                    if np.random.random() >= dropout:
                         keys[kept] = keys[feature]
                         kept += 1
                 _add(table, weights, keys[:kept], scores[index])

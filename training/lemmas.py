@@ -32,8 +32,12 @@ def dictionary_lemmas(form, readings, tag):
     """List the lemmas that WordNet allows, the likeliest first."""
     if tag == ANY:
         weights = Counter()
+        if all(reading.doubtful for reading in readings) and not form.endswith("s"):
+            return []
         for reading in readings:
-            weight = (reading.count + 1) * (1 if reading.lemma == form else _INFLECTED_SHARE)
+            # WordNet lists many participles as adjectives that are seldom used as such.
+            weight = reading.count + (0.1 if reading.tag == "JJ" else 1)
+            weight *= 1 if reading.lemma == form else _INFLECTED_SHARE
             weights[reading.lemma] += weight / (1000 if reading.doubtful else 1)
         return [lemma for lemma, _ in weights.most_common()]
     inflected = [reading for reading in readings if reading.tag == tag]

@@ -13,19 +13,19 @@ from lexloom.language.tagset import TAGS
 from training import learning, lexicon, sources, variants
 
 SEED = 1
+_SLOTS = 1 << 18
 _CANDIDATES = 1 << 20
 _TAG_NUMBERS = {tag: number for number, tag in enumerate(TAGS)}
 
 
 class Settings(NamedTuple):
-    features: int = 100_000
+    features: int = 60_000
     epochs: int = 8
     rate: float = 0.1
-    word_dropout: float = 0.3
-    context_dropout: float = 0.3
-    guess_share: float = 0.3
+    dropout: float = 0.3
+    guess_share: float = 0.2
     """The weight of the first guess's loss beside that of the final tag's."""
-    safe_lead: float = 5.0
+    safe_lead: float = 2.0
     """In natural logarithms of odds."""
     scale: float = 32
     """A weight is stored as the nearest whole number to this many times its value."""
@@ -57,36 +57,44 @@ def make_epochs(sentences, count, characters, known_words):
 
 
 def fit(epochs, settings, keys=None):
-    """Give keys and their weights: for `keys`, or else for all that help with a mistake."""
+    """Give keys and their weights: for `keys`, or else for all that help with a mistake.
+
+    The weights' sums of squared gradients come third.
+    """
     if keys is None:
         keys, count = np.zeros(_CANDIDATES, np.int64), 1
         table = np.zeros(2 * _CANDIDATES, np.int64)
     else:
-        table, count = _feature_table(keys), len(keys)
+        table, count = lexicon.hash_table(keys[1:].tolist(), range(1, len(keys)), 0.5), len(keys)
     weights, squares = np.zeros((2, len(keys), len(TAGS)), np.float32)
-    rates = np.float32(settings[2:6])
+    rates = np.float32([settings.rate, settings.dropout, settings.guess_share])
     learning.seed_dropout(SEED)
     for epoch in epochs:
         count = learning.run_epoch(*epoch, table, keys, count, weights, squares, rates)
     return keys[:count], weights[:count], squares[:count]
 
 
-def _feature_table(keys):
-    return lexicon.hash_table(keys[1:].tolist(), range(1, len(keys)), 0.5)
+def choose_features(keys, count):
+    """Keep the first keys that fit in their home slot or its twin; give them and that table."""
+    slots, kept = [0] * _SLOTS, [0]
+    for key in keys.tolist():
+        free = [slot for slot in (key % _SLOTS, key % _SLOTS ^ 1) if not slots[slot]]
+        if free and len(kept) < count:
+            slots[free[0]] = key >> 32 << 32 | len(kept)
+            kept.append(key)
+    return np.array(kept, np.int64), np.array(slots, np.int64)
 
 
 def train(epochs, characters, known_words, settings):
     """Find the features that matter most, then fit those alone."""
     keys, weights, squares = fit(epochs[:3], settings)
     worth = (weights**2 * np.sqrt(squares)).sum(axis=1)
-    worth[0] = np.inf
-    keys, weights, _ = fit(
-        epochs, settings, keys[np.argsort(-worth, kind="stable")[: settings.features]]
-    )
+    keys, table = choose_features(keys[np.argsort(-worth, kind="stable")], settings.features)
+    _, weights, _ = fit(epochs, settings, keys)
     # Tagging drops no feature, so each weight counts as much as it did on average in training.
-    weights *= (1 - settings.word_dropout) * settings.scale
+    weights *= (1 - settings.dropout) * settings.scale
     whole = weights.round().clip(-127, 127).astype(np.int8).ravel()
-    arrays = map(frozen, (characters, known_words, _feature_table(keys), whole))
+    arrays = map(frozen, (characters, known_words, table, whole))
     return Model(*arrays, round(settings.safe_lead * settings.scale))
 
 

@@ -16,18 +16,19 @@ _LOST_ITS_E = re.compile(
         )$""",
     re.VERBOSE,
 )
+_CHILDREN = re.compile("children$")
 _ENDING = 8  # No rule looks further back.
 
 
 def without_s(word: str) -> str:
     """Undo a plural, or a verb's third person."""
     if word[-1:] != "s":
-        return word[:-2] + "an" if word.endswith("men") else word
+        return word[:-2] + "an" if word.endswith("men") else _CHILDREN.sub("child", word)
     if word[-2:] == "'s":
         return word[:-2] or word
     if len(word) < 3 or word.endswith(("ss", "us", "sis")):
         return word
-    if word.endswith("ies") and len(word) > 4:
+    if word.endswith("ies") and len(word) > 7:  # New short words are like "selfie" and "hoodie".
         return word[:-3] + "y"
     return word[:-2] if word.endswith(("sses", "shes", "ches", "xes", "zzes")) else word[:-1]
 

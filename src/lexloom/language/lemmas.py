@@ -18,6 +18,7 @@ FOLDER = files("lexloom.language") / "data" / "english"
 _RULES_VERSION = 1  # Raise it when a change in the code changes a lemma.
 _FILES = ("inflections.tsv", "function_words.tsv", "common_words.txt")
 _KEEPS_CASE = frozenset({"NNP", "NNPS", "ADD", "NFP", "SYM"})
+_ACRONYMS = frozenset({"US", "AIDS"})  # These are far likelier than "us" and "aids" in capitals.
 _VERBATIM = re.compile(r"[@#:;=]|www\.|[\w.+-]{1,64}(?:@|://)", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(?:,\d{3}){1,9}(?:\.\d+)?")
 
@@ -98,13 +99,13 @@ def _lemmatizer(tag: str, table: dict[str, str]) -> Lemmatizer:
         lemma = of_lower_case(form)
         if lemma == form or len(form) != len(word):
             return word
-        shared = len(commonprefix([form, lemma]))
+        shared = len(commonprefix([form, lemma]))  # noqa: RUF071
         return word[:shared] + (lemma[shared:].upper() if word.isupper() else lemma[shared:])
 
     def of_untagged(word: str) -> str:
         lemma = of_common_word(word)
         # A capital on a word that no dictionary has marks a name.
-        is_name = not word.islower() and (word == "US" or lemma not in _common_words())
+        is_name = not word.islower() and (word in _ACRONYMS or lemma not in _common_words())
         return word if is_name else lemma
 
     return of_untagged if tag == ANY else of_name if tag in _KEEPS_CASE else of_common_word

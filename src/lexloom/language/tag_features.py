@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.core.arrays import Array
+from lexloom.core.arrays import Array, offsets_of
 from lexloom.core.compiled import helper, kernel, signed, unsigned
 from lexloom.core.strings import decode
 from lexloom.language.tagset import CLASSES, TAGS
@@ -51,29 +51,30 @@ _TAGS_AT = 5 * TRAITS
 _VERB_TAG, _VERB, _VERB_BEFORE, _QUOTED, _CASING, _LAST, _NEXT_VERB, _BLANK = range(37, 45)
 
 # Tags to the left are final. The word's own tag and those to the right are first guesses.
-_CONTEXT = """tag-1, tag-1 tag-2, tag+1, tag+1 tag+2, tag-1 tag+1, tag-1 tag+0 tag+1,
-    tag-2 tag-1 tag+0, tag+0 tag+1 tag+2, tag-3 tag-2 tag-1, tag+1 tag+2 tag+3,
-    word+0 tag-1, word+0 tag+1, word+0 tag-1 tag+1, word+0 tag-1 tag-2, word+0 tag+1 tag+2,
-    kind+0 tag-1, kind+0 tag+1, end3+0 tag-1, end3+0 tag+1,
-    word-1 word+0, word+0 word+1, word+0 word+2, word-2 word+0, word-1 word+1,
-    word-1 tag+0, word+1 tag+0, word-2 tag-1 tag+0, word-1 tag-2, word+1 tag+2,
-    verb_tag tag-1 tag+0, verb tag+0, verb word+0, verb tag-1, verb_before verb_tag tag-1,
-    next_verb word+0, next_verb verb_tag tag+0, last verb_tag tag-1, quoted word+0,
-    casing case+0 habit+0, casing case+0 tag-1, casing case+0 kind+0, case-1 case+0 case+1,
-    shape-1 shape+0 shape+1"""
+_CONTEXT = """tag-1, tag-1 tag-2, tag+1 tag+2, tag-1 tag+1, tag-1 tag+0 tag+1,
+    tag-3 tag-2 tag-1, tag+1 tag+2 tag+3, word+0 tag-1, word+0 tag+1, word+0 tag-1 tag+1,
+    word+0 tag+1 tag+2, kind+0 tag-1, kind+0 tag+1, end3+0 tag-1,
+    word-1 word+0, word+0 word+1, word+0 word+2, word-2 word+0,
+    word-1 tag+0, word+1 tag+0, word-2 tag-1 tag+0, verb_tag tag-1 tag+0, verb tag+0, verb word+0,
+    verb_before verb_tag tag-1, next_verb word+0, next_verb verb_tag tag+0, last verb_tag tag-1,
+    quoted word+0, casing case+0 habit+0, casing case+0 tag-1, shape-1 shape+0 shape+1"""
 
 
-def _templates(features: str, facts: tuple[str, ...]) -> Array:
-    """Give the positions of each feature's three facts."""
+def _templates(features: str, facts: tuple[str, ...], group: int) -> Array:
+    """Give the positions of each feature's three facts, and a number that no other feature has."""
     names = [[*feature.split(), "nothing", "nothing"][:3] for feature in features.split(",")]
-    return np.array([[facts.index(name) for name in feature] for feature in names], np.uint8)
+    rows = [[*map(facts.index, feature), group << 8 | row] for row, feature in enumerate(names)]
+    return np.array(rows, np.uint64)
 
 
-_VOTES = [_templates(features, _WORD_FACTS) for features in (_FAR, _NEAR, _OWN, _NEAR, _FAR)]
+_VOTES = [
+    _templates(features, _WORD_FACTS, place)
+    for place, features in enumerate((_FAR, _NEAR, _OWN, _NEAR, _FAR))
+]
 WORD_TEMPLATES = np.concatenate(_VOTES)
-CONTEXT_TEMPLATES = _templates(_CONTEXT, _CONTEXT_FACTS)
-VOTES_ON = np.repeat(np.arange(2 * REACH + 1), [len(votes) for votes in _VOTES])
-"""For each feature of a word, the place in the window of the word that it votes on."""
+CONTEXT_TEMPLATES = _templates(_CONTEXT, _CONTEXT_FACTS, len(_VOTES))
+VOTE_OFFSETS = offsets_of(np.array([len(votes) for votes in _VOTES]))
+"""Cuts a word's features by the place in the window of the word that they vote on."""
 
 FACTS = max(len(_WORD_FACTS), len(_CONTEXT_FACTS))
 KEYS = max(len(WORD_TEMPLATES), len(CONTEXT_TEMPLATES))
@@ -86,6 +87,7 @@ _KIND_BITS = 0x1FFC0FFF  # The usual tag, the other tag and the readings.
 _IS_VERB = np.array([name in ("verb", "modal") for name in CLASSES] + [False])
 _TO, _OPENING, _CLOSING = TAGS.index("TO"), TAGS.index("``"), TAGS.index("''")
 _MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
+_FACTORS = np.array([0xD1B54A32D192ED03, 0xAEF17502108EF2D9, 0xDB4F0B9175AE2165], np.uint64)
 _UPPER, _LOWER, _HYPHEN = ord("X"), ord("x"), ord("-")
 _EMOJI, _LAST_EMOJI = 0x1F000, 0x1FAFF
 _LOOK_AHEAD = 8
@@ -117,10 +119,13 @@ def look_up(table: Array, key: int) -> int:
 
 
 @helper
-def _combine(templates: Array, salt: int, facts: Array, keys: Array) -> None:
+def _combine(templates: Array, facts: Array, keys: Array) -> None:
     for feature in range(len(templates)):
-        key = _mix((salt + feature) << 40, facts[templates[feature, 0]])
-        keys[feature] = _mix(_mix(key, facts[templates[feature, 1]]), facts[templates[feature, 2]])
+        template = templates[feature]
+        key = template[3]
+        for factor in range(3):
+            key += unsigned(facts[template[factor]]) * _FACTORS[factor]
+        keys[feature] = _mix(key ^ key >> unsigned(29), 0)
 
 
 @kernel
@@ -181,7 +186,7 @@ def word_keys(
     facts[_SIZE] = size if size < 12 else 12
     facts[_TAIL] = tail if hyphenated else 0
     facts[_TAIL_KIND] = look_up(lexicon, tail) & _KIND_BITS if hyphenated else -1
-    _combine(WORD_TEMPLATES, 0, facts, keys)
+    _combine(WORD_TEMPLATES, facts, keys)
 
 
 @helper
@@ -223,4 +228,4 @@ def context_keys(traits: Array, tags: Array, index: int, facts: Array, keys: Arr
         if _IS_VERB[tags[unsigned(other)]]:
             facts[_NEXT_VERB] = tags[unsigned(other)]
             break
-    _combine(CONTEXT_TEMPLATES, len(WORD_TEMPLATES), facts, keys)
+    _combine(CONTEXT_TEMPLATES, facts, keys)

@@ -23,20 +23,22 @@ from lexloom.language.tag_features import (
     LETTERS,
     REACH,
     TRAITS,
-    VOTES_ON,
+    VOTE_OFFSETS,
+    WORD_TEMPLATES,
     begin_sentence,
     context_keys,
-    look_up,
     pass_word,
     word_keys,
 )
-from lexloom.language.tag_scores import WIDTH, add_row, best_of_row, clear_row
+from lexloom.language.tag_scores import WIDTH, add_rows, best_of_row, sum_rows
 from lexloom.language.tagset import TAGS
 
 MODEL_FILE = files("lexloom.language") / "data" / "english" / "tagger.npz"
 
 _WINDOW = 2 * REACH + 1
 _PROFILE = _WINDOW * WIDTH
+_SPARE = 1 + _WINDOW
+_AHEAD = 6  # Profiles are fetched this many tokens early.
 _LONGEST = 2048  # A longer sentence is tagged in pieces, so that scratch space is fixed.
 _MOST_PROFILES = 1 << 16  # 35 MB. Rarer words are profiled each time that they occur.
 _SAMPLE = 1 << 20  # Tokens that are counted to find the common words.
@@ -50,7 +52,7 @@ class Model(NamedTuple):
     lexicon: Array
     """A table from a word's hash to what is known of it."""
     features: Array
-    """A table from a feature's key to its row of `weights`."""
+    """A feature's row of `weights`, under its key's high bits, in its home slot or that one's twin."""
     weights: Array
     """Rows of one int8 a tag, end to end. Row 0, for unknown features, is all zero."""
     safe_lead: int
@@ -83,7 +85,7 @@ def tag_ids(words: Strings, ids: Array, sentences: Array, model: Model | None = 
     parts = max(share_rows(sentences), _even_parts(sentences), key=len)
     places = np.full(len(words), -1, np.int32)
     places[common] = np.arange(len(common))
-    profiles, traits = _room_for_profiles(len(common) + 2 * len(parts))
+    profiles, traits = _room_for_profiles(len(common) + _SPARE * len(parts))
     shared = (words.data, words.offsets, *model, profiles, traits)
 
     def profile(rows: tuple[int, int]) -> None:
@@ -92,7 +94,7 @@ def tag_ids(words: Strings, ids: Array, sentences: Array, model: Model | None = 
     def tag(part: int) -> None:
         first, last = parts[part]
         scratch = (*_word_scratch(), *_sentence_scratch(_LONGEST))
-        spare = len(common) + 2 * part
+        spare = len(common) + _SPARE * part
         _tag(*shared, places, spare, ids, sentences[first : last + 1], *scratch, tags)
         advance(int(sentences[last] - sentences[first]))
 
@@ -111,7 +113,7 @@ def tag_words(words: list[str]) -> list[str]:
     strings, size = Strings.from_list(words), len(words)
     places, tags = np.full(size, -1, np.int32), np.empty(size, np.uint8)
     ids, sentences = frozen(np.arange(size, dtype=np.int32)), frozen(np.array([0, size], np.int64))
-    shared = (strings.data, strings.offsets, *_model(), *_room_for_profiles(2))
+    shared = (strings.data, strings.offsets, *_model(), *_room_for_profiles(_SPARE))
     scratch = (*_word_scratch(), *_sentence_scratch(min(size, _LONGEST)))
     _tag(*shared, places, 0, ids, sentences, *scratch, tags)
     return [TAGS[tag] for tag in tags.tolist()]
@@ -133,22 +135,36 @@ def _room_for_profiles(count: int) -> tuple[Array, Array]:
 
 
 def _word_scratch() -> tuple[Array, Array, Array]:
-    return np.empty(LETTERS, np.int64), np.empty(FACTS, np.int64), np.empty(KEYS, np.int64)
+    return (
+        np.zeros(LETTERS + _WINDOW, np.int64),
+        np.empty(FACTS, np.int64),
+        np.empty(KEYS, np.int64),
+    )
 
 
 def _sentence_scratch(size: int) -> tuple[Array, Array, Array]:
-    scores = np.empty((size + 4 * REACH) * WIDTH, np.int16)
+    scores = np.empty(size * WIDTH, np.int16)
     return scores, np.empty((size + 2 * REACH, TRAITS), np.int64), np.empty(size, np.bool_)
 
 
 @helper
+def _fetch(profiles: Array, traits: Array, place: int) -> None:
+    prefetch(traits, place * TRAITS)
+    for line in range(0, _PROFILE, 32):
+        prefetch(profiles, place * _PROFILE + line)
+
+
+@helper
 def _find_rows(features: Array, weights: Array, keys: Array, count: int) -> None:
-    """Turn keys into positions in `weights`. Each loop lets the next one's reads overlap."""
+    """Turn keys into positions in `weights`, with no branch, so that the reads overlap."""
     for feature in range(count):
-        prefetch(features, keys[feature] & (len(features) - 1))
-    for feature in range(count):
-        keys[feature] = look_up(features, keys[feature]) * WIDTH
+        key = keys[feature]
+        slot = key & (len(features) - 1)
+        entry, other = features[unsigned(slot)], features[unsigned(slot ^ 1)]
+        row = entry * ((entry ^ key) >> 32 == 0) | other * ((other ^ key) >> 32 == 0)
+        keys[feature] = (row & 0xFFFFFFFF) * WIDTH
         prefetch(weights, keys[feature])
+        prefetch(weights, keys[feature] + WIDTH - 1)
 
 
 @kernel
@@ -169,11 +185,10 @@ def _profile(
 ) -> None:
     """Write the profile and the traits of the word `data[start:end]` at `place`."""
     word_keys(data, start, end, characters, lexicon, letters, facts, keys)
-    _find_rows(features, weights, keys, len(VOTES_ON))
+    _find_rows(features, weights, keys, len(WORD_TEMPLATES))
     for vote in range(_WINDOW):
-        clear_row(profiles, place * _PROFILE + vote * WIDTH)
-    for feature in range(len(VOTES_ON)):
-        add_row(weights, keys[feature], profiles, place * _PROFILE + VOTES_ON[feature] * WIDTH)
+        first, last = VOTE_OFFSETS[vote], VOTE_OFFSETS[vote + 1]
+        sum_rows(weights, keys, first, last, profiles, place * _PROFILE + vote * WIDTH)
     for trait in range(TRAITS):
         traits[place, trait] = facts[trait]
 
@@ -228,29 +243,34 @@ def _tag(
 ) -> None:
     """Write the tags of some sentences.
 
-    `places` says where each word's profile is, or -1. The two places from `spare` on are this
-    call's own: one for the empty word beyond a sentence's ends, one for words without a place.
+    `places` says where each word's profile is, or -1. The `_SPARE` places from `spare` on are this
+    call's own: one for the empty word beyond a sentence's ends, the rest for words without a place.
     """
     tables = (characters, lexicon, features, weights, profiles, traits)
+    window = letters[LETTERS:]  # Where the votes on the word `REACH` back are.
     _profile(data, offsets[0], offsets[0], *tables, spare, letters, facts, keys)
     for sentence in range(len(sentences) - 1):
         end = sentences[sentence + 1]
         for first in range(sentences[sentence], end, _LONGEST):
             size = end - first if end - first < _LONGEST else _LONGEST
-            for row in range(size + 4 * REACH):
-                clear_row(scores, row * WIDTH)
             for row in range(size + 2 * REACH):
                 place = spare
+                if first + row + _AHEAD < len(ids):
+                    _fetch(profiles, traits, places[unsigned(ids[unsigned(first + row + _AHEAD)])])
                 if REACH <= row < size + REACH:
                     word = ids[unsigned(first + row - REACH)]
                     place = places[unsigned(word)]
                     if place < 0:
-                        place, start, stop = spare + 1, offsets[word], offsets[word + 1]
+                        place = spare + 1 + row % _WINDOW
+                        start, stop = offsets[word], offsets[word + 1]
                         _profile(data, start, stop, *tables, place, letters, facts, keys)
-                for vote in range(_WINDOW):
-                    add_row(profiles, place * _PROFILE + vote * WIDTH, scores, (row + vote) * WIDTH)
                 for trait in range(TRAITS):
                     sentence_traits[unsigned(row), trait] = traits[unsigned(place), trait]
+                for vote in range(_WINDOW - 1, 0, -1):
+                    window[vote] = window[vote - 1] + WIDTH
+                window[0] = place * _PROFILE
+                if row >= 2 * REACH:
+                    sum_rows(profiles, window, 0, _WINDOW, scores, (row - 2 * REACH) * WIDTH)
             own = tags[first : first + size]
             _decide(features, weights, safe_lead, scores, sentence_traits, unsure, facts, keys, own)
 
@@ -269,14 +289,13 @@ def _decide(
 ) -> None:
     """Guess a sentence's tags from the words' votes, then settle the unsure ones in context."""
     for index in range(len(tags)):
-        tags[index], lead = best_of_row(scores, (index + 2 * REACH) * WIDTH)
+        tags[index], lead = best_of_row(scores, index * WIDTH)
         unsure[index] = lead < safe_lead
     begin_sentence(traits, len(tags), facts)
     for index in range(len(tags)):
         if unsure[index]:
             context_keys(traits, tags, index, facts, keys)
             _find_rows(features, weights, keys, len(CONTEXT_TEMPLATES))
-            for feature in range(len(CONTEXT_TEMPLATES)):
-                add_row(weights, keys[feature], scores, (index + 2 * REACH) * WIDTH)
-            tags[index] = best_of_row(scores, (index + 2 * REACH) * WIDTH)[0]
+            add_rows(weights, keys, 0, len(CONTEXT_TEMPLATES), scores, index * WIDTH)
+            tags[index] = best_of_row(scores, index * WIDTH)[0]
         pass_word(traits, index, tags[index], facts)
