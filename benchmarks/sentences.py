@@ -75,7 +75,7 @@ def speed():
     assert all(0.7 < len(peer()) / count < 1.3 for peer in (with_sentencex, with_fastnltk))
     race("Sentences of IMDB train", ours, "sentencex", with_sentencex, must=2)
     race("Sentences of IMDB train (aim 2)", ours, "fastnltk", with_fastnltk)
-    one, peer = (lambda: split_sentences(SENTENCE)), (lambda: nltk.sent_tokenize(SENTENCE))
+    one, peer = (lambda: lx.sent_tokenize(SENTENCE)), (lambda: nltk.sent_tokenize(SENTENCE))
     assert one() == peer()
     race("Split a single sentence", one, "NLTK", peer, must=1, aim=2, calls=2000)
 

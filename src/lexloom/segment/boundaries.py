@@ -27,6 +27,7 @@ Tables = tuple[Array, Array, Array, Array, Array]
 
 _TINY, _NARROWEST_WRAP, _WIDEST_WRAP = 20, 40, 135  # Lengths of lines, in characters.
 _SPACE, _SLASH, _DOT, _COLON, _THREE = b" /.:3"
+_AS_EMOJI = 0xFE0F
 _INNER_STOPS = tuple(map(ord, "．﹒․։"))  # Numbers and words may hold these.
 _OPENING_QUOTES = tuple(map(ord, "“‘"))
 _QUOTING_PARTICLES = tuple(map(ord, "とっ"))  # Japanese goes on with these after a quotation.
@@ -42,7 +43,7 @@ def _next_candidate(text: Array, position: int, classes: Array) -> tuple[int, in
                 break
             position += 1
         kind, following = look(text, position, classes)
-        if kind >= rules.OPEN:
+        if kind >= rules.OPEN or kind == rules.DASH:  # The loop above passes hyphens.
             return kind, position, following
         position = following
 
@@ -53,6 +54,11 @@ def _read_mark(text: Array, end: int, classes: Array) -> tuple[int, int]:
     smiley = smiley_end(text, end, classes)
     if smiley > end:
         return rules.SMILEY, smiley
+    kind, following = look(text, end, classes)
+    if kind == rules.DASH:  # Speech breaks off at a dash between spaces.
+        spaced = byte_at(text, end - 1) == _SPACE == byte_at(text, following)
+        if spaced and look_back(text, end - 1, classes)[0] in (rules.LOWER, rules.DASH):
+            return rules.PAUSE, following
     dots = 0
     spaced = exclaims = foreign = False
     while True:
@@ -71,6 +77,8 @@ def _read_mark(text: Array, end: int, classes: Array) -> tuple[int, int]:
         exclaims |= kind == rules.BANG
         foreign |= kind == rules.STOP
         end = following
+        if end < len(text) and decode(text, end)[0] == _AS_EMOJI:
+            end += 3
     if foreign or exclaims:
         return rules.FOREIGN_STOP if foreign else rules.EXCLAMATION, end
     if dots == 1 or dots > 3:
@@ -115,8 +123,8 @@ def _judge_mark(text: Array, start: int, at: int, casual: bool, tables: Tables) 
     if following == len(text) or at == start or previous == rules.OPEN:
         return False, end
     if following == end:
-        return _judge_unspaced(text, at, mark, previous, bare_end, end, classes)
-    before = word_before(text, at, classes, folds, words)[0]
+        return _judge_unspaced(text, start, at, mark, bare_end, end, classes)
+    before = word_before(text, at - (mark == rules.PAUSE), classes, folds, words)[0]
     after, word_end = word_after(text, following, classes, folds, words)
     named = after == rules.CAPITAL or after == rules.PRONOUN_I
     if closed and named and mark != rules.FULL_STOP and byte_at(text, word_end) == _SPACE:
@@ -127,12 +135,14 @@ def _judge_mark(text: Array, start: int, at: int, casual: bool, tables: Tables) 
 
 @helper
 def _judge_unspaced(
-    text: Array, at: int, mark: int, previous: int, bare_end: int, end: int, classes: Array
+    text: Array, start: int, at: int, mark: int, bare_end: int, end: int, classes: Array
 ) -> tuple[bool, int]:
     """Do as `_judge_mark` where no space follows, as in Chinese and Japanese."""
-    kind = look(text, end, classes)[0]
-    if mark == rules.EXCLAMATION and previous == rules.CASELESS == kind:
-        return _stands_alone(text, at), end
+    previous, kind = look_back(text, at, classes)[0], look(text, end, classes)[0]
+    if mark == rules.EXCLAMATION and end == bare_end:
+        glued = previous == rules.LOWER and kind == rules.UPPER
+        fits = glued or previous == rules.CASELESS == kind
+        return fits and _outside_url(text, start, at), end
     if mark != rules.FOREIGN_STOP or kind == rules.COMMA or kind == rules.COLON:
         return False, end
     if previous <= rules.DIGIT and kind <= rules.DIGIT and decode(text, at)[0] in _INNER_STOPS:
@@ -151,11 +161,11 @@ def _is_ideograph(code: int) -> bool:
 
 
 @helper
-def _stands_alone(text: Array, at: int) -> bool:
-    """Tell whether no URL can reach `at`: a space or the text's start comes before any slash."""
+def _outside_url(text: Array, start: int, at: int) -> bool:
+    """Tell whether a space or the sentence's `start` is nearer to `at` than any slash or dot."""
     for position in range(at - 1, at - 400, -1):
-        byte = byte_at(text, position)
-        if byte <= _SPACE or byte == _SLASH or byte == _DOT:
+        byte = byte_at(text, position) if position >= start else 0
+        if byte <= _SPACE or byte in (_SLASH, _DOT):
             return byte <= _SPACE
     return False
 
@@ -199,17 +209,20 @@ def _judge_line(
         if expected or fill != rules.FULL_LINE or ending == rules.COLON_END:
             return True
     after = word_after(text, following, classes, folds, words)[0]
-    return after_lines[ending, fill, layout, after]
+    return bool(after_lines[ending, fill, layout, after])
 
 
 @helper
-def _next_item(text: Array, start: int, at: int, item: int, classes: Array) -> int:
+def _next_item(text: Array, start: int, at: int, item: int, tables: Tables) -> int:
     """Give the start of the marker that follows `item` in its list, if it ends `at`, or 0."""
+    classes, folds, _, _, words = tables
     for position in range(at - 1, max(at - 5, start), -1):
         if byte_at(text, position - 1) == _SPACE:
             end, value = list_marker(text, position, classes)
             if value == item + 1 and end > at and look(text, end + 1, classes)[0] == rules.UPPER:
-                return position
+                # "Go to 2. Then" and "see fig 2. Then" name a number.
+                flags = word_before(text, position - 1, classes, folds, words)[1]
+                return 0 if flags & (rules.IS_LINK | rules.ROLE) else position
             break
     return 0
 
@@ -247,7 +260,7 @@ def find_boundaries(
             position, end, aside, ends = body, body, 0, False
             while not ends:
                 kind, at, position = _next_candidate(text, position, classes)
-                marker = _next_item(text, body, at, item, classes) if item else 0
+                marker = _next_item(text, body, at, value, tables) if value else 0
                 if kind == rules.END or kind == rules.BULLET or marker:
                     end = trim(text, marker or at, classes)
                     ends = end > start

@@ -14,7 +14,9 @@ _LONGEST_ASIDE, _LONGEST_FOOTNOTE = 200, 24
 _ZERO, _SMALL_A, _CASE_BIT = ord("0"), ord("a"), 32
 _APOSTROPHES = (ord("'"), ord("’"))
 _MOUTHS = tuple(b")(DPpO/|]*")
-_GREATER, _HYPHEN, _SLASH, _STAR, _PARENTHESIS, _SQUARE = b">-/*)["
+_LESS, _GREATER, _ROUND, _ROUND_END, _SQUARE, _SQUARE_END = b"<>()[]"
+_SPACE, _RETURN, _LINE_FEED, _HYPHEN, _SLASH, _STAR = b" \r\n-/*"
+_EMOJI_GLUE = (0x200D, 0xFE0F)
 _BREAK_TAGS = tuple(
     int.from_bytes(name) for name in b"br p li ul ol div tr hr h1 h2 h3 h4 h5 h6".split()
 )
@@ -61,8 +63,10 @@ def skip_space(text: Array, position: int, classes: Array) -> tuple[int, int]:
         if kind == rules.NEWLINE:
             # Carriage returns before a line feed add nothing, and U+2029 ends a paragraph.
             last = text[unsigned(following - 1)]
-            doubled = byte_at(text, following) == 13 and byte_at(text, following + 1) == 10
-            if last != 13 or not (doubled or byte_at(text, following) == 10):
+            doubled = (
+                byte_at(text, following) == _RETURN and byte_at(text, following + 1) == _LINE_FEED
+            )
+            if last != _RETURN or not (doubled or byte_at(text, following) == _LINE_FEED):
                 breaks += 1 + (last == 0xA9)
         elif kind != rules.SPACE:
             return position, breaks
@@ -157,9 +161,7 @@ def word_after(
         return rules.OTHER, position
     flags, length, _, end = read_word(text, position, classes, folds, words)
     if kind == rules.LOWER:
-        if flags & rules.IS_SUBJECT:
-            return rules.SUBJECT, end
-        return rules.SMALL_STARTER if flags & rules.IS_STARTER else rules.SMALL, end
+        return rules.SUBJECT if flags & rules.IS_SUBJECT else rules.SMALL, end
     if not flags & rules.IS_STARTER or (length == 1 and look(text, end, classes)[0] == rules.DOT):
         return rules.ASIDE if bracketed else rules.CAPITAL, end
     return rules.PRONOUN_I if length == 1 and flags & rules.IS_SUBJECT else rules.STARTER, end
@@ -171,7 +173,7 @@ def list_marker(text: Array, start: int, classes: Array) -> tuple[int, int]:
 
     Successive items have successive values, and those of letters lie above 1,000.
     """
-    position = start + (byte_at(text, start) == _PARENTHESIS - 1)
+    position = start + (byte_at(text, start) == _ROUND)
     first, value = position, 0
     while position < first + 3 and 0 <= byte_at(text, position) - _ZERO <= 9:
         value = 10 * value + byte_at(text, position) - _ZERO
@@ -179,7 +181,7 @@ def list_marker(text: Array, start: int, classes: Array) -> tuple[int, int]:
     if position == first and 0 <= byte_at(text, position) - _SMALL_A < 26:
         value, position = 1001 + byte_at(text, position) - _SMALL_A, position + 1
     end = position + (look(text, position, classes)[0] == rules.DOT)
-    end += byte_at(text, end) == _PARENTHESIS
+    end += byte_at(text, end) == _ROUND_END
     if value and end > position and look(text, end, classes)[0] == rules.SPACE:
         return end, value
     return start, 0
@@ -191,7 +193,7 @@ def bullet_end(text: Array, start: int, classes: Array) -> int:
     kind, following = look(text, start, classes)
     spaced = look(text, following, classes)[0] == rules.SPACE
     if kind == rules.BULLET or (spaced and (kind == rules.DASH or byte_at(text, start) == _STAR)):
-        return following + (byte_at(text, following) == 32)
+        return following + (byte_at(text, following) == _SPACE)
     return start
 
 
@@ -202,7 +204,7 @@ def smiley_end(text: Array, start: int, classes: Array) -> int:
     if kind == rules.EMOJI:
         while end < len(text):
             code, size = decode(text, end)
-            if classes[unsigned(code)] != rules.EMOJI and code != 0x200D and code != 0xFE0F:
+            if classes[unsigned(code)] != rules.EMOJI and code not in _EMOJI_GLUE:
                 break
             end += size
         return end
@@ -224,21 +226,25 @@ def smiley_end(text: Array, start: int, classes: Array) -> int:
 @helper
 def tags_end(text: Array, end: int, classes: Array) -> tuple[int, int]:
     """Give the end of the HTML tags at `end` that break a line, and how many breaks they make."""
-    position, breaks = end, 0
-    while byte_at(text, position) == _GREATER - 2:
-        position += 1 + (byte_at(text, position + 1) == _SLASH)
+    position, breaks, closed = end, 0, False
+    while byte_at(text, position) == _LESS:
+        closes = byte_at(text, position + 1) == _SLASH
+        position += 1 + closes
         name = 0
         while name < 1 << 24 and look(text, position, classes)[0] <= rules.DIGIT:
             name, position = name << 8 | byte_at(text, position) | _CASE_BIT, position + 1
             if byte_at(text, position - 1) >= 0x80:
                 return end, breaks
-        position += byte_at(text, position) == 32
+        position += byte_at(text, position) == _SPACE
         position += byte_at(text, position) == _SLASH
         if name not in _BREAK_TAGS or byte_at(text, position) != _GREATER:
             break
+        if closed and not closes and name != _BREAK_TAGS[0]:  # It opens the next block.
+            break
+        closed |= closes
         end = position = position + 1
         breaks += 1 if name == _BREAK_TAGS[0] else 2
-        while byte_at(text, position) == 32:
+        while byte_at(text, position) == _SPACE:
             position += 1
     return end, breaks
 
@@ -267,14 +273,14 @@ def footnote_end(text: Array, start: int, spaced: bool, classes: Array) -> int:
     if byte_at(text, start) == _SQUARE:
         for position in range(start + 1, start + _LONGEST_FOOTNOTE):
             byte = byte_at(text, position)
-            if byte == _SQUARE + 2:
+            if byte == _SQUARE_END:
                 # "[3] shows" is the subject of a new sentence.
                 leads = (
-                    byte_at(text, position + 1) == 32
+                    byte_at(text, position + 1) == _SPACE
                     and look(text, position + 2, classes)[0] == rules.LOWER
                 )
                 return start if spaced and leads else position + 1
-            if byte < 32 or (spaced and byte > _ZERO + 9):
+            if byte < _SPACE or (spaced and byte > _ZERO + 9):
                 break
     return start
 
@@ -284,6 +290,7 @@ def survey_paragraph(text: Array, position: int, classes: Array) -> tuple[int, i
     """Give the longest line of the paragraph at `position`, and which of `LAYOUTS` it has."""
     width = length = 0
     punctuated = runs_on = False
+    casual = look(text, position, classes)[0] == rules.LOWER
     while position < len(text):
         kind, following = look(text, position, classes)
         length += 1
@@ -297,4 +304,6 @@ def survey_paragraph(text: Array, position: int, classes: Array) -> tuple[int, i
             inner = kind == rules.DOT and look(text, following, classes)[0] <= rules.DIGIT
             punctuated |= length > 4 and not inner
         width, position = max(width, length), following
-    return width, (rules.WRAPPED if runs_on else rules.PUNCTUATED) if punctuated else rules.ITEMS
+    if not punctuated:
+        return width, rules.ITEMS
+    return width, rules.CASUAL if casual else rules.WRAPPED if runs_on else rules.PUNCTUATED
