@@ -16,7 +16,20 @@ WHOLE = [
     "https://example.com/a.b?Query=1!Two", "www.example.org/what?Now", "Jane.Doe@example.com",
     "3.14", "３．１４", "1,000.50", "e.g", "don't", "👩‍👩‍👧", "👍🏽", "🇫🇷", "1️⃣", "‼️", "Word", "the", "好",
 ]  # fmt: skip
-BETWEEN = [*' \n\r.!?…。"“”()[]<:•—', ". ", "\n\n", "<br />", ":)", " 1. ", " 2. ", "\xa0", "- "]
+BETWEEN = [
+    *' \n\r.!?…。"“”()[]<:•—',
+    ". ",
+    "\n\n",
+    "<br />",
+    ":)",
+    " 1. ",
+    " 2. ",
+    "\xa0",
+    "- ",
+    "@",
+    "://",
+    "Best, ",
+]
 TEXTS = st.lists(st.sampled_from(WHOLE + BETWEEN) | st.text(max_size=2), max_size=30).map("".join)
 
 

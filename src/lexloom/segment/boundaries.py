@@ -5,6 +5,7 @@ from lexloom.core.compiled import helper, kernel, signed, unsigned
 from lexloom.core.strings import decode
 from lexloom.segment import sentence_rules as rules
 from lexloom.segment.surroundings import (
+    address_end,
     aside_end,
     bullet_end,
     byte_at,
@@ -26,7 +27,8 @@ from lexloom.segment.surroundings import (
 Tables = tuple[Array, Array, Array, Array, Array]
 
 _TINY, _NARROWEST_WRAP, _WIDEST_WRAP = 20, 40, 135  # Lengths of lines, in characters.
-_SPACE, _SLASH, _DOT, _COLON, _THREE = b" /.:3"
+_SPACE, _SLASH, _DOT, _COLON, _THREE, _COMMA, _GREATER = b" /.:3,>"
+_LONGEST_CRY, _LONGEST_SIGN_OFF = 20, 17  # In bytes.
 _AS_EMOJI = 0xFE0F
 _INNER_STOPS = tuple(map(ord, "．﹒․։"))  # Numbers and words may hold these.
 _OPENING_QUOTES = tuple(map(ord, "“‘"))
@@ -126,10 +128,15 @@ def _judge_mark(text: Array, start: int, at: int, casual: bool, tables: Tables) 
         return _judge_unspaced(text, start, at, mark, bare_end, end, classes)
     before = word_before(text, at - (mark == rules.PAUSE), classes, folds, words)[0]
     after, word_end = word_after(text, following, classes, folds, words)
-    named = after == rules.CAPITAL or after == rules.PRONOUN_I
-    if closed and named and mark != rules.FULL_STOP and byte_at(text, word_end) == _SPACE:
-        speaks = read_word(text, word_end + 1, classes, folds, words)[0] & rules.IS_SPEECH
-        after = rules.SEQUEL if speaks else after  # As in: "Why?" Ann asked.
+    if mark != rules.FULL_STOP and not casual:
+        # A speaker goes on with the sentence, as in: "Why?" Ann asked. Why? said Ann.
+        named = after == rules.SUBJECT or (closed and after in (rules.CAPITAL, rules.PRONOUN_I))
+        verb = word_end + 1 if named and byte_at(text, word_end) == _SPACE else following
+        if (named or after == rules.SMALL) and (
+            read_word(text, verb, classes, folds, words)[0] & rules.IS_SPEECH
+        ):
+            after = rules.SEQUEL
+        casual = at - start > _LONGEST_CRY
     return after_marks[mark, before, after, signed(closed), signed(casual)], end
 
 
@@ -233,6 +240,35 @@ def _read_opening(text: Array, start: int, classes: Array) -> tuple[int, int]:
     return list_marker(text, bullet_end(text, tags_end(text, start, classes)[0], classes), classes)
 
 
+@helper
+def _judge_address(text: Array, at: int, tables: Tables) -> tuple[bool, int]:
+    """Do as `_judge_mark` for an address, after which writers often leave the full stop out."""
+    classes, folds, _, _, words = tables
+    end = address_end(text, at, classes)
+    if byte_at(text, end) != _SPACE or look_back(text, at, classes)[0] > rules.DIGIT:
+        return False, end
+    after = word_after(text, end + 1, classes, folds, words)[0]
+    bracketed = text[end - 1] == _GREATER and after in (rules.CAPITAL, rules.NUMBER)
+    return bracketed or after == rules.STARTER, end
+
+
+@helper
+def _sign_off_end(text: Array, start: int, tables: Tables) -> int:
+    """Give the end of a closing such as "Kind regards," at `start` if a name follows, or 0."""
+    classes, folds, _, _, words = tables
+    for comma in range(start, min(start + _LONGEST_SIGN_OFF, len(text) - 2)):
+        byte = text[unsigned(comma)]
+        if byte == _COMMA and text[comma + 1] == _SPACE:
+            closes = word_before(text, comma, classes, folds, words)[0] == rules.SIGN_OFF
+            name = word_after(text, comma + 2, classes, folds, words)[0] == rules.CAPITAL
+            # "At best, Ann" and "He wishes, Ann" close nothing.
+            usual = read_word(text, start, classes, folds, words)[0] & rules.IS_STARTER
+            return comma + 1 if closes and name and not usual else 0
+        if byte >= 0x80 or classes[unsigned(byte)] > rules.SPACE:
+            break
+    return 0
+
+
 @kernel
 def find_boundaries(
     data: Array,
@@ -257,7 +293,8 @@ def find_boundaries(
         while start < len(text):
             body, value = _read_opening(text, start, classes)
             item, casual = value or item, look(text, body, classes)[0] == rules.LOWER
-            position, end, aside, ends = body, body, 0, False
+            end = _sign_off_end(text, body, tables)
+            position, aside, ends = body, 0, end > 0
             while not ends:
                 kind, at, position = _next_candidate(text, position, classes)
                 marker = _next_item(text, body, at, value, tables) if value else 0
@@ -280,7 +317,11 @@ def find_boundaries(
                     following = skip_space(text, position, classes)[0]
                     ends = breaks + (look(text, following, classes)[0] != rules.LOWER) > 1
                 elif kind != rules.CLOSE:
-                    ends, end = _judge_mark(text, body, at, casual, tables)
+                    slashes = byte_at(text, at + 1) == _SLASH == byte_at(text, at + 2)
+                    if kind == rules.AT_SIGN or (kind == rules.COLON and slashes):
+                        ends, end = _judge_address(text, at, tables)
+                    else:
+                        ends, end = _judge_mark(text, body, at, casual, tables)
                     position = end
                     if ends:  # Unless it is in brackets, or line-break tags are to join it.
                         tag = end + (byte_at(text, end) == _SPACE)

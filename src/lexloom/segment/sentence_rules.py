@@ -22,14 +22,15 @@ from lexloom.language.codes import language_code
 # may open a sentence, and those from OPEN on may end one or change how it ends.
 LOWER, UPPER, CASELESS, DIGIT, SYMBOL, SPACE, COMMA = range(7)
 DASH, QUOTE, OPEN_QUOTE, CLOSE_QUOTE, OPEN, CLOSE, COLON, ANGLE, BULLET, EMOJI = range(7, 17)
-DOT, DOTS, BANG, STOP, NEWLINE, END = range(17, 23)
+AT_SIGN, DOT, DOTS, BANG, STOP, NEWLINE, END = range(17, 24)
 
 # The mark that might end a sentence.
 MARKS = range(8)
 FULL_STOP, EXCLAMATION, ELLIPSIS, SPACED_ELLIPSIS, FOUR_DOTS, FOREIGN_STOP, SMILEY, PAUSE = MARKS
-# The word before it, such as: rain, Mr, etc, no, 3 in German, J, p, tbd, Yahoo.
-BEFORES = range(9)
-PLAIN, LEADING, ABBREVIATION, BEFORE_NUMBER, ORDINAL, INITIAL, LETTER, SHORT, NAME = BEFORES
+# The word before it, such as: rain, Mr, etc, no, 3 in German, regards, J, p, tbd, Yahoo.
+BEFORES = range(10)
+PLAIN, LEADING, ABBREVIATION, BEFORE_NUMBER, ORDINAL, SIGN_OFF = BEFORES[:6]
+INITIAL, LETTER, SHORT, NAME = BEFORES[6:]
 # What comes after it, such as: The, Paris, I, we, rain, 12, $, "(Smith", a comma.
 AFTERS = range(9)
 STARTER, CAPITAL, PRONOUN_I, SUBJECT, SMALL, NUMBER, OTHER, ASIDE, SEQUEL = AFTERS
@@ -39,7 +40,7 @@ TINY_LINE, SHORT_LINE, FULL_LINE, LONG_LINE = FILLS = range(4)
 # A paragraph has no stops, or begins in lower case, or has stops, or also a line in lower case.
 ITEMS, CASUAL, PUNCTUATED, WRAPPED = LAYOUTS = range(4)
 
-# A listed word has one of the first five `BEFORES` in its low bits, and these flags.
+# A listed word has one of the first six `BEFORES` in its low bits, and these flags.
 ROLE, IS_STARTER, IS_SUBJECT, IS_LINK, IS_SPEECH, NEEDS_CAPITAL = 7, 8, 16, 32, 64, 128
 LONGEST_WORD = 32
 FOLDED = 0x600
@@ -51,6 +52,7 @@ _SECTIONS = {
     "leading": LEADING,
     "abbreviations": ABBREVIATION,
     "before numbers": BEFORE_NUMBER,
+    "sign-offs": SIGN_OFF,
     "starters": IS_STARTER,
     "subjects": IS_STARTER | IS_SUBJECT,
     "links": IS_LINK,
@@ -81,6 +83,7 @@ _LISTED = {
     CLOSE: ")]}）】",
     COLON: ":;",
     ANGLE: "<",
+    AT_SIGN: "@",
     BULLET: "•‣⁃◦●",
     DOT: ".",
     DOTS: "…",
@@ -91,7 +94,8 @@ _LISTED = {
 def mark_ends_sentence(mark: int, before: int, after: int, closed: bool, casual: bool) -> bool:
     """Judge a mark that white space follows.
 
-    `closed`: a quote or a bracket closes after the mark. `casual`: the sentence began in lower case.
+    `closed`: a quote or a bracket closes after the mark. `casual`: lower case may start a sentence,
+    because this one began so, or is too long to be a cry such as "Ah!".
     """
     small = after in (SUBJECT, SMALL)
     if after == SEQUEL:
@@ -115,7 +119,7 @@ def mark_ends_sentence(mark: int, before: int, after: int, closed: bool, casual:
             return after in (STARTER, CAPITAL, PRONOUN_I)
         return not small or casual or after == SUBJECT
     if closed:
-        return before in (PLAIN, SHORT, NAME) or after != NUMBER
+        return before in (PLAIN, SHORT, NAME, SIGN_OFF) or after != NUMBER
     if before == LEADING:
         return False
     if before in (ABBREVIATION, INITIAL, LETTER, ORDINAL):

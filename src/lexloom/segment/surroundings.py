@@ -12,10 +12,10 @@ from lexloom.segment import sentence_rules as rules
 _LOOK = 12  # The most quotes, brackets and spaces to look past.
 _LONGEST_ASIDE, _LONGEST_FOOTNOTE = 200, 24
 _ZERO, _SMALL_A, _CASE_BIT = ord("0"), ord("a"), 32
-_APOSTROPHES = (ord("'"), ord("’"))
+_JOINERS = tuple(map(ord, "'’`´/"))  # The last letter of "don't" or "km/h" is no initial.
 _MOUTHS = tuple(b")(DPpO/|]*")
 _LESS, _GREATER, _ROUND, _ROUND_END, _SQUARE, _SQUARE_END = b"<>()[]"
-_SPACE, _RETURN, _LINE_FEED, _HYPHEN, _SLASH, _STAR = b" \r\n-/*"
+_SPACE, _RETURN, _LINE_FEED, _HYPHEN, _SLASH, _STAR, _APOSTROPHE = b" \r\n-/*'"
 _EMOJI_GLUE = (0x200D, 0xFE0F)
 _BREAK_TAGS = tuple(
     int.from_bytes(name) for name in b"br p li ul ol div tr hr h1 h2 h3 h4 h5 h6".split()
@@ -131,7 +131,7 @@ def word_before(
     elif length == 1 and first != rules.CASELESS:
         role = rules.INITIAL if first == rules.UPPER else rules.LETTER
         kind, previous = look_back(text, start, classes)
-        if kind != rules.END and decode(text, previous)[0] in _APOSTROPHES:
+        if kind != rules.END and decode(text, previous)[0] in _JOINERS:
             role = rules.PLAIN if look_back(text, previous, classes)[0] <= rules.DIGIT else role
     elif first == rules.UPPER:
         role = rules.NAME
@@ -211,7 +211,7 @@ def smiley_end(text: Array, start: int, classes: Array) -> int:
     if kind == rules.ANGLE and byte_at(text, end) == _ZERO + 3:
         end += 1
     elif kind == rules.COLON:
-        end += byte_at(text, end) == _HYPHEN or byte_at(text, end) == _APOSTROPHES[0]
+        end += byte_at(text, end) == _HYPHEN or byte_at(text, end) == _APOSTROPHE
         mouth = byte_at(text, end)
         if mouth not in _MOUTHS:
             return start
@@ -283,6 +283,19 @@ def footnote_end(text: Array, start: int, spaced: bool, classes: Array) -> int:
             if byte < _SPACE or (spaced and byte > _ZERO + 9):
                 break
     return start
+
+
+@helper
+def address_end(text: Array, position: int, classes: Array) -> int:
+    """Give the end of the URL or e-mail address that runs through `position`, with any ">"."""
+    end = position + 1
+    while _SPACE < byte_at(text, position) < 0x80 and byte_at(text, position) != _LESS:
+        byte, position = byte_at(text, position), position + 1
+        if classes[byte] <= rules.DIGIT or byte in (_SLASH, _GREATER):
+            end = position
+        elif position > end + 3:  # Only a few marks stand together in an address.
+            break
+    return end
 
 
 @helper
