@@ -14,5 +14,7 @@ def run():
         first = process_seconds(*analyze, runs=1, NUMBA_CACHE_DIR=folder)
         at_most("analyze, the sample, first run ever", first, " s", 20, 8)
         at_most("analyze, the sample", process_seconds(*analyze), " s", 3, 1.5)
-        posts = process_seconds(*analyze, DATA / "20newsgroups", "--text", "text", "--label", "label")
+        posts = process_seconds(
+            *analyze, DATA / "20newsgroups", "--text", "text", "--label", "label"
+        )
         at_most("analyze, 20 Newsgroups", posts, " s", 8, 4)

@@ -21,7 +21,7 @@ CORPORA = {
     "Wikipedia": ["wikipedia_en/articles"],
     "SMS": ["sms_spam/all"],
 }
-SECONDS_A_SIDE = 4.0
+SECONDS_A_SIDE = 2.5
 
 misses = []
 
@@ -36,7 +36,7 @@ def column(corpus, name="text"):
 def seconds(work, calls=1):
     """Give the median time of a call: of up to nine runs, or of one if that is very slow."""
     times = []
-    while len(times) < 9 and (sum(times) < SECONDS_A_SIDE or (len(times) < 3 and times[0] < 8)):
+    while len(times) < 9 and (sum(times) < SECONDS_A_SIDE or (len(times) < 3 and times[0] < 3.5)):
         gc.collect()
         start = time.perf_counter()
         for _ in range(calls):

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.compare import duplicates, neighbours, postings
+from lexloom.compare import duplicates, neighbours
 
 texts = st.lists(st.lists(st.sampled_from("aaabbcdefg"), max_size=7).map(" ".join), max_size=25)
 weightings = st.sampled_from(
@@ -20,7 +20,6 @@ weightings = st.sampled_from(
 
 @pytest.fixture
 def small_batches(tiny_blocks, monkeypatch):
-    monkeypatch.setattr(postings, "BLOCK", 64)
     monkeypatch.setattr(neighbours, "_QUERIES_AT_ONCE", 7)
     monkeypatch.setattr(duplicates, "_ROWS_AT_ONCE", 5)
 

@@ -15,7 +15,7 @@ texts = st.lists(
 )
 
 
-def bm25(documents, query, k1=1.5, b=0.75):
+def bm25(documents, query, k1=1.2, b=0.75):
     bags = [Counter(word for word in text.split() if word != "the") for text in documents]
     mean = np.mean([bag.total() for bag in bags])
 

@@ -1,6 +1,6 @@
 """Search by BM25."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -102,15 +102,16 @@ class Index(TextSource):
         `explain` adds `terms`, a dict of what each word of the query gave to the score.
         """
         k, allowed = whole_number("k", k), self._allowed(where)
-        stream, asked = replay(self._token_steps, queries)
-        counts = self._count.apply(stream).rows
-        rows = counts.with_values(counts.values.astype(np.float64))
+        queries = list(queries) if explain and isinstance(queries, Iterator) else queries
+        counts, asked = replay(self._steps_to_counts, queries)
+        rows = counts.rows.with_values(counts.rows.values.astype(np.float64))
         best = self._space.nearest(SparseSpace(rows), k, allowed)
         table = neighbour_table(best, asked.index, self._documents.index)
         if snippets is False and not flag("explain", explain):
             return table
         hits = Hits(best, rows, self._space.rows)
         if explain:
+            stream, _ = replay(self._token_steps, queries)
             table["terms"] = pd.Series(
                 hits.contributions(stream, self._count.columns_of(stream)), dtype=object
             )
@@ -143,6 +144,10 @@ class Index(TextSource):
         step = self._recipe.find(Count)
         assert step
         return step
+
+    @lazy
+    def _steps_to_counts(self) -> list[Step]:
+        return self._recipe.replayed[:-1]
 
     @lazy
     def _token_steps(self) -> list[Step]:

@@ -8,6 +8,9 @@ from lexloom.core.documents import Documents
 from lexloom.core.errors import InputTypeError
 from lexloom.core.texts import Texts, as_strings
 from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.short_route import LONGEST, count_short, has_short_route
+
+_ONE = Documents(1)
 
 
 class TextSource(Collection):
@@ -20,6 +23,9 @@ class TextSource(Collection):
 
 def replay(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents]:
     """Give what the last step makes of `texts`, and their names and metadata."""
+    text = texts[0] if isinstance(texts, list) and len(texts) == 1 else texts
+    if isinstance(text, str) and len(text) <= LONGEST and has_short_route(steps):
+        return count_short(steps, text), _ONE
     data, documents, steps = prepare(steps, texts)
     for step in steps:
         data = step.apply(data)

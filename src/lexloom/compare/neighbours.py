@@ -6,18 +6,20 @@ are then scored again in double precision, which settles their order.
 
 import numpy as np
 
-from lexloom.compare.postings import Postings
+from lexloom.compare.postings import BLOCK, Postings
 from lexloom.compare.products import pair_products
 from lexloom.core import progress
 from lexloom.core.arrays import Array, check_memory, frozen
-from lexloom.core.compiled import helper, kernel, unsigned
+from lexloom.core.compiled import helper, kernel, prefetch, unsigned
+from lexloom.core.lanes import LANES, weighted_sum
 from lexloom.core.ranking import best_of_rows, clear, offer_all
 from lexloom.core.rows import Rows, stack_rows
-from lexloom.core.threads import run_parts
+from lexloom.core.threads import run_parts, thread_count
 
 SPARE = 3
 
-_QUERIES_AT_ONCE = 256  # They share each block of dense columns while it is in the cache.
+_QUERIES_AT_ONCE = 256  # They share each block of dense columns while it is in the large cache,
+_TILE = 32  # and so many share each strip of it while that is in the small one.
 
 
 def check_answer(queries: int, k: int) -> None:
@@ -32,59 +34,87 @@ def nearest_rows(
 
     With `itself`, the queries are the documents, and none is its own neighbour.
     """
-    k = min(k, max(len(documents), 1))
-    check_answer(len(queries), k)
+    count, k = len(queries), min(k, max(len(documents), 1))
+    check_answer(count, k)
     room, allowed = k + SPARE, frozen(allowed)
-    index = (postings.slots, postings.dense, postings.starts, postings.documents, postings.weights)
+    step = min(_QUERIES_AT_ONCE, max(-(-count // thread_count()), _TILE))
 
     def answer(first: int) -> Rows:
-        part = queries.between(first, min(first + _QUERIES_AT_ONCE, len(queries)))
-        scores, items = np.empty(len(part) * room), np.empty(len(part) * room, np.int32)
-        scratch = (
-            np.empty(len(part.values), np.int64),
-            np.empty(postings.dense.shape[2], np.float32),
-        )
-        own = first if itself else -len(part)
+        part = queries.between(first, min(first + step, count))
+        size, stored = len(part), len(part.values)
+        scores, items = np.empty(size * room), np.empty(size * room, np.int32)
+        sums = np.empty(
+            (min(size, _TILE), BLOCK + LANES // 4), np.float32
+        )  # Padded off one cache set.
+        scratch = (np.empty(3 * stored + size, np.int64), np.empty(stored, np.float32), sums)
+        own = first if itself else -size
         _score(
-            part.values, part.columns, part.offsets, own, allowed, *index, *scratch, scores, items
+            part.values,
+            part.columns,
+            part.offsets,
+            own,
+            allowed,
+            *postings,
+            *scratch,
+            scores,
+            items,
         )
         offsets = np.arange(0, len(items) + 1, room)
-        exact = Rows(pair_products(part, documents, items, offsets), items, offsets, len(documents))
-        advance(len(part))
-        return best_of_rows(exact, k)
+        exact = pair_products(part, documents, items, offsets)
+        advance(size)
+        return best_of_rows(Rows(exact, items, offsets, len(documents)), k)
 
-    with progress.task("Comparing", len(queries)) as advance:
-        return stack_rows(run_parts(answer, range(0, max(len(queries), 1), _QUERIES_AT_ONCE)))
+    with progress.task("Comparing", count) as advance:
+        return stack_rows(run_parts(answer, range(0, max(count, 1), step)))
 
 
 @helper
-def _add_columns(sums: Array, dense: Array, values: Array, terms: Array, slots: Array) -> bool:
-    """Add a query's dense columns to `sums`, four in each pass; tell whether it has any."""
-    slot_0 = slot_1 = slot_2 = slot_3 = waiting = 0
-    weight_0 = weight_1 = weight_2 = weight_3 = np.float32(0)
-    any_dense = False
-    for index in range(len(terms)):
-        slot = slots[unsigned(terms[index])]
-        if slot >= 0:
-            slot_0, slot_1, slot_2, slot_3 = slot, slot_0, slot_1, slot_2
-            weight_0, weight_1, weight_2, weight_3 = (
-                np.float32(values[index]),
-                weight_0,
-                weight_1,
-                weight_2,
-            )
-            waiting += 1
-            any_dense = True
-        if waiting == 4 or (waiting and index == len(terms) - 1):
-            a, b, c, d = dense[slot_0], dense[slot_1], dense[slot_2], dense[slot_3]
-            for place in range(len(sums)):
-                sums[place] += (weight_0 * a[place] + weight_1 * b[place]) + (
-                    weight_2 * c[place] + weight_3 * d[place]
+def _sort_terms(
+    values: Array,
+    terms: Array,
+    offsets: Array,
+    slots: Array,
+    starts: Array,
+    notes: Array,
+    factors: Array,
+) -> None:
+    """Put each query's dense terms first, and note their slots, or else where their lists lie."""
+    stored = len(terms)
+    for query in range(len(offsets) - 1):
+        front, back = offsets[query], offsets[query + 1]
+        for index in range(offsets[query], offsets[query + 1]):
+            term = terms[index]
+            if slots[term] >= 0:
+                notes[front], factors[front] = slots[term] * LANES, values[index]
+                front += 1
+            else:
+                back -= 1
+                notes[stored + 2 * back], notes[stored + 2 * back + 1] = (
+                    starts[term],
+                    starts[term + 1],
                 )
-            slot_0 = slot_1 = slot_2 = slot_3 = slot_0
-            weight_0 = weight_1 = weight_2 = weight_3 = np.float32(0)
-            waiting = 0
-    return any_dense
+                factors[back] = values[index]
+        notes[3 * stored + query] = front
+
+
+@helper
+def _add_lists(
+    sums: Array, first: int, cursors: Array, factors: Array, documents: Array, weights: Array
+) -> bool:
+    """Follow lists through the block that starts at document `first`; tell whether any is in it."""
+    touched = False
+    for index in range(len(factors)):
+        prefetch(documents, cursors[unsigned(2 * index)])
+        prefetch(weights, cursors[unsigned(2 * index)])
+    for index in range(len(factors)):
+        start, stop = cursors[unsigned(2 * index)], cursors[unsigned(2 * index + 1)]
+        place, factor = start, factors[index]
+        while place < stop and documents[unsigned(place)] - first < BLOCK:
+            sums[unsigned(documents[unsigned(place)] - first)] += factor * weights[unsigned(place)]
+            place += 1
+        cursors[unsigned(2 * index)] = place
+        touched |= place > start
+    return touched
 
 
 @kernel
@@ -99,39 +129,42 @@ def _score(
     starts: Array,
     documents: Array,
     weights: Array,
-    cursors: Array,
+    notes: Array,
+    factors: Array,
     sums: Array,
     scores: Array,
     items: Array,
 ) -> None:
     """Fill an equal part of `scores` and `items` with each query's heap of best documents.
 
-    The first query is document `own`. `cursors` is scratch for how far each of the queries'
-    terms has got in its list, and `sums` for a block's scores.
+    The first query is document `own`. `notes`, `factors` and `sums` are scratch.
     """
-    queries = len(offsets) - 1
+    queries, stored = len(offsets) - 1, len(terms)
+    cursors, splits = notes[stored:], notes[3 * stored :]
     clear(scores, items)
-    for index in range(len(terms)):
-        cursors[index] = starts[terms[index]]
-    touched = True
-    for block in range(len(dense)):
-        first = block * len(sums)
-        for query in range(queries):
-            if touched:
-                for place in range(len(sums)):
-                    sums[place] = 0
-            start, end = offsets[query], offsets[query + 1]
-            touched = _add_columns(sums, dense[block], values[start:end], terms[start:end], slots)
-            for index in range(start, end):
-                place, stop = cursors[unsigned(index)], starts[unsigned(terms[unsigned(index)] + 1)]
-                value = np.float32(values[unsigned(index)])
-                while place < stop and documents[unsigned(place)] < first + len(sums):
-                    sums[unsigned(documents[unsigned(place)] - first)] += (
-                        value * weights[unsigned(place)]
+    _sort_terms(values, terms, offsets, slots, starts, notes, factors)
+    for first in range(0, len(allowed), BLOCK):
+        strips = min(BLOCK // LANES, len(dense) - first // LANES)
+        for tile in range(0, queries, _TILE):
+            last = min(tile + _TILE, queries)
+            for strip in range(strips):
+                columns = dense[unsigned(first // LANES + strip)]
+                for query in range(tile, last):
+                    begin, end = offsets[unsigned(query)], splits[unsigned(query)]
+                    row = sums[unsigned(query - tile)]
+                    weighted_sum(columns, notes, factors, begin, end, row, strip * LANES)
+            for query in range(tile, last):
+                split, end, row = splits[query], offsets[query + 1], sums[query - tile]
+                lists = cursors[2 * split : 2 * end]
+                touched = _add_lists(row, first, lists, factors[split:end], documents, weights)
+                if touched or split > offsets[query]:
+                    room = len(items) // queries
+                    heap = slice(query * room, (query + 1) * room)
+                    offer_all(
+                        row[: strips * LANES],
+                        first,
+                        own + query,
+                        allowed,
+                        scores[heap],
+                        items[heap],
                     )
-                    place += 1
-                touched |= place > cursors[unsigned(index)]
-                cursors[unsigned(index)] = place
-            if touched:
-                heap = slice(query * (len(items) // queries), (query + 1) * (len(items) // queries))
-                offer_all(sums, first, own + query, allowed, scores[heap], items[heap])

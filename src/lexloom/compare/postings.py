@@ -1,30 +1,30 @@
 """An inverted index of sparse rows, for scoring a query against all of them at once."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from lexloom.core.arrays import Array, frozen, offsets_of
 from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.lanes import LANES, aligned_zeros
 from lexloom.core.phrases import places_of
 from lexloom.core.rows import Rows
 from lexloom.core.threads import run_parts, share_rows
 
-BLOCK = 2048
-"""Documents are scored this many at a time, so that their sums stay in the fastest cache."""
+BLOCK = 4096
+"""Documents are scored this many at a time, so that their sums stay in the cache."""
 
 DENSE_SHARE = 1 / 10
 """From this share of the documents on, adding a whole column at once beats following a list."""
 
 
-@dataclass(frozen=True, eq=False)
-class Postings:
+class Postings(NamedTuple):
     """Each term's weights, in single precision: a dense column if it is common, or else a list."""
 
     slots: Array
     """Each term's dense column, or -1."""
     dense: Array
-    """By block of documents, then by slot."""
+    """A row for each strip of `LANES` documents, in which each slot has `LANES` places."""
     starts: Array
     documents: Array
     weights: Array
@@ -38,8 +38,7 @@ class Postings:
         common = np.flatnonzero(totals >= max(dense_share * len(rows), 64))
         sizes[:, common] = totals[common] = 0
         slots, starts = places_of(common, rows.width), offsets_of(totals)
-        block = min(BLOCK, -(-max(len(rows), 1) // 64) * 64)
-        dense = np.zeros((-(-len(rows) // block), len(common), block), np.float32)
+        dense = aligned_zeros(-(-len(rows) // LANES), len(common) * LANES)
         documents, weights = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
         places = starts[:-1] + sizes.cumsum(axis=0) - sizes
         source, target = (rows.values, rows.columns, rows.offsets), (dense, documents, weights)
@@ -64,11 +63,11 @@ def _invert(
 ) -> None:
     """File the rows `first` to `last`. `places` is where each term's list goes on."""
     for row in range(first, last):
-        block, inside = dense[row // dense.shape[2]], unsigned(row % dense.shape[2])
+        strip, lane = dense[row // LANES], row % LANES
         for index in range(offsets[row], offsets[row + 1]):
             term = unsigned(columns[unsigned(index)])
             if slots[term] >= 0:
-                block[unsigned(slots[term]), inside] = values[unsigned(index)]
+                strip[unsigned(slots[term] * LANES + lane)] = values[unsigned(index)]
             else:
                 place = unsigned(places[term])
                 documents[place], weights[place] = row, values[unsigned(index)]

@@ -13,6 +13,9 @@ from lexloom.core.arrays import Array, lengths_of, owners_of
 from lexloom.core.ranking import ranks_in, without_zeros
 from lexloom.core.rows import Rows
 from lexloom.core.stored import lazy
+from lexloom.core.tables import quick_table
+
+_NEIGHBOUR_COLUMNS = pd.Index(["query", "rank", "document", "score"])
 
 
 class Space(Protocol):
@@ -90,13 +93,8 @@ def group_leaders(space: Space, threshold: float) -> Array:
 
 def neighbour_table(best: Rows, queries: pd.Index, documents: pd.Index) -> pd.DataFrame:
     """List each query's documents by name."""
-    columns = {
-        "query": _names_at(queries, owners_of(best.offsets)),
-        "rank": ranks_in(best),
-        "document": _names_at(documents, best.columns),
-        "score": best.values,
-    }
-    return pd.DataFrame(columns, copy=False)
+    asked, found = _names_at(queries, owners_of(best.offsets)), _names_at(documents, best.columns)
+    return quick_table(_NEIGHBOUR_COLUMNS, [asked, ranks_in(best), found, best.values])
 
 
 def pair_table(pairs: Rows, names: pd.Index) -> pd.DataFrame:
@@ -108,5 +106,11 @@ def pair_table(pairs: Rows, names: pd.Index) -> pd.DataFrame:
 
 
 def _names_at(names: pd.Index, rows: Array) -> Any:
-    is_default = isinstance(names, pd.RangeIndex) and (names.start, names.step) == (0, 1)
-    return rows.astype(np.int64) if is_default else names.array.take(rows)
+    is_default = isinstance(names, pd.RangeIndex) and names.start == 0 and names.step == 1
+    if is_default:
+        return rows.astype(np.int64)
+    return (
+        names.to_numpy()[rows]
+        if isinstance(names.dtype, np.dtype) and names.dtype.kind in "iuf"
+        else names.array.take(rows)
+    )

@@ -24,7 +24,7 @@ def lengths_of(offsets: Array) -> Array:
 
 def owners_of(offsets: Array) -> Array:
     """Give the row of each value."""
-    return np.repeat(np.arange(len(offsets) - 1), lengths_of(offsets))
+    return np.arange(len(offsets) - 1).repeat(lengths_of(offsets))
 
 
 def take_rows(offsets: Array, rows: Array) -> tuple[Array, Array]:

@@ -62,19 +62,21 @@ def helper(function: Function) -> Function:
     )
 
 
-def _element_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.gep(array.data, [arguments[1]])
+def span_pointer(
+    context: Any, builder: Any, kind: Any, array: Any, index: Any, count: int, value: Any
+) -> Any:
+    """In an intrinsic, point to `count` elements of an array as one value of an LLVM type."""
+    view = context.make_array(kind)(context, builder, array)
+    if context.enable_boundscheck and count:
+        for end in (index, builder.add(index, index.type(count - 1))):
+            cgutils.do_boundscheck(context, builder, end, view.nitems)
+    return builder.bitcast(builder.gep(view.data, [index]), value.as_pointer())
 
 
 def _eight_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    """Give a pointer to the 64 bits at a position of a byte array."""
-    if context.enable_boundscheck:
-        array = context.make_array(signature.args[0])(context, builder, arguments[0])
-        for index in (arguments[1], builder.add(arguments[1], arguments[1].type(7))):
-            cgutils.do_boundscheck(context, builder, index, array.nitems)
-    address = _element_address(context, builder, signature, arguments)
-    return builder.bitcast(address, ir.IntType(64).as_pointer())
+    return span_pointer(
+        context, builder, signature.args[0], arguments[0], arguments[1], 8, ir.IntType(64)
+    )
 
 
 def _read_eight(_typing: Any, data: Any, _position: Any) -> Any:
@@ -95,12 +97,13 @@ def _write_eight(_typing: Any, data: Any, _position: Any, _value: Any) -> Any:
 
 def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        address = _element_address(context, builder, signature, arguments)
+        pointer = span_pointer(
+            context, builder, array, arguments[0], arguments[1], 0, ir.IntType(8)
+        )
         number = ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
         for_reading, all_caches, as_data = number(0), number(3), number(1)
-        pointer = builder.bitcast(address, cgutils.voidptr_t)
         builder.call(function, [pointer, for_reading, all_caches, as_data])
         return context.get_dummy_value()
 

@@ -2,27 +2,35 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen, lengths_of, offsets_of
-from lexloom.core.compiled import helper, kernel
+from lexloom.core.arrays import Array, frozen, offsets_of
+from lexloom.core.compiled import helper, kernel, unsigned
+from lexloom.core.lanes import LANES, any_above
 from lexloom.core.rows import Rows
 from lexloom.core.threads import run_parts, share_rows
-
-_STRIDE = 64
 
 
 def ranks_in(rows: Rows) -> Array:
     """Number the values of each row from 1."""
-    return np.arange(1, len(rows.values) + 1) - rows.spread(rows.offsets[:-1])
+    positions = np.arange(1, len(rows.values) + 1)
+    return positions if len(rows) == 1 else positions - rows.spread(rows.offsets[:-1])
 
 
 def best_of_rows(rows: Rows, k: int) -> Rows:
     """Give each row's `k` highest values above zero, best first."""
     k = min(k, max(rows.width, 1))
-    room = offsets_of(np.minimum(lengths_of(rows.offsets), k))
-    scores, items = np.zeros(room[-1]), np.empty(room[-1], np.int32)
-    source = (rows.values.astype(np.float64, copy=False), rows.columns, rows.offsets)
-    run_parts(lambda part: _rank(*source, *part, scores, items, room), share_rows(rows.offsets))
-    return without_zeros(Rows(scores, items, room, rows.width))
+    room = min(len(rows) * k, len(rows.values))
+    scores, items = np.empty(room), np.empty(room, np.int32)
+    offsets = np.empty(len(rows.offsets), np.int64)
+    size = _rank(
+        rows.values.astype(np.float64, copy=False),
+        rows.columns,
+        rows.offsets,
+        k,
+        scores,
+        items,
+        offsets,
+    )
+    return Rows(scores[:size], items[:size], offsets, rows.width)
 
 
 def best_of_table(
@@ -94,15 +102,13 @@ def offer_all(
     sums: Array, first: int, own: int, allowed: Array, scores: Array, items: Array
 ) -> None:
     """Offer the documents from `first` on to a heap. Most stretches hold nothing good enough."""
-    for start in range(0, len(sums), _STRIDE):
-        stretch, worst, better = sums[start : start + _STRIDE], np.float32(scores[0]), False
-        for place in range(len(stretch)):
-            better |= stretch[place] > worst
-        if better:
-            for place in range(len(stretch)):
-                document = first + start + place
-                if stretch[place] > worst and document != own and allowed[document]:
-                    offer(scores, items, stretch[place], document)
+    for start in range(0, len(sums), LANES):
+        worst = np.float32(scores[0])
+        if start + LANES > len(sums) or any_above(sums, start, worst):
+            for place in range(start, min(start + LANES, len(sums))):
+                score = sums[unsigned(place)]
+                if score > worst and first + place != own and allowed[first + place]:
+                    offer(scores, items, score, first + place)
 
 
 @helper
@@ -116,22 +122,21 @@ def finish(scores: Array, items: Array) -> None:
 
 @kernel
 def _rank(
-    values: Array,
-    columns: Array,
-    offsets: Array,
-    first: int,
-    last: int,
-    scores: Array,
-    items: Array,
-    room: Array,
-) -> None:
-    """Write the best values of the rows `first` to `last` to the places that `room` marks."""
-    for row in range(first, last):
-        best, chosen = scores[room[row] : room[row + 1]], items[room[row] : room[row + 1]]
+    values: Array, columns: Array, offsets: Array, k: int, scores: Array, items: Array, ends: Array
+) -> int:
+    """Write each row's `k` best values above zero, and the offsets of those; give their number."""
+    size = ends[0] = 0
+    for row in range(len(offsets) - 1):
+        room = min(k, offsets[row + 1] - offsets[row])
+        best, chosen = scores[size : size + room], items[size : size + room]
         clear(best, chosen)
         for index in range(offsets[row], offsets[row + 1]):
             offer(best, chosen, values[index], columns[index])
         finish(best, chosen)
+        for place in range(room):
+            size += best[place] > 0
+        ends[row + 1] = size
+    return size
 
 
 @kernel

@@ -1,6 +1,7 @@
 """Giving each distinct string a number: the hash table behind words, n-grams and look-ups."""
 
 import secrets
+from itertools import accumulate
 
 import numpy as np
 
@@ -65,6 +66,14 @@ class Vocabulary:
         parts = share_rows(strings.offsets)
         run_parts(lambda rows: self._visit(strings, kinds, *rows, ids, adding=False), parts)
         return ids
+
+    def find_few(self, words: list[str]) -> list[int]:
+        """Do as `find` for a short list, with as little set-up as can be."""
+        encoded, ids = list(map(str.encode, words)), np.empty(len(words), np.int32)
+        edges = np.array([0, *accumulate(map(len, encoded))], np.int64).repeat(2)[1:-1]
+        data = np.frombuffer(b"".join(encoded), np.uint8)
+        self.number_spans(data, edges, np.zeros(len(words), np.uint8), ids, adding=False)
+        return ids.tolist()
 
     def number_spans(
         self, data: Array, edges: Array, kinds: Array, ids: Array, adding: bool = True

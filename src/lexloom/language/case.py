@@ -13,6 +13,8 @@ def lower_word(word: str, language: str) -> str:
     """Do as `str.lower`, with the Turkish rule for I, and straighten the apostrophe."""
     if language in _DOTLESS:
         word = word.replace("İ", "i").replace("I", "ı")
+    if word.isascii():
+        return word.lower()
     return unicodedata.normalize("NFC", word.lower().replace("’", "'"))
 
 

@@ -28,5 +28,7 @@ def lemma_as(word: str, pos: str | None) -> str:
     lower = word.lower()
     for tag, ending in inflections.items():
         if lower.endswith(ending) and (lemma := lemma_of(word, tag)) != lower:
-            return lemma
+            # The rules would also take an ending off "clever" and "honest".
+            is_doubtful = tag[:2] in ("JJ", "RB") and lemma[:2] == lower[:2]
+            return lower if is_doubtful and lemma_of(lower) == lower else lemma
     return lower

@@ -65,6 +65,13 @@ def _lemmatizers() -> dict[str | None, Lemmatizer]:
         tables[tag][form] = lemma
     for tag, model in INFLECTED_LIKE.items():
         tables[tag] = tables[model].copy()
+    # The tagger may miss a rare irregular plural, such as "geese", which can be nothing else.
+    words = _common_words()
+    tables["NN"] |= {
+        form: lemma
+        for form, lemma in tables["NNS"].items()
+        if form[-1] != "s" and form not in words
+    }
     for line in _read("function_words.tsv").splitlines():
         tags, forms, lemma = line.split("\t")
         for tag in tags.split():

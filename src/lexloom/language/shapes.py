@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import regex
 
 from lexloom.core.arrays import Array
 from lexloom.core.characters import count_characters
@@ -12,11 +13,17 @@ from lexloom.core.strings import Strings
 _WORD_CHARACTER = (
     r"[\p{L}\p{N}\p{WB=ALetter}\p{Emoji_Presentation}\ufe0f[\p{Emoji}--[\x00-\u25ff]]]"
 )
+_has_word_character = regex.compile(_WORD_CHARACTER, regex.V1).search
 
 
 def is_word(tokens: Strings) -> Array:
     """Mark the tokens that hold a letter, a number or an emoji."""
     return count_characters(tokens, _WORD_CHARACTER) > 0
+
+
+def is_one_word(token: str) -> bool:
+    """Do as `is_word` for one token."""
+    return token.isalnum() or _has_word_character(token) is not None
 
 
 def is_alphabetic(tokens: Strings) -> Array:

@@ -9,11 +9,12 @@ from lexloom.core.errors import InputError, warn
 from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
 from lexloom.language import lemmas, other_lemmas, stems, tagger
+from lexloom.language.case import lower_word
 from lexloom.language.codes import language_name
 from lexloom.language.spelling import respelled
 from lexloom.language.tagged_stream import with_tags
 from lexloom.recipe.base import learned
-from lexloom.recipe.token_steps import TokenStep
+from lexloom.recipe.token_steps import TokenStep, WordStep
 from lexloom.segment.pieces import split_tokens
 from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import token_positions
@@ -44,7 +45,7 @@ class ModelStep(TokenStep):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Stem(ModelStep):
+class Stem(ModelStep, WordStep):
     """Lower-cases and stems."""
 
     algorithm: str = "snowball"
@@ -55,6 +56,16 @@ class Stem(ModelStep):
         self.originals(data)
         return respelled(
             data.but(lowered=True, stemmer=stems.stemmer_name(self.algorithm, self.language))
+        )
+
+    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
+        words = [lower_word(word, language) for word in forms]
+        return dict(
+            zip(
+                forms,
+                stems.stem_words(words, stems.stemmer_name(self.algorithm, language)),
+                strict=True,
+            )
         )
 
     def _installed(self) -> str:

@@ -81,6 +81,10 @@ class Count(Step):
         """Give each entry's column, or -1."""
         return np.where(stream.hidden == 0, self._table.find(spelled(stream.forms)), -1)
 
+    def columns_of_words(self, words: list[str]) -> list[int]:
+        """Give each word's column, or -1."""
+        return self._table.find_few(words)
+
     def fit(self, data: Stream) -> tuple[Self, Counts]:
         return self.fit_and_prune(data)[:2]
 
@@ -193,7 +197,7 @@ class Tfidf(Weighting):
 class Bm25(Weighting):
     """Weighs by Okapi BM25, with Lucene's idf, which is never negative."""
 
-    k1: float = 1.5
+    k1: float = 1.2
     b: float = 0.75
     idf_values: Array = learned()
     mean_length: float = learned()

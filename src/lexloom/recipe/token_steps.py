@@ -72,7 +72,15 @@ class TokenStep(Step):
         return stream.originals
 
 
-class Words(TokenStep):
+class WordStep(TokenStep):
+    """A step that can also work on a few words without a stream."""
+
+    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
+        """Change or drop the forms of distinct untagged words, which are keyed by how they were typed."""
+        raise NotImplementedError
+
+
+class Words(WordStep):
     """Drops punctuation and symbols."""
 
     verb = "words"
@@ -80,8 +88,11 @@ class Words(TokenStep):
     def apply(self, data: Stream) -> Stream:
         return data.hide(~shapes.is_word(spelled(data.forms)) & (data.kinds != EMOTICON))
 
+    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
+        return {word: form for word, form in forms.items() if shapes.is_one_word(form)}
 
-class Lower(TokenStep):
+
+class Lower(WordStep):
     """Lower-cases."""
 
     verb = "lower"
@@ -89,9 +100,12 @@ class Lower(TokenStep):
     def apply(self, data: Stream) -> Stream:
         return data.but(forms=lower(spelled(data.forms), data.language), lowered=True)
 
+    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
+        return {word: lower_word(form, language) for word, form in forms.items()}
+
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DropStopwords(TokenStep):
+class DropStopwords(WordStep):
     """Drops the words of a list, whatever their case and whatever they have become since."""
 
     words: str | tuple[str, ...] | None = None
@@ -144,6 +158,16 @@ class DropStopwords(TokenStep):
             spared = _table_of([lower_word(word, data.language) for word in self.keep])
             listed &= (spared.find(words) < 0) & (spared.find(wholes or words) < 0)
         return data.hide(listed, STOPWORD)
+
+    @lazy
+    def _set(self) -> frozenset[str]:
+        return frozenset(self.resolved)
+
+    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
+        listed = self._set
+        return {
+            word: form for word, form in forms.items() if lower_word(word, language) not in listed
+        }
 
 
 @dataclass(frozen=True, eq=False, repr=False)

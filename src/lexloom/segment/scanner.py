@@ -9,7 +9,7 @@ from lexloom.core import progress
 from lexloom.core.arrays import Array, frozen, lengths_of, offsets_of
 from lexloom.core.compiled import helper, kernel, signed, unsigned
 from lexloom.core.numbering import Numbering
-from lexloom.core.strings import Strings, decode
+from lexloom.core.strings import Strings, decode, well_formed
 from lexloom.core.threads import run_parts, share_rows, split_rows
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.segment.automaton import ACCEPT, EDGE_COUNT, KIND_SHIFT, OUTSIDE, STUCK, Automaton
@@ -94,6 +94,20 @@ def find_spans(texts: Strings, automaton: Automaton) -> tuple[Array, Array, Arra
     found = [block for part in run_parts(scan_part, share_rows(pieces)) for block in part]
     edges, kinds = found[0] if len(found) == 1 else map(np.concatenate, zip(*found, strict=True))
     return edges, kinds, _by_text(counts, pieces, texts)
+
+
+def short_scan(text: str, automaton: Automaton) -> Iterator[tuple[bytes, int]]:
+    """Give the tokens of one text with their kinds, with as little set-up as can be."""
+    data = well_formed(text).encode()
+    if len(data) > BLOCK:
+        edges, kinds, _ = find_spans(Strings.from_bytes([data]), automaton)
+    else:
+        edges, kinds = np.empty(2 * len(data) + 2, np.int64), np.empty(len(data) + 1, np.uint8)
+        source = (np.frombuffer(data, np.uint8), frozen(np.array((0, len(data)))))
+        tables = (automaton.classes, automaton.table, automaton.restarts)
+        kinds = kinds[: _find_tokens(*source, *tables, edges, kinds, np.empty(1, np.int64))]
+    places = iter(edges[: 2 * len(kinds)].tolist())
+    return zip([data[start : next(places)] for start in places], kinds.tolist(), strict=True)
 
 
 def tokens_before(texts: Strings, automaton: Automaton, places: Array) -> Array:

@@ -27,7 +27,7 @@ from lexloom.core.threads import split_rows
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.segment.automaton import Automaton, build
 from lexloom.segment.pieces import pieces_of, split_tokens
-from lexloom.segment.scanner import BLOCK, Scanned, find_spans, scan, tokens_before
+from lexloom.segment.scanner import BLOCK, Scanned, find_spans, scan, short_scan, tokens_before
 from lexloom.segment.styles import STYLES
 from lexloom.segment.syntax import UnsupportedError, parse
 
@@ -114,15 +114,21 @@ def tokenize(source: Source, language: str, with_spans: bool = False) -> Stream:
 
 def treebank_words(text: str, language: str) -> list[str]:
     """Cut one text in the treebank style. For a sentence, a stream would cost more than it saves."""
-    strings = Strings.from_list([text])
-    edges, kinds, _ = find_spans(strings, style_automaton("treebank"))
-    data, places = strings.data.tobytes(), iter(edges.tolist())
-    spans = zip(places, places, kinds.tolist(), strict=True)
     return [
         piece
-        for start, end, kind in spans
-        for piece in _treebank_pieces(data[start:end], kind, language)
+        for token, kind in short_scan(text, style_automaton("treebank"))
+        for piece in _treebank_pieces(token, kind, language)
     ]
+
+
+def plain_tokens(text: str) -> list[str]:
+    """Cut one text in the unicode style, likewise."""
+    tokens = [
+        token.decode()
+        for token, kind in short_scan(text, style_automaton("unicode"))
+        if kind != BLANK_LINE
+    ]
+    return tokens if text.isascii() else list(map(nfc, tokens))
 
 
 @lru_cache(1 << 14)

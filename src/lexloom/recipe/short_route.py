@@ -1,0 +1,48 @@
+"""Taking one short text through simple steps as a list of `str`.
+
+Setting up a stream's arrays takes ten times as long as a query's few words do. The steps use the
+same rules on either route, and a property test holds the two together.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+
+from lexloom.core.rows import Counts, Rows
+from lexloom.recipe.base import Step
+from lexloom.recipe.matrix_steps import Count
+from lexloom.recipe.token_steps import Tokenize, WordStep
+from lexloom.segment.tokenizer import plain_tokens
+
+LONGEST = 1200
+
+
+def has_short_route(steps: Sequence[Step]) -> bool:
+    """Tell whether steps tokenize plainly, then only respell or drop single words, then count."""
+    first, middle, last = steps[0], steps[1:-1], steps[-1]
+    is_plain = isinstance(first, Tokenize) and (first.style, first.pattern) == ("unicode", None)
+    return (
+        is_plain and isinstance(last, Count) and all(isinstance(step, WordStep) for step in middle)
+    )
+
+
+def count_short(steps: Sequence[Step], text: str) -> Counts:
+    """Give what replaying `steps`, which have a short route, gives for one text."""
+    first, *middle, last = steps
+    assert isinstance(first, Tokenize)
+    assert isinstance(last, Count)
+    typed = Counter(plain_tokens(text))
+    forms = {word: word for word in typed}
+    for step in middle:
+        forms = step.on_words(forms, first.language)  # type: ignore[attr-defined]
+    counts: dict[int, int] = {}
+    for word, column in zip(forms, last.columns_of_words(list(forms.values())), strict=True):
+        counts[column] = counts.get(column, 0) + typed[word]
+    length = sum(counts.values())
+    counts.pop(-1, None)
+    values = np.array([1] * len(counts) if last.binary else list(counts.values()), np.int64)
+    rows = Rows(
+        values, np.array(list(counts), np.int32), np.array((0, len(counts))), len(last.terms)
+    )
+    return Counts(rows, np.array((length,)))
