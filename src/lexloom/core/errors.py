@@ -38,6 +38,18 @@ class TooLargeError(LexloomError, MemoryError):
     """A request is past a stated limit, or its answer cannot fit in memory."""
 
 
+class MissingExtraError(LexloomError, ImportError):
+    """An optional part is not installed."""
+
+
+def missing_extra(extra: str, purpose: str, packages: str) -> MissingExtraError:
+    """Build the error that says how to install an extra."""
+    return MissingExtraError(
+        f'{purpose} need the extra [{extra}]. Run pip install ".[{extra}]" in the lexloom folder, '
+        f"or pip install {packages}."
+    )
+
+
 class LexloomWarning(UserWarning):
     """Something was passed over or guessed, and the user should know."""
 

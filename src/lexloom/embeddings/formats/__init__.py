@@ -1,0 +1,1 @@
+"""Word vectors in the files of other programs."""

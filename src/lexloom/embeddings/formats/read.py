@@ -1,0 +1,78 @@
+"""From what a user names to the reader that fits it."""
+
+import os
+import re
+from importlib.util import find_spec
+from pathlib import Path
+
+from lexloom.core.errors import InputError, MissingExtraError, MissingFileError, suggestion
+from lexloom.core.files import PathLike, as_path
+from lexloom.core.options import whole_number
+from lexloom.embeddings.formats import spacy_models, subword_models
+from lexloom.embeddings.formats.loaded import Loaded
+from lexloom.embeddings.formats.sniffing import read_file
+
+_HUB_PREFIX = "hf://"
+_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+# "modles/mine" looks just like a model's name, so only these owners go without the prefix.
+_PUBLISHERS = ("minishlab", "sentence-transformers")
+
+
+def read_vectors(source: PathLike, limit: int | None = None) -> Loaded:
+    """Read a file, a model's folder or a Hugging Face model, up to `limit` words."""
+    limit = None if limit is None else whole_number("limit", limit)
+    path = as_path(source)
+    if isinstance(source, str) and (name := _hub_name(source)):
+        _refuse_limit(limit, name)
+        return _read_folder(subword_models.download(name), None)
+    if not os.path.exists(path):  # noqa: PTH110 - Path's raises on a name that is too long.
+        raise _missing(path)
+    return _read_folder(path, limit) if path.is_dir() else read_file(path, limit)
+
+
+def read_pretrained() -> Loaded:
+    """Read the model that the `wordllama` package ships, without running any of its code."""
+    package = find_spec("wordllama")
+    for folder in map(Path, (package and package.submodule_search_locations) or ()):
+        weights = folder / "weights" / "l2_supercat_256.safetensors"
+        tokenizer = folder / "tokenizers" / "l2_supercat_tokenizer_config.json"
+        if weights.is_file() and tokenizer.is_file():
+            return subword_models.read_model(weights, tokenizer)
+    raise MissingExtraError("semantic", "Pretrained vectors", "wordllama")
+
+
+def _hub_name(source: str) -> str | None:
+    name = source.removeprefix(_HUB_PREFIX)
+    if not _HUB_NAME.fullmatch(name):
+        return None
+    owner = name.partition("/")[0]
+    return name if name != source or (owner in _PUBLISHERS and not Path(owner).exists()) else None
+
+
+def _missing(path: Path) -> MissingFileError:
+    try:
+        hint = suggestion(path.name, (entry.name for entry in path.parent.iterdir()))
+    except (OSError, ValueError):
+        hint = ""
+    if _HUB_NAME.fullmatch(name := path.as_posix()):
+        hint += f' For a Hugging Face model, write "{_HUB_PREFIX}{name}".'
+    return MissingFileError(f"There is no file or folder {path}.{hint}")
+
+
+def _read_folder(folder: Path, limit: int | None) -> Loaded:
+    if model := subword_models.find_model(folder):
+        _refuse_limit(limit, folder)
+        return subword_models.read_model(*model)
+    if vocabulary := spacy_models.find_vocabulary(folder):
+        return spacy_models.read_spacy(vocabulary, limit)
+    raise InputError(
+        f"{folder} holds neither a spaCy model (vocab/key2row) nor a model2vec model "
+        "(model.safetensors and tokenizer.json). For a file of vectors, give the file's own path."
+    )
+
+
+def _refuse_limit(limit: int | None, model: object) -> None:
+    if limit is not None:
+        raise InputError(
+            f"{model} builds words from sub-words and needs them all. Leave out limit."
+        )
