@@ -5,7 +5,7 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
-from lexloom.core.errors import InputError, MissingExtraError, MissingFileError, suggestion
+from lexloom.core.errors import InputError, MissingFileError, missing_extra, suggestion
 from lexloom.core.files import PathLike, as_path
 from lexloom.core.options import whole_number
 from lexloom.embeddings.formats import spacy_models, subword_models
@@ -19,7 +19,7 @@ _PUBLISHERS = ("minishlab", "sentence-transformers")
 
 
 def read_vectors(source: PathLike, limit: int | None = None) -> Loaded:
-    """Read a file, a model's folder or a Hugging Face model, up to `limit` words."""
+    """Read a model's folder, a Hugging Face model, or up to `limit` words of a file."""
     limit = None if limit is None else whole_number("limit", limit)
     path = as_path(source)
     if isinstance(source, str) and (name := _hub_name(source)):
@@ -38,7 +38,7 @@ def read_pretrained() -> Loaded:
         tokenizer = folder / "tokenizers" / "l2_supercat_tokenizer_config.json"
         if weights.is_file() and tokenizer.is_file():
             return subword_models.read_model(weights, tokenizer)
-    raise MissingExtraError("semantic", "Pretrained vectors", "wordllama")
+    raise missing_extra("semantic", "Pretrained vectors", "wordllama")
 
 
 def _hub_name(source: str) -> str | None:
@@ -64,7 +64,12 @@ def _read_folder(folder: Path, limit: int | None) -> Loaded:
         _refuse_limit(limit, folder)
         return subword_models.read_model(*model)
     if vocabulary := spacy_models.find_vocabulary(folder):
-        return spacy_models.read_spacy(vocabulary, limit)
+        if limit is not None:
+            raise InputError(
+                f"{folder} does not list its commonest words first, so a limit would keep "
+                "arbitrary ones. Leave out limit."
+            )
+        return spacy_models.read_spacy(vocabulary)
     raise InputError(
         f"{folder} holds neither a spaCy model (vocab/key2row) nor a model2vec model "
         "(model.safetensors and tokenizer.json). For a file of vectors, give the file's own path."

@@ -23,8 +23,8 @@ def find_vocabulary(folder: Path) -> Path | None:
     return next((place for place in places if (place / "key2row").is_file()), None)
 
 
-def read_spacy(folder: Path, limit: int | None) -> Loaded:
-    """Read a `vocab` folder. The words come in the model's order, commonest first."""
+def read_spacy(folder: Path) -> Loaded:
+    """Read a `vocab` folder."""
     paths = [folder / name for name in ("vectors", "key2row", "strings.json")]
     try:
         table, keys, rows, strings = _read_files(*paths)
@@ -43,9 +43,6 @@ def read_spacy(folder: Path, limit: int | None) -> Loaded:
             f"{paths[2]} lacks {np.sum(~known):,} of the words that have vectors. "
             "Install the model again."
         )
-    if limit is not None and limit < len(words):
-        used, rows = np.unique(rows[:limit], return_inverse=True)
-        words, table = words.take(np.arange(limit)), table[used]
     matrix = as_matrix(np.array(table), paths[0])  # The copy lets go of the file.
     read = tuple(str(path.absolute()) for path in paths)
     return Loaded(words, matrix, rows.astype(np.int32), files=read)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from lexloom.core.arrays import Array, check_memory
-from lexloom.core.errors import FileError, InputError, MissingExtraError
+from lexloom.core.errors import FileError, InputError, missing_extra
 from lexloom.core.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded, as_matrix
 
@@ -25,7 +25,7 @@ def download(name: str) -> Path:
     try:
         from huggingface_hub import snapshot_download
     except ImportError:
-        raise MissingExtraError("semantic", "Hugging Face models", "huggingface_hub") from None
+        raise missing_extra("semantic", "Hugging Face models", "huggingface_hub") from None
     files = [place + file for place in PLACES for file in (WEIGHTS, TOKENIZER)]
     try:
         return Path(snapshot_download(name, allow_patterns=files))
@@ -43,7 +43,7 @@ def read_model(weights: Path, tokenizer: Path) -> Loaded:
         from safetensors import safe_open
         from tokenizers import Tokenizer
     except ImportError:
-        raise MissingExtraError("semantic", "These vectors", "safetensors tokenizers") from None
+        raise missing_extra("semantic", "These vectors", "safetensors tokenizers") from None
     reading = tokenizer
     try:
         description = tokenizer.read_text("utf-8-sig")
