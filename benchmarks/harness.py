@@ -12,6 +12,7 @@ from pathlib import Path
 from statistics import median
 
 import pyarrow.parquet as pq
+from numba.core import event
 
 DATA = Path(os.environ.get("LEXLOOM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 CORPORA = {
@@ -39,9 +40,11 @@ def seconds(work, calls=1):
     while len(times) < 9 and (sum(times) < SECONDS_A_SIDE or (len(times) < 3 and times[0] < 3.5)):
         gc.collect()
         start = time.perf_counter()
-        for _ in range(calls):
-            work()
-        times.append(time.perf_counter() - start)
+        with event.install_recorder("numba:compile") as compiling:
+            for _ in range(calls):
+                work()
+        if not compiling.buffer:  # Both sides are timed warm.
+            times.append(time.perf_counter() - start)
     return median(times) / calls
 
 

@@ -27,6 +27,8 @@ def topn(matrix, k, threshold=None):
 
 
 def neighbours():
+    lx.sample().count().tfidf().nearest()
+    lx.sample().count().tfidf().duplicates()
     for corpus in ("20 Newsgroups", "IMDB"):
         weights, results = lx.Corpus(column(corpus)).count().tfidf(), {}
         peer = seconds(lambda: results.update(peer=topn(weights.matrix, 11)))  # noqa: B023
@@ -74,7 +76,8 @@ def search():
     ours, peer = lx.Index(texts), peer_index(texts)
     long = chance.sample(texts, 1000)
     short = [" ".join(chance.choices(text.split(), k=8)) for text in chance.sample(texts, 5000)]
-    peer_search(peer, short[:2])
+    for count in (1, 2):  # Both sides compile on first use.
+        peer_search(peer, short[:count]), ours.search(short[:count])
     for name, queries in (("short", short), ("long", long)):
         sides = (partial(ours.search, queries), "bm25s", partial(peer_search, peer, queries))
         race(f"{len(queries):,} {name} queries in a batch", *sides, 2, 4)

@@ -1,17 +1,12 @@
 """Tags and lemmas: accuracy on the treebanks' test splits, and speed. The peers need NLTK_DATA."""
 
-from itertools import pairwise
-
 import fastnltk
 import nltk
 import numpy as np
 
+import lexloom as lx
 from benchmarks.harness import at_least, at_most, column, race, seconds
-from lexloom.core.arrays import offsets_of
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
 from lexloom.language import lemmas, tagger
-from lexloom.language.tagset import TAGS
 from training import sources, variants
 from training.tagger import accuracy
 
@@ -39,25 +34,14 @@ def quality():
 def whole_corpus():
     split = (sentence for text in column("IMDB train") for sentence in fastnltk.sent_tokenize(text))
     sentences = list(map(fastnltk.word_tokenize, split))
-    offsets = offsets_of(np.array(list(map(len, sentences))))
-
-    def number():
-        return Vocabulary.of(Strings.from_list([word for words in sentences for word in words]))
-
-    def from_lists():
-        vocabulary, ids = number()
-        tags = np.array(TAGS, object)[tagger.tag_ids(vocabulary.strings, ids, offsets)]
-        return [tags[start:end].tolist() for start, end in pairwise(offsets.tolist())]
-
-    vocabulary, ids = number()
-    share = sentences[::PEER_SHARE]
-    ours, theirs = from_lists()[::PEER_SHARE], fastnltk.pos_tag_sents(share)
+    share, total = sentences[::PEER_SHARE], sum(map(len, sentences))
+    ours, theirs = lx.Tokens.from_lists(share).tag().tags(), fastnltk.pos_tag_sents(share)
     pairs = (pair for both in zip(ours, theirs, strict=True) for pair in zip(*both, strict=True))
     at_least("Tags that agree with fastnltk's", 100 * np.mean([a == b[1] for a, b in pairs]), "%")
-    peer = seconds(lambda: fastnltk.pos_tag_sents(share)) * len(ids) / sum(map(len, share))
-    name = f"Tag IMDB train, {len(ids) / 1e6:.1f} million tokens"
-    race(name, lambda: tagger.tag_ids(vocabulary.strings, ids, offsets), "fastnltk", peer, 10, 30)
-    race("The same, from and to lists of str", from_lists, "fastnltk", peer)
+    peer = seconds(lambda: fastnltk.pos_tag_sents(share)) * total / sum(map(len, share))
+    name = f"Tag IMDB train, {total / 1e6:.1f} million tokens, from and to lists"
+    race(name, lambda: lx.Tokens.from_lists(sentences).tag().tags(), "fastnltk", peer, 10, 30)
+    race("The same, tag() alone", lx.Tokens.from_lists(sentences).tag, "fastnltk", peer)
 
 
 def one_at_a_time():

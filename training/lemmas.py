@@ -71,6 +71,11 @@ def common_words(sentences):
     return sorted(word for word in words if word.islower())
 
 
+def names():
+    """Give WordNet's names of one word."""
+    return sorted(word for word in sources.wordnet_words("noun") if word.istitle() and word.isalpha())
+
+
 def accuracy(sentences):
     """Give the percentage of right lemmas, ignoring case, given the gold tags."""
     tokens = [token for sentence in sentences for token in sentence if token.tag in TAGS]
@@ -83,6 +88,7 @@ def main():
     tables = {
         "inflections.tsv": map("\t".join, inflections(sentences)),
         "common_words.txt": common_words(sentences),
+        "names.txt": names(),
     }
     for name, lines in tables.items():
         (FOLDER / name).write_text("\n".join(lines) + "\n", encoding="utf-8", newline="\n")

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from lexloom.core.threads import set_threads
     from lexloom.corpus import Corpus, concat
     from lexloom.distances import hamming, jaccard, levenshtein, match
+    from lexloom.document_vectors import DocumentVectors
     from lexloom.index import Index
     from lexloom.language.stoplists import stopwords
     from lexloom.language.tagset import explain_tag
@@ -22,15 +23,18 @@ if TYPE_CHECKING:
     from lexloom.saving import load
     from lexloom.sources import read, sample
     from lexloom.tokens import Tokens
+    from lexloom.vectors import Vectors
 
 __version__ = "0.1.0"
 __all__ = [
     "Corpus",
+    "DocumentVectors",
     "Index",
     "LexloomError",
     "LexloomWarning",
     "TermMatrix",
     "Tokens",
+    "Vectors",
     "concat",
     "explain_tag",
     "hamming",
@@ -56,6 +60,7 @@ _HOMES = {
         "core.threads": "set_threads",
         "corpus": "Corpus concat",
         "distances": "hamming jaccard levenshtein match",
+        "document_vectors": "DocumentVectors",
         "index": "Index",
         "language.stoplists": "stopwords",
         "language.tagset": "explain_tag",
@@ -64,6 +69,7 @@ _HOMES = {
         "saving": "load",
         "sources": "read sample",
         "tokens": "Tokens",
+        "vectors": "Vectors",
     }.items()
     for name in names.split()
 }

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from lexloom.compare.fusion import DEPTH, fused
 from lexloom.compare.spaces import SparseSpace, neighbour_table
 from lexloom.core.arrays import Array
 from lexloom.core.documents import Documents, join_documents
 from lexloom.core.errors import InputError, InputTypeError
-from lexloom.core.options import flag, whole_number
+from lexloom.core.options import flag, one_of, whole_number
 from lexloom.core.phrases import spelled
-from lexloom.core.rows import Counts
+from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import lazy, require
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
 from lexloom.corpus import Corpus
+from lexloom.document_vectors import DocumentVectors
 from lexloom.explore.hits import Hits
 from lexloom.features.merging import merge_counts, without_unused
 from lexloom.language.stems import has_stemmer
@@ -28,6 +30,7 @@ from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.replay import TextSource, prepare, replay
 from lexloom.tokens import Tokens
+from lexloom.vectors import Vectors
 
 
 class Index(TextSource):
@@ -35,7 +38,7 @@ class Index(TextSource):
 
     By default words are stemmed and stop words dropped, where the language has those.
     `stopwords` can also be False, a list's name or your own words. For any other preparation,
-    give `Tokens` in place of texts.
+    give `Tokens` in place of texts. With `vectors`, it also searches by meaning.
 
     >>> index = lx.Index(["The battery died.", "Batteries included!", "A red hen."])
     >>> index.search("dying batteries", snippets=True).round(2)
@@ -46,6 +49,7 @@ class Index(TextSource):
 
     _texts: Strings
     _counts: Counts
+    _meanings: DocumentVectors | None
 
     def __init__(
         self,
@@ -58,6 +62,7 @@ class Index(TextSource):
         stem: bool = True,
         k1: float = Bm25.k1,
         b: float = Bm25.b,
+        vectors: Vectors | None = None,
     ) -> None:
         weighting = Bm25.checked(k1, b)
         if not isinstance(texts, Tokens):
@@ -74,8 +79,11 @@ class Index(TextSource):
             raise InputError(
                 "An index takes tokens as they are, and only those that were cut from texts."
             )
+        if not isinstance(vectors, Vectors | None):
+            raise InputTypeError("vectors must be word vectors, such as lx.Vectors.pretrained().")
         counts = tokens.count()
         self.__dict__.update(
+            _meanings=None if vectors is None else vectors.embed(_plain_corpus(tokens)),
             _texts=tokens._texts,
             _counts=counts._counts,
             _documents=tokens._documents,
@@ -92,20 +100,22 @@ class Index(TextSource):
         *,
         k: int = 10,
         where: Any = None,
+        by: str | None = None,
         snippets: bool | tuple[str, str] = False,
         explain: bool = False,
     ) -> pd.DataFrame:
         """List the `k` best documents for each query: `query, rank, document, score`.
 
         `where` limits the documents: a mask, or a dict from columns to a value or a list of them.
+        `by` is "words", "meaning" or "both", which is the default if the index has vectors.
         `snippets` adds an excerpt whose matches stand between `**`, or between a pair of marks.
         `explain` adds `terms`, a dict of what each word of the query gave to the score.
         """
         k, allowed = whole_number("k", k), self._allowed(where)
-        queries = list(queries) if explain and isinstance(queries, Iterator) else queries
+        queries = list(queries) if isinstance(queries, Iterator) else queries
         counts, asked = replay(self._steps_to_counts, queries)
         rows = counts.rows.with_values(counts.rows.values.astype(np.float64))
-        best = self._space.nearest(SparseSpace(rows), k, allowed)
+        best = self._best(queries, SparseSpace(rows), k, allowed, by)
         table = neighbour_table(best, asked.index, self._documents.index)
         if snippets is False and not flag("explain", explain):
             return table
@@ -137,6 +147,8 @@ class Index(TextSource):
             count, counts = self._count, self._count.apply(data)
         parts = [(spelled(self._count.terms), self._counts), (spelled(count.terms), counts)]
         index = self._with(*merge_counts(parts), Strings.concat([self._texts, texts]))
+        if self._meanings is not None:
+            index = index._but(_meanings=self._meanings._extended(corpus))
         return index._but(_documents=self._joined(documents))
 
     @lazy
@@ -157,6 +169,28 @@ class Index(TextSource):
     def _space(self) -> SparseSpace:
         return SparseSpace(self._recipe.replayed[-1].apply(self._counts))
 
+    def _best(
+        self, queries: Texts, words: SparseSpace, k: int, allowed: Array | None, by: str | None
+    ) -> Rows:
+        if by == "words" or (by is None and self._meanings is None):
+            return self._space.nearest(words, k, allowed)
+        by = one_of("by", by or "both", ("words", "meaning", "both"))
+        if self._meanings is None:
+            raise InputError(
+                "This index has no vectors. Build it with vectors=lx.Vectors.pretrained()."
+            )
+        meanings = self._meanings.transform(queries)._space
+        if by == "meaning":
+            return self._meanings._space.nearest(meanings, k, allowed)
+        depth = max(k, DEPTH)
+        return fused(
+            [
+                self._space.nearest(words, depth, allowed),
+                self._meanings._space.nearest(meanings, depth, allowed),
+            ],
+            k,
+        )
+
     def _with(self, terms: Strings, counts: Counts, texts: Strings) -> "Index":
         """Give the index of other documents, with all its statistics learned from them."""
         count = Count(terms=terms, frequency=counts.frequency, documents=len(texts))
@@ -167,9 +201,9 @@ class Index(TextSource):
 
     def _take(self, rows: Array, call: str) -> "Index":
         terms, counts = without_unused(spelled(self._count.terms), self._counts.take(rows))
-        return self._with(terms, counts, self._texts.take(rows))._but(
-            _documents=self._documents.take(rows)
-        )
+        meanings = None if self._meanings is None else self._meanings._take(rows, call)
+        index = self._with(terms, counts, self._texts.take(rows))
+        return index._but(_documents=self._documents.take(rows), _meanings=meanings)
 
     def _joined(self, more: Documents) -> Documents:
         """Add documents without renaming any that the index has. Unnamed ones are numbered on."""
@@ -234,6 +268,7 @@ class Index(TextSource):
             and len(self._texts) == len(self)
         )
         assert isinstance(weighting, Bm25)
+        require(self._meanings is None or len(self._meanings) == len(self))
         weighting.check_width(len(self._count.terms))
 
 
@@ -244,6 +279,17 @@ def _for_search(corpus: Corpus, stopwords: bool | str | Iterable[str], stem: boo
     elif stopwords and has_stopwords(corpus.language):
         tokens = tokens.drop_stopwords()
     return tokens.stem() if flag("stem", stem) and has_stemmer(corpus.language) else tokens
+
+
+def _plain_corpus(tokens: Tokens) -> Corpus:
+    """Give the texts of tokens, without names or metadata."""
+    texts, cleaning = tokens._source()
+    return Corpus._assemble(
+        _texts=texts,
+        _language=tokens._stream.language,
+        _documents=Documents(len(texts)),
+        _recipe=cleaning,
+    )
 
 
 def _marks(snippets: object) -> tuple[str, str]:

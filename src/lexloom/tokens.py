@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -40,7 +40,11 @@ from lexloom.recipe.token_steps import (
     Words,
     word_counts,
 )
+from lexloom.recipe.vector_steps import Word2vec
 from lexloom.replay import TextSource
+
+if TYPE_CHECKING:
+    from lexloom.vectors import Vectors
 
 
 class Tokens(TextSource):
@@ -292,6 +296,46 @@ class Tokens(TextSource):
             _documents=self._documents,
             _recipe=self._recipe.then(step),
             _texts=self._texts,
+        )
+
+    def word2vec(
+        self,
+        *,
+        dimensions: int = 100,
+        window: int = 5,
+        negative: int = 5,
+        min_count: int = 5,
+        epochs: int = 5,
+        model: str = "skipgram",
+        seed: int = 0,
+        subsample: float = 1e-3,
+        learning_rate: float | None = None,
+    ) -> "Vectors":
+        """Learn a vector for each word that occurs `min_count` times, by "skipgram" or "cbow".
+
+        The result is repeatable only on one thread: call `lx.set_threads(1)` first.
+
+        >>> lx.Corpus(["red fox", "red hen"]).tokenize().word2vec(min_count=1).words
+        ['red', 'fox', 'hen']
+        """
+        from lexloom.vectors import Vectors
+
+        settings = (
+            dimensions,
+            window,
+            negative,
+            min_count,
+            epochs,
+            model,
+            seed,
+            subsample,
+            learning_rate,
+        )
+        step = Word2vec(*settings).checked()
+        table, counts = step.train(self._stream)
+        recipe = Recipe((*self._recipe.replayed, step))
+        return Vectors._assemble(
+            _table=table, _counts=counts, _recipe=recipe, _files=self._inputs()
         )
 
     def _then(self, step: Step) -> "Tokens":

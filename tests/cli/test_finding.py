@@ -73,3 +73,19 @@ def test_index_add_and_search(run, tmp_path):
 )
 def test_errors(run, arguments, status, message):
     assert message in run(*arguments.split(), status=status)
+
+
+def test_by_meaning(run, tmp_path):
+    assert (
+        run("similar", "a.csv", "--semantic", "--to", "display", "-k", "1").text[0]
+        == "Great screen"
+    )
+    assert run("search", "a.csv", "display", "--semantic", "-k", "1").snippet[0] == "Great screen"
+    assert len(run("duplicates", "a.csv", "--semantic")) == 1
+    assert run("embed", "a.csv").shape == (4, 258)
+    run("word2vec", "a.csv", "-o", "w.txt", "--min-count", "2", "--dimensions", "3")
+    assert run("embed", "a.csv", "--vectors", "w.txt").coverage.tolist() == ["1", "0.5", "1", "0.5"]
+    assert "--min-count 9" in run("word2vec", "a.csv", "-o", "w.txt", "--min-count", "9", status=1)
+    with pytest.raises(SystemExit, match="0"):
+        main(["analyze", "a.csv", "--semantic"])
+    assert "word vectors" in (tmp_path / "report.html").read_text("utf-8")

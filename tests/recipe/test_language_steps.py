@@ -70,7 +70,7 @@ def test_a_corpus_is_tagged_as_its_sentences_are(tiny_blocks, options, texts):
     ("verbs", "expected"),
     [
         (("stem", "drop_stopwords"), "mr fox will say isn't readi gees can't fli"),
-        (("tag", "drop_stopwords"), "Mr Fox willing say n’t ready Geese n't fly"),
+        (("tag", "drop_stopwords"), "Mr Fox willing say n’t ready geese n't fly"),
         (("lemmatize", "lower", "drop_stopwords"), "mr fox willing say not ready goose not fly"),
     ],
 )

@@ -19,11 +19,12 @@ from lexloom.cli.commands.search import index, search
 from lexloom.cli.commands.similar import duplicates, similar
 from lexloom.cli.commands.tokenize import tokenize
 from lexloom.cli.commands.vectorize import vectorize
+from lexloom.cli.commands.vectors import embed, word2vec
 from lexloom.cli.flags import with_flag_groups
 from lexloom.cli.progress import progress_shown
 from lexloom.core.errors import LexloomError
 
-COMMANDS = (analyze, tokenize, freq, vectorize, similar, duplicates, index, search)
+COMMANDS = (analyze, tokenize, freq, vectorize, similar, duplicates, index, search, embed, word2vec)
 
 app = typer.Typer(
     add_completion=False,

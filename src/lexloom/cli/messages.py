@@ -13,12 +13,13 @@ from lexloom.core.wording import visible
 
 KEYWORDS = (
     "text|encoding|language|name_pattern|pattern|min_length|across_gaps|vocabulary"
-    "|min_docs|max_docs|min_share|max_share|max_terms|tf|idf|norm"
+    "|min_docs|max_docs|min_share|max_share|max_terms|tf|idf|norm|min_count"
 )
 """The library's keywords that have a flag of the same name."""
 
 _EMPTIED = r" left none\. Change or leave out that step\."
 _PHRASES = {
+    r"vectors=lx\.Vectors\.pretrained\(\)": "--semantic",
     r"For texts in memory, use lx\.Corpus\(texts\)\.": "To give a text, pipe it in and use -.",
     r' r(?="\(\?P<)': " ",
     r"^(tf|idf|norm|vocabulary)(?= (cannot be|fixes|is empty|has) )": r"--\1",

@@ -87,6 +87,11 @@ class Steps:
         path = as_path(self.stopwords)
         return () if self.stopwords.isalpha() and not path.is_file() else (path,)
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether no flag changes how the prepared texts become terms."""
+        return replace(self, clean=None, sentences=False) == Steps()
+
     def within(self, language: str) -> "Steps":
         """Leave out, with a note, the default steps that a language lacks. The rest is still of use."""
         from lexloom.language.stems import has_stemmer

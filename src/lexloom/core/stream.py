@@ -114,7 +114,11 @@ class Stream(Stored):
         """List for each document its kept tokens' values, given one an entry."""
         ids, offsets = self.kept()
         table = np.array(values, object)
-        return [table[ids[start:end]].tolist() for start, end in pairwise(offsets.tolist())]
+        # Made while still empty, the lists give the garbage collector nothing to look through.
+        lists: list[list[Value]] = [[] for _ in range(len(self))]
+        for own, (start, end) in zip(lists, pairwise(offsets.tolist()), strict=True):
+            own += table.take(ids[start:end]).tolist()
+        return lists
 
     def take(self, rows: Array) -> "Stream":
         """Pick documents. The words of the others go too, so that a saved subset does not leak them."""

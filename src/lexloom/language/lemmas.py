@@ -42,6 +42,16 @@ def lemmas_of(words: Strings, tags: Array) -> Strings:
     return Strings.from_list([lemmatizers[tag](word) for word, tag in pairs])
 
 
+def is_known_word(word: str) -> bool:
+    """Tell whether the dictionary has a word or its lemma; with a capital, whether it is a name."""
+    return lemma_of(word) in _common_words() if word.islower() else word in _names()
+
+
+@cache
+def _names() -> frozenset[str]:
+    return frozenset(_read("names.txt").split())
+
+
 @cache
 def fingerprint() -> str:
     """Give a value that changes when the lemmas do."""

@@ -86,7 +86,8 @@ class Tag(ModelStep):
         cuts = token_positions(data.source, self.language, np.column_stack([starts, ends]).ravel())
         if data.wholes is None:
             data, cuts = split_tokens(data, cuts)
-        tagged = with_tags(data, np.unique(np.concatenate([data.offsets, cuts])))
+        bounds = np.sort(np.concatenate([data.offsets, cuts]), kind="stable")
+        tagged = with_tags(data, bounds[np.diff(bounds, prepend=-1) > 0])
         return respelled(tagged).but(sentence_starts=cuts[::2] if data.spans is not None else None)
 
     def _installed(self) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lexloom.corpus import Corpus
+from lexloom.document_vectors import DocumentVectors
 from lexloom.matrix import TermMatrix
 from lexloom.tokens import Tokens
 
@@ -31,6 +32,8 @@ class Study:
     terms: Tokens
     """What documents are compared by: `kept`, or its n-grams."""
     chosen_label: str | None = None
+    meanings: DocumentVectors | None = None
+    """If given, documents are compared by these and not by their terms."""
 
     @cached_property
     def label(self) -> str | None:

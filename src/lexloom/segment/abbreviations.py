@@ -12,7 +12,7 @@ def is_abbreviation(word: str, language: str) -> bool:
     """Tell a listed abbreviation, an initial or a word like U.S, given without its last dot."""
     if len(word) == 1:
         return word.isupper() and word != "I"
-    listed = _abbreviations(language)
+    listed = abbreviations(language)
     # One that is listed with a capital, such as Sat, is an ordinary word without it.
     if word in listed or word.lower() in listed:
         return True
@@ -20,7 +20,8 @@ def is_abbreviation(word: str, language: str) -> bool:
 
 
 @cache
-def _abbreviations(language: str) -> frozenset[str]:
+def abbreviations(language: str) -> frozenset[str]:
+    """Give the listed abbreviations that are never ordinary words, without their last dot."""
     return frozenset(
         word for word, role in listed_words(language) if role in (LEADING, ABBREVIATION)
     )

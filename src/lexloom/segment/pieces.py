@@ -1,17 +1,18 @@
 """Splitting tokens into the pieces that the Penn Treebank has: `do` `n't`, `John` `'s`."""
 
 import re
-from functools import partial
-from itertools import chain
+from functools import cache
 
 import numpy as np
 
-from lexloom.core.arrays import Array, lengths_of, offsets_of, owners_of, take_rows
+from lexloom.core.arrays import Array, lengths_of, owners_of
 from lexloom.core.characters import count_characters
 from lexloom.core.expansion import expand
 from lexloom.core.stream import WITH_FULL_STOP, Stream
 from lexloom.core.strings import Strings
-from lexloom.segment.abbreviations import is_abbreviation
+from lexloom.core.vocabulary import Vocabulary
+from lexloom.language.case import lower_ascii
+from lexloom.segment.abbreviations import abbreviations, is_abbreviation
 
 FULL_WORDS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 """What the first pieces of can't, won't, shan't and ain't stand for."""
@@ -19,6 +20,7 @@ FULL_WORDS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
 _FUSED = frozenset({"cannot", "gimme", "gonna", "gotta", "lemme", "wanna"})
 _CLITIC = re.compile(r"(?<=[^'’])(?:n['’]t|['’](?:s|m|d|ll|re|ve))$", re.IGNORECASE | re.ASCII)
 _MOST_CLITICS = 3
+_SHORT = 24  # No listed word has more bytes.
 
 
 def pieces_of(token: str, kind: int = 0, language: str = "en") -> tuple[str, ...]:
@@ -45,23 +47,15 @@ def split_tokens(stream: Stream, marks: Array) -> tuple[Stream, Array]:
     """
     words = stream.originals
     assert words is not None
-    candidates = np.flatnonzero(_may_split(words, stream.kinds))
-    found = list(
-        map(
-            partial(pieces_of, language=stream.language),
-            words.take(candidates).to_list(),
-            stream.kinds[candidates].tolist(),
-        )
+    # Pieces are slices, so they lie in the words' own bytes, with more offsets between them.
+    pieces = Strings(
+        words.data, np.sort(np.concatenate([words.offsets, *_cuts(words, stream)]), kind="stable")
     )
-    sizes = np.ones(len(words), np.int64)
-    sizes[candidates] = np.fromiter(map(len, found), np.int64, len(found))
-    starts = offsets_of(sizes)
-    owners = owners_of(starts)
-    split = stream.with_entries(owners)
-    assert split.originals is not None
-    pieces = split.originals.replace(
-        take_rows(starts, candidates)[0], Strings.from_list(list(chain(*found)))
-    )
+    added = np.arange(len(words) + 1) - words.offsets.searchsorted(
+        words.offsets
+    )  # Empty words repeat an offset.
+    starts = pieces.offsets.searchsorted(words.offsets) + added
+    split = stream.with_entries(owners_of(starts))
     cuts = np.sort(np.concatenate([stream.offsets, marks]), kind="stable")
     ids, moved = expand(stream.ids, cuts, starts, np.arange(len(pieces), dtype=np.int32))
     return split.but(
@@ -74,13 +68,33 @@ def split_tokens(stream: Stream, marks: Array) -> tuple[Stream, Array]:
     ), moved[cuts.searchsorted(marks)]
 
 
-def _may_split(words: Strings, kinds: Array) -> Array:
-    """Mark, quickly, at least the words that `pieces_of` splits."""
-    marked = (kinds == WITH_FULL_STOP) | (count_characters(words, "['’]") > 0)
-    short = np.flatnonzero((words.sizes == 5) | (words.sizes == 6))
-    letters = words.data[words.offsets[short, np.newaxis] + np.arange(5)] | 0x20
-    marked[short] |= np.isin(letters.view("S5").ravel(), [word[:5].encode() for word in _FUSED])
-    return marked  # type: ignore[no-any-return]
+def _cuts(words: Strings, stream: Stream) -> tuple[Array, Array]:
+    """Give the places in `words.data` where `pieces_of` cuts. Only doubtful words go through it."""
+    has_stop = stream.kinds == WITH_FULL_STOP
+    doubtful = count_characters(words, "['’.]") > has_stop
+    short = np.flatnonzero(words.sizes <= _SHORT)
+    bare = Strings.from_spans(
+        words.data, words.offsets[short], words.offsets[short + 1] - has_stop[short]
+    )
+    doubtful[short] |= _special_words(stream.language).find(lower_ascii(bare)) >= 0
+    doubtful[short] |= has_stop[short] & (
+        count_characters(bare, "[a-zA-Z]") != np.maximum(bare.sizes, 2)
+    )
+    chosen, cuts = np.flatnonzero(doubtful), []
+    details = (
+        words.take(chosen).to_list(),
+        stream.kinds[chosen].tolist(),
+        words.offsets[chosen + 1].tolist(),
+    )
+    for word, kind, end in zip(*details, strict=True):
+        for piece in pieces_of(word, kind, stream.language)[:0:-1]:
+            cuts.append(end := end - len(piece.encode()))
+    return words.offsets[1:][has_stop & ~doubtful] - 1, np.array(cuts, np.int64)
+
+
+@cache
+def _special_words(language: str) -> Vocabulary:
+    return Vocabulary.of(lower_ascii(Strings.from_list([*_FUSED, *abbreviations(language)])))[0]
 
 
 def _piece_spans(stream: Stream, pieces: Strings, starts: Array, ids: Array) -> Array:

@@ -177,10 +177,22 @@ def number_lists(lists: Iterable[Iterable[str]]) -> Scanned:
         batch.extend(tokens)
         lengths.append(len(batch) - before)
         if len(batch) > 1 << 15:
-            pieces.append(vocabulary.add(Strings.from_list(batch)))
+            pieces.append(_number(batch, vocabulary))
             batch.clear()
-    pieces.append(vocabulary.add(Strings.from_list(batch)))
+    pieces.append(_number(batch, vocabulary))
     return Scanned(vocabulary, np.concatenate(pieces), offsets_of(np.array(lengths, np.int64)))
+
+
+def _number(tokens: list[str], vocabulary: Vocabulary) -> Array:
+    """Encoding tokens as one text and finding the cuts again is far quicker than one by one."""
+    data = Strings.from_list(["\0".join(tokens)]).data
+    bounds = np.concatenate([[-1], np.flatnonzero(data == 0), [len(data)]])
+    if len(bounds) != len(tokens) + 1:
+        return vocabulary.add(Strings.from_list(tokens))
+    edges, ids = bounds.repeat(2)[1:-1], np.empty(len(tokens), np.int32)
+    edges[::2] += 1
+    vocabulary.number_spans(data, edges, np.zeros(len(tokens), np.uint8), ids)
+    return ids
 
 
 def from_lists(lists: object, language: str) -> Stream:

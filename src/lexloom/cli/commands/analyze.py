@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
+from lexloom.cli.meaning import Meaning
 from lexloom.cli.output import read_for, standard_output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
@@ -22,6 +23,7 @@ DEFAULT_REPORT = "report.html"
 
 def analyze(
     source: Source,
+    meaning: Meaning,
     output: Annotated[
         str | None,
         Option("--output", "-o", metavar="FILE", help=f"The report.  [default: {DEFAULT_REPORT}]"),
@@ -42,7 +44,8 @@ def analyze(
         words = steps.split(corpus)
         kept = steps.select(words)
         label = source.label if source.paths else source.label or "subject"
-        study = Study(source.title, corpus, words, kept, steps.join(kept), label)
+        meanings = meaning.embed(corpus, Steps()) if meaning else None
+        study = Study(source.title, corpus, words, kept, steps.join(kept), label, meanings)
         page = render(study)
     with atomic_write(target) as file:
         file.write(page.encode())

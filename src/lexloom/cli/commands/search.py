@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 import lexloom as lx
+from lexloom.cli.meaning import Meaning
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved, load_as, saved_path
@@ -27,6 +28,7 @@ def index(
     output: Annotated[
         str, Option("--output", "-o", metavar="FILE", help="The index, a .lexloom file.")
     ],
+    meaning: Meaning,
     steps: Steps = FOR_SEARCH,
     add: Annotated[
         bool, Option("--add", help="Add to the index that is there, with the steps that it has.")
@@ -35,10 +37,10 @@ def index(
     """Build a search index and save it."""
     target = saved_path(output)
     if add:
-        _refuse_steps(steps)
+        _refuse_steps(steps, meaning)
         built = load_as(lx.Index, target).add(read_for(target, source, steps))
     else:
-        built = _build(source, steps, target)
+        built = _build(source, steps, meaning, target)
     with task("Writing"):
         built.save(target)
     say(f"Wrote an index of {counted(len(built), 'document')} to {target}.")
@@ -47,6 +49,7 @@ def index(
 def search(
     source: Source,
     output: Output,
+    meaning: Meaning,
     steps: Steps = FOR_SEARCH,
     queries: Annotated[
         str | None, Option(metavar="FILE", help="Take the queries from a file, one a line.")
@@ -55,6 +58,10 @@ def search(
     where: Annotated[
         list[str] | None,
         Option(metavar="COLUMN=VALUE", help="Search only these documents. May be repeated."),
+    ] = None,
+    by: Annotated[
+        str | None,
+        Option(metavar="HOW", help="words, meaning, or both (the default with vectors)."),
     ] = None,
     explain: Annotated[
         bool, Option("--explain", help="Add what each word gave to the score.")
@@ -79,11 +86,14 @@ def search(
     if output.path:
         check_output(output.path, [*paths, *filter(None, [queries])])
     if len(paths) == 1 and is_saved(paths[0]):
-        _refuse_steps(steps)
+        _refuse_steps(steps, replace(meaning, semantic=False))
         searched = load_as(lx.Index, paths[0])
     else:
-        searched = _build(replace(source, paths=paths), steps, output.path)
-    table = searched.search(asked, k=top, where=conditions or None, snippets=True, explain=explain)
+        searched = _build(replace(source, paths=paths), steps, meaning, output.path)
+    by = by or ("both" if meaning else None)
+    table = searched.search(
+        asked, k=top, by=by, where=conditions or None, snippets=True, explain=explain
+    )
     table["query"] = [asked[number] for number in table["query"]]
     if explain:
         table["terms"] = [
@@ -96,14 +106,15 @@ def search(
     output.write(with_label(table, searched.meta, source.label), whole=len(asked) == 1)
 
 
-def _build(source: Source, steps: Steps, target: Path | None) -> "Index":
-    corpus = read_for(target, source, steps)
+def _build(source: Source, steps: Steps, meaning: Meaning, target: Path | None) -> "Index":
+    corpus = read_for(target, source, steps, other_inputs=meaning.files)
+    vectors = meaning.load() if meaning else None
     with task("Indexing"):
-        return lx.Index(steps.within(corpus.language).apply(corpus))
+        return lx.Index(steps.within(corpus.language).apply(corpus), vectors=vectors)
 
 
-def _refuse_steps(steps: Steps) -> None:
-    if steps != FOR_SEARCH:
+def _refuse_steps(steps: Steps, meaning: Meaning) -> None:
+    if steps != FOR_SEARCH or meaning:
         raise BadParameter(
             "A saved index prepares texts as it was built to. Leave out those flags."
         )

@@ -1,25 +1,22 @@
 """`lexloom similar` and `lexloom duplicates`"""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import BadParameter, Option
 
+from lexloom.cli.meaning import Meaning
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
-from lexloom.core.progress import task
 from lexloom.core.wording import counted
-
-if TYPE_CHECKING:
-    from lexloom.comparable import Comparable
-    from lexloom.corpus import Corpus
 
 
 def similar(
     source: Source,
     output: Output,
     steps: Steps,
+    meaning: Meaning,
     to: Annotated[
         list[str] | None,
         Option("--to", "--query", metavar="TEXT", help="Compare with this text. May be repeated."),
@@ -31,14 +28,14 @@ def similar(
         bool, Option("--matrix", help="Give the cosine of every pair, as a square table.")
     ] = False,
 ) -> None:
-    """List each document's closest neighbours, or those of a text, by TF-IDF cosine."""
+    """List each document's closest neighbours, or those of a text."""
     from lexloom.cli import layouts
 
     if matrix and to:
         raise BadParameter("Give either --matrix or --to.")
     output.check_suffix()
-    corpus = read_for(output.path, source, steps)
-    vectors = _vectors(corpus, steps)
+    corpus = read_for(output.path, source, steps, other_inputs=meaning.files)
+    vectors = meaning.compare(corpus, steps)
     if matrix:
         output.write(layouts.with_names(vectors.similarity()))
         return
@@ -53,6 +50,7 @@ def duplicates(
     source: Source,
     output: Output,
     steps: Steps,
+    meaning: Meaning,
     threshold: Annotated[
         float, Option(metavar="COSINE", help="How alike duplicates are, above 0 and up to 1.")
     ] = 0.9,
@@ -64,9 +62,9 @@ def duplicates(
     from lexloom.cli import layouts
 
     output.check_suffix()
-    original = read_for(output.path, source, steps, prepared=False)
+    original = read_for(output.path, source, steps, other_inputs=meaning.files, prepared=False)
     corpus = steps.prepare(original)
-    vectors = _vectors(corpus, steps)
+    vectors = meaning.compare(corpus, steps)
     if not unique:
         texts = {"first": "first_text", "second": "second_text"}
         output.write(layouts.with_openings(vectors.duplicates(threshold), corpus, texts))
@@ -76,8 +74,3 @@ def duplicates(
         f"Left out {counted(int(repeats.sum()), 'duplicate')} of {counted(len(corpus), 'document')}."
     )
     output.write(layouts.user_rows((corpus if steps.sentences else original).filter(~repeats)))
-
-
-def _vectors(corpus: "Corpus", steps: Steps) -> "Comparable":
-    with task("Building the matrix"):
-        return steps.apply(corpus).count().tfidf()

@@ -28,6 +28,7 @@ def group_similarity(study: Study) -> Section | None:
     order = [name for name in study.groups.cat.categories if name in cosines.index]
     values = {
         "unit": "group",
+        "by_meaning": False,
         "selection": "",
         "openings": {},
         **_heatmap(cosines.loc[order, order]),
@@ -40,12 +41,14 @@ def document_similarity(study: Study) -> Section | None:
         return None
     positions = study.selection(MOST_DOCUMENTS)
     order = study.corpus.meta.index[positions]
-    cosines = study.weights.filter(study.mask(positions)).similarity().loc[order, order]
+    vectors = study.weights if study.meanings is None else study.meanings
+    cosines = vectors.filter(study.mask(positions)).similarity().loc[order, order]
     groups = () if study.groups is None else study.groups.iloc[positions].tolist()
     selection = study.describe_selection(len(positions))
     numbered = order.tolist() if pd.api.types.is_integer_dtype(order) else []
     values = {
         "unit": "document",
+        "by_meaning": study.meanings is not None,
         "selection": selection,
         "openings": {name: study.opening(name, OPENING_CHARACTERS) for name in numbered},
         **_heatmap(cosines, groups),

@@ -1,0 +1,49 @@
+"""Document vectors from the pretrained model."""
+
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import wordllama
+from model2vec import StaticModel
+from tokenizers import Tokenizer
+
+import lexloom as lx
+from benchmarks.harness import DATA, at_least, column, race, seconds
+
+SLICE = 10
+
+
+def sts(vectors):
+    pairs = pd.read_parquet(DATA / "stsb" / "test.parquet")
+    left, right = (vectors.embed(pairs[side]).matrix for side in ("sentence1", "sentence2"))
+    cosines = (
+        (left * right).sum(axis=1) / np.linalg.norm(left, axis=1) / np.linalg.norm(right, axis=1)
+    )
+    return 100 * pairs.score.corr(pd.Series(cosines), "spearman")
+
+
+def embed_anew(texts):
+    """Load the model each time, since its tokenizer remembers the words that it has seen."""
+    lx.Vectors.pretrained.cache_clear()
+    return lx.Vectors.pretrained().embed(texts).matrix
+
+
+def run():
+    at_least("STS Benchmark test, Spearman", sts(lx.Vectors.pretrained()), "", 77, 80)
+    texts = column("IMDB")
+    ours = seconds(partial(embed_anew, texts))
+    llama = wordllama.WordLlama.load(
+        cache_dir=Path(wordllama.__file__).parent, disable_download=True
+    )
+    tokenizer = Tokenizer.from_str(llama.tokenizer.to_str())
+    tokenizer.no_padding()
+    static = StaticModel(llama.embedding, tokenizer)
+    for name, embed, must, aim in (
+        ("WordLlama", llama.embed, 5, 20),
+        ("model2vec", partial(static.encode, max_length=None, use_multiprocessing=False), 2, 5),
+    ):
+        part = texts[::SLICE]
+        scaled = seconds(partial(embed, part)) * sum(map(len, texts)) / sum(map(len, part))
+        race("Embedding IMDB", ours, f"{name} (from 1 text in {SLICE})", scaled, must, aim)

@@ -1,0 +1,58 @@
+"""The flags that choose word vectors."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+import lexloom as lx
+from lexloom.cli.steps import Steps
+from lexloom.core.files import as_path
+from lexloom.core.progress import task
+
+if TYPE_CHECKING:
+    from lexloom.comparable import Comparable
+    from lexloom.corpus import Corpus
+    from lexloom.document_vectors import DocumentVectors
+    from lexloom.vectors import Vectors
+
+
+@dataclass(frozen=True)
+class Meaning:
+    """Whether documents are compared by meaning, and with which vectors."""
+
+    semantic: Annotated[
+        bool, Option("--semantic", help="Compare by meaning, with pretrained word vectors.")
+    ] = False
+    vectors: Annotated[
+        str | None,
+        Option(metavar="SOURCE", help="Use these word vectors: a file, folder or model2vec name."),
+    ] = None
+
+    def __bool__(self) -> bool:
+        return self.semantic or self.vectors is not None
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        return (as_path(self.vectors),) if self.vectors and os.path.isfile(self.vectors) else ()  # noqa: PTH113
+
+    def load(self) -> "Vectors":
+        with task("Loading vectors"):
+            return (
+                lx.Vectors.pretrained() if self.vectors is None else lx.Vectors.load(self.vectors)
+            )
+
+    def embed(self, corpus: "Corpus", steps: Steps, weights: str = "mean") -> "DocumentVectors":
+        """Embed the texts as the vectors prefer, unless flags say how to cut them."""
+        vectors = self.load()
+        with task("Embedding"):
+            return vectors.embed(corpus if steps.is_plain else steps.apply(corpus), weights=weights)
+
+    def compare(self, corpus: "Corpus", steps: Steps) -> "Comparable":
+        """Give document vectors if they were asked for, or else TF-IDF."""
+        if self:
+            return self.embed(corpus, steps)
+        with task("Building the matrix"):
+            return steps.apply(corpus).count().tfidf()

@@ -1,0 +1,95 @@
+"""A dense vector for each document."""
+
+import numpy as np
+import pandas as pd
+
+from lexloom.collection import PREVIEW_ROWS
+from lexloom.comparable import Comparable
+from lexloom.compare.dense import DenseSpace, unit_vectors
+from lexloom.core.arrays import Array, frozen
+from lexloom.core.documents import Documents
+from lexloom.core.errors import InputError
+from lexloom.core.stored import lazy, require
+from lexloom.core.texts import Texts
+from lexloom.core.wording import counted
+from lexloom.recipe.vector_steps import Embed, Embedded
+from lexloom.replay import replay
+
+
+class DocumentVectors(Comparable):
+    """The meaning of each document as a vector. `Vectors.embed` makes them.
+
+    >>> vectors = lx.Vectors(["cat", "dog"], [[2, 0], [0, 4]]).embed("cat blorp dog")
+    >>> vectors.matrix, vectors.coverage.round(2).tolist()
+    (array([[1., 2.]], dtype=float32), [0.67])
+    """
+
+    _embedded: Embedded
+
+    @property
+    def matrix(self) -> Array:
+        """A read-only row for each document. One without a known word is all zeros."""
+        return frozen(self._embedded.matrix)
+
+    @property
+    def coverage(self) -> pd.Series:
+        """The share of each document's tokens that have a vector."""
+        return pd.Series(self._embedded.coverage, self._index(), name="coverage", copy=True)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of documents and dimensions."""
+        return len(self), self._embedded.matrix.shape[1]
+
+    def to_pandas(self) -> pd.DataFrame:
+        """Give the vectors as a table, indexed by name."""
+        return pd.DataFrame(self._embedded.matrix, self._index(), copy=True)
+
+    def transform(self, texts: Texts) -> "DocumentVectors":
+        """Embed new texts through the same steps, with the learned weights."""
+        embedded, documents = replay(self._recipe.replayed, texts)
+        return self._assemble(_embedded=embedded, _documents=documents, _recipe=self._recipe)
+
+    @lazy
+    def _space(self) -> DenseSpace:
+        return DenseSpace(unit_vectors(self._embedded.matrix))
+
+    def _comparable(self, other: Texts) -> "DocumentVectors":
+        if not isinstance(other, DocumentVectors):
+            return self.transform(other)
+        mine, theirs = self._recipe.find(Embed), other._recipe.find(Embed)
+        assert mine
+        assert theirs
+        if not mine.matches(theirs):
+            raise InputError(
+                "The two were not embedded alike. Pass the other's texts instead, "
+                "or make it with this one's transform()."
+            )
+        return other
+
+    def _extended(self, texts: Texts) -> "DocumentVectors":
+        """Give these vectors and those of more texts, without names."""
+        old, new = self._embedded, self.transform(texts)._embedded
+        both = Embedded(
+            np.concatenate([old.matrix, new.matrix]), np.concatenate([old.coverage, new.coverage])
+        )
+        return self._but(_embedded=both, _documents=Documents(len(both.matrix)))
+
+    def _content_at(self, rows: Array) -> dict[str, object]:
+        return {"_embedded": self._embedded.take(rows)}
+
+    def _headline(self) -> str:
+        size = f"{counted(len(self), 'document')} in {counted(self.shape[1], 'dimension')}"
+        covered = f", {self._embedded.coverage.mean():.1%} covered" if len(self) else ""
+        return f"DocumentVectors of {size}{covered}: {self._recipe}"
+
+    def _preview(self) -> pd.DataFrame:
+        return pd.DataFrame(self.matrix[:PREVIEW_ROWS, :6], self._index()[:PREVIEW_ROWS]).round(3)
+
+    def _validate(self) -> None:
+        steps = self._recipe.replayed
+        require(steps[0].takes in ("texts", "lists"))
+        require(
+            isinstance(steps[-1], Embed)
+            and self.matrix.shape == (len(self), steps[-1].table.matrix.shape[1])
+        )

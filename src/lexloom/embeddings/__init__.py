@@ -1,0 +1,1 @@
+"""Word vectors: training them, reading them and embedding documents with them."""

@@ -1,0 +1,127 @@
+"""Finding words' vectors, whole or as sums of sub-words."""
+
+import unicodedata
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+
+from lexloom.core.arrays import Array, check_indices, check_vector, frozen, lengths_of, offsets_of
+from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.rows import Rows
+from lexloom.core.stored import Stored, lazy, require
+from lexloom.core.strings import Strings
+from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.vocabulary import Vocabulary
+from lexloom.embeddings.subwords import Splitter
+from lexloom.language.case import lower
+
+
+@dataclass(frozen=True, eq=False)
+class WordTable(Stored):
+    """Distinct words and a matrix. With a tokenizer, the words are sub-words, and any word has a vector."""
+
+    words: Strings
+    matrix: Array
+    rows: Array | None = None
+    """The row of each word, where words share rows."""
+    tokenizer: str | None = None
+
+    @classmethod
+    def tidied(cls, words: Strings, matrix: Array, rows: Array | None = None) -> "WordTable":
+        """Compose the words as tokens are, and keep the first of any that repeat."""
+        vocabulary, ids = Vocabulary.of(words.map_non_ascii(partial(unicodedata.normalize, "NFC")))
+        if len(vocabulary) < len(words):
+            firsts = np.unique(ids, return_index=True)[1]
+            matrix, rows = (matrix[firsts], None) if rows is None else (matrix, rows[firsts])
+        return cls(vocabulary.strings, matrix, rows)
+
+    @lazy
+    def splitter(self) -> Splitter | None:
+        """What cuts words into sub-words."""
+        return None if self.tokenizer is None else Splitter(self.tokenizer, len(self.matrix))
+
+    @lazy
+    def _vocabulary(self) -> Vocabulary:
+        return Vocabulary.of(self.words)[0]
+
+    def equals(self, other: "WordTable") -> bool:
+        """Tell whether two tables give the same vectors."""
+        return self is other or (
+            self.words == other.words and np.array_equal(self.matrix, other.matrix)
+        )
+
+    def find(self, words: Strings, language: str = "en") -> Array:
+        """Give each word's position: as it is, or else in lower case, or with `_` for spaces; or -1."""
+        found = self._vocabulary.find(words)
+        for respell in (partial(lower, language=language), _joined):
+            missing = np.flatnonzero(found < 0)
+            if len(missing):
+                found[missing] = self._vocabulary.find(respell(words.take(missing)))
+        return found
+
+    def parts(self, words: Strings, language: str = "en") -> tuple[Array, Array]:
+        """List the rows that add up to each word's vector, with offsets. An unknown word has none."""
+        if self.splitter:
+            return self.splitter.split(words)
+        found = self.find(words, language)
+        known = found[found >= 0]
+        return known if self.rows is None else self.rows[known], offsets_of(found >= 0)
+
+    def vectors(self, words: Strings) -> tuple[Array, Array]:
+        """Give the words' vectors, and mark those that have one."""
+        members, starts = self.parts(words)
+        ones = Rows(
+            np.ones(len(words)),
+            np.arange(len(words), dtype=np.int32),
+            np.arange(len(words) + 1),
+            len(words),
+        )
+        return self.weighted_sums(ones, members, starts), lengths_of(starts) > 0
+
+    def weighted_sums(self, weights: Rows, members: Array, starts: Array) -> Array:
+        """Multiply rows of words' weights with the vectors that `parts` gave for those words."""
+        sums = np.zeros((len(weights), self.matrix.shape[1]), np.float32)
+        source = (weights.values, weights.columns, weights.offsets)
+        table = (frozen(members), frozen(starts), frozen(self.matrix))
+        run_parts(
+            lambda part: _add_up(*source, *table, *part, sums), share_rows(weights.offsets * 16)
+        )
+        return sums
+
+    def _validate(self) -> None:
+        require(
+            self.matrix.ndim == 2 and self.matrix.dtype == np.float32 and self.matrix.shape[1] > 0
+        )
+        if self.rows is None:
+            require(len(self.words) == len(self.matrix))
+        else:
+            check_vector(self.rows, np.int32, len(self.words))
+            check_indices(self.rows, len(self.matrix))
+
+
+def _joined(words: Strings) -> Strings:
+    return Strings(np.where(words.data == ord(" "), np.uint8(ord("_")), words.data), words.offsets)
+
+
+@kernel
+def _add_up(
+    weights: Array,
+    words: Array,
+    offsets: Array,
+    members: Array,
+    starts: Array,
+    matrix: Array,
+    first: int,
+    last: int,
+    sums: Array,
+) -> None:
+    """Add to each row of `sums` its words' rows of `matrix`, times their weights."""
+    for row in range(first, last):
+        total = sums[row]
+        for index in range(offsets[row], offsets[row + 1]):
+            word, weight = words[unsigned(index)], np.float32(weights[unsigned(index)])
+            for place in range(starts[word], starts[word + 1]):
+                vector = matrix[unsigned(members[unsigned(place)])]
+                for dimension in range(len(total)):
+                    total[dimension] += weight * vector[dimension]

@@ -1,0 +1,182 @@
+"""The step from tokens to a vector for each document."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Self
+
+import numpy as np
+
+from lexloom.core.arrays import Array, check_memory, check_vector, lengths_of, offsets_of, owners_of
+from lexloom.core.errors import InputError
+from lexloom.core.expansion import expand
+from lexloom.core.options import number, one_of, whole_number
+from lexloom.core.phrases import distinct, places_of, spelled
+from lexloom.core.rows import Counts
+from lexloom.core.stored import Stored, lazy, require
+from lexloom.core.stream import Stream
+from lexloom.core.strings import Strings
+from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.wording import counted
+from lexloom.embeddings.table import WordTable
+from lexloom.features.counting import Tally
+from lexloom.features.weighting import inverse_frequency
+from lexloom.language.spelling import respelled
+from lexloom.recipe.base import Step, learned
+
+WEIGHTS = ("mean", "tfidf", "sif")
+
+_SIF_SMOOTHING = 1e-3
+_SIF_LEAST_DOCUMENTS = 10  # Among fewer, the common direction is mostly the documents' own meaning.
+
+
+@dataclass(frozen=True, eq=False)
+class Embedded(Stored):
+    """Each document's vector, and the share of its tokens that had one."""
+
+    matrix: Array
+    coverage: Array
+
+    def take(self, rows: Array) -> "Embedded":
+        """Pick documents by position."""
+        return Embedded(self.matrix[rows], self.coverage[rows])
+
+    def _validate(self) -> None:
+        require(self.matrix.ndim == 2 and self.matrix.dtype == np.float32)
+        check_vector(self.coverage, np.float64, len(self.matrix))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Embed(Step):
+    """Averages the vectors of each document's words."""
+
+    table: WordTable = field(repr=False)
+    knows_stems: bool = field(repr=False)
+    weights: str = "mean"
+    terms: Strings | None = learned()
+    term_weights: Array | None = learned()
+    """A weight for each of `terms`, and last that of any other word."""
+    direction: Array | None = learned()
+    """For SIF, what all documents have in common."""
+
+    verb, takes, gives = "embed", "tokens", "vectors"
+
+    @lazy
+    def _vocabulary(self) -> Vocabulary | None:
+        return None if self.terms is None else Vocabulary.of(self.terms)[0]
+
+    def apply(self, data: Stream) -> Embedded:
+        return self._without_direction(self._average(*self._count(data), data.language))
+
+    def fit(self, data: Stream) -> tuple[Self, Embedded]:
+        words, counts = self._count(data)
+        step = replace(self, terms=None, term_weights=None, direction=None)
+        if self.weights == "tfidf":
+            idf = inverse_frequency("smooth", len(data), np.append(counts.frequency, 0))
+            step = replace(step, terms=words, term_weights=idf)
+        elif self.weights == "sif":
+            totals = np.bincount(counts.rows.columns, counts.rows.values, len(words) + 1)
+            shares = totals / max(totals.sum(), 1)
+            step = replace(
+                step, terms=words, term_weights=_SIF_SMOOTHING / (_SIF_SMOOTHING + shares)
+            )
+        embedded = step._average(words, counts, data.language)
+        if self.weights == "sif" and np.count_nonzero(embedded.coverage) >= _SIF_LEAST_DOCUMENTS:
+            moments = (embedded.matrix.T @ embedded.matrix).astype(np.float64)
+            step = replace(step, direction=np.linalg.eigh(moments)[1][:, -1].astype(np.float32))
+        return step, step._without_direction(embedded)
+
+    def matches(self, other: "Embed") -> bool:
+        """Tell whether two steps give vectors that can be compared."""
+        if self.direction is None or other.direction is None:
+            return self.direction is other.direction and self.table.equals(other.table)
+        return np.array_equal(self.direction, other.direction) and self.table.equals(other.table)
+
+    def _count(self, stream: Stream) -> tuple[Strings, Counts]:
+        if stream.stemmer and not self.knows_stems and stream.originals is not None:
+            stream = respelled(stream.but(stemmer=None))
+        words, places = distinct(stream.forms, stream.hidden == 0)
+        tally = Tally(stream.ids, stream.offsets, places, len(words))
+        return spelled(words), tally.arrange(np.arange(len(words)), len(words))
+
+    def _average(self, words: Strings, counts: Counts, language: str) -> Embedded:
+        members, starts = self.table.parts(words, language)
+        rows, owners = counts.rows, owners_of(counts.rows.offsets)
+        weights = rows.values * (lengths_of(starts) > 0).astype(np.float64)[rows.columns]
+        total = known = np.bincount(owners, weights, len(rows))
+        if self._vocabulary is not None and self.term_weights is not None:
+            weights *= self.term_weights[self._vocabulary.find(words)][rows.columns]
+        if self.weights == "tfidf":
+            total = np.bincount(owners, weights, len(rows))
+        matrix = self.table.weighted_sums(rows.with_values(weights), members, starts)
+        matrix /= np.where(total > 0, total, 1).astype(np.float32)[:, np.newaxis]
+        return Embedded(matrix, known / np.maximum(counts.lengths, 1))
+
+    def _without_direction(self, embedded: Embedded) -> Embedded:
+        if self.direction is None:
+            return embedded
+        along = np.einsum("ij,j->i", embedded.matrix, self.direction)
+        return Embedded(embedded.matrix - np.outer(along, self.direction), embedded.coverage)
+
+    def _validate(self) -> None:
+        one_of("weights", self.weights, WEIGHTS)
+        if self.terms is not None:
+            check_vector(self.term_weights, np.float64, len(self.terms) + 1)
+        if self.direction is not None:
+            check_vector(self.direction, np.float32, self.table.matrix.shape[1])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Word2vec(Step):
+    """A record of how word vectors were trained."""
+
+    dimensions: int = 100
+    window: int = 5
+    negative: int = 5
+    min_count: int = 5
+    epochs: int = 5
+    model: str = "skipgram"
+    seed: int = 0
+    subsample: float = 1e-3
+    learning_rate: float | None = None
+
+    verb, takes, gives = "word2vec", "tokens", "word vectors"
+
+    def checked(self) -> Self:
+        """Check a user's settings."""
+        least = {
+            "dimensions": 1,
+            "window": 1,
+            "negative": 1,
+            "min_count": 1,
+            "epochs": 1,
+            "seed": 0,
+        }
+        rate = self.learning_rate
+        return replace(
+            self,
+            **{name: whole_number(name, getattr(self, name), low) for name, low in least.items()},
+            model=one_of("model", self.model, ("skipgram", "cbow")),
+            subsample=number("subsample", self.subsample, 0, 1),
+            learning_rate=None if rate is None else number("learning_rate", rate, 0, 1),
+        )
+
+    def train(self, stream: Stream) -> tuple[WordTable, Array]:
+        """Give the vectors of the words that are frequent enough, and their counts, the highest first."""
+        from lexloom.embeddings import word2vec
+
+        words, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
+        counts = Tally(stream.ids, stream.offsets, places, len(words)).totals()
+        order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= self.min_count)]
+        if len(order) < 2:
+            raise InputError(
+                f"The corpus is too small for min_count={self.min_count}: of its {counted(len(words), 'distinct word')}, "
+                f"fewer than two occur that often. Lower min_count, or use more text."
+            )
+        size = 8 * len(order) * self.dimensions
+        check_memory(
+            size, f"Training {len(order):,} vectors", "Raise min_count, or lower dimensions."
+        )
+        ranks = np.append(places_of(order, len(words)), np.int32(-1))[places]
+        ids, offsets = expand(stream.ids, stream.offsets, offsets_of(ranks >= 0), ranks[ranks >= 0])
+        settings = {name: value for name, value in asdict(self).items() if name != "min_count"}
+        matrix = word2vec.train(ids, offsets, counts[order], **settings)
+        return WordTable(spelled(words.take(order)), matrix), counts[order]
