@@ -1,8 +1,12 @@
 """Run lexloom beside its peers: `python run.py bench [SUITE ...]`."""
 
 import importlib
+import os
 import pkgutil
 import sys
+import tarfile
+import tempfile
+from pathlib import Path
 
 import benchmarks
 from benchmarks import harness
@@ -16,9 +20,13 @@ def main():
         sys.exit(f"Choose among these suites: {', '.join(suites)}.")
     if not harness.DATA.is_dir():
         sys.exit("The benchmarks need the real corpora: set LEXLOOM_DATA to their folder.")
-    for name in chosen:
-        print(f"\n{name}")
-        importlib.import_module(f"benchmarks.{name}").run()
+    with tempfile.TemporaryDirectory() as folder:
+        with tarfile.open(harness.DATA / "nltk" / "nltk_data.tar.xz") as archive:
+            archive.extractall(folder, filter="data")
+        os.environ["NLTK_DATA"] = str(Path(folder, "nltk_data"))
+        for name in chosen:
+            print(f"\n{name}")
+            importlib.import_module(f"benchmarks.{name}").run()
     print(f"\nTargets missed: {'; '.join(harness.misses) or 'none'}")
 
 

@@ -1,7 +1,4 @@
-"""Sentence splitting: quality on two treebanks and the Golden Rules, and speed beside peers.
-
-The NLTK peers need `punkt_tab` in the folder that NLTK_DATA names.
-"""
+"""Sentence splitting: quality on two treebanks and the Golden Rules, and speed beside peers."""
 
 import gzip
 import json

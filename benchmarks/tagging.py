@@ -1,4 +1,4 @@
-"""Tags and lemmas: accuracy on the treebanks' test splits, and speed. The peers need NLTK_DATA."""
+"""Tags and lemmas: accuracy on the treebanks' test splits, and speed."""
 
 import fastnltk
 import nltk

@@ -25,7 +25,7 @@ def test_a_late_legacy_letter_is_seen_and_the_guess_is_named(save, read):
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16", "utf-16-le", "utf-8-sig"])
-@pytest.mark.parametrize("other", ["plain words " * 500, "\x1b[31mred\x1b[0m" * 50, ""])
+@pytest.mark.parametrize("other", ["plain words " * 500, ""])
 def test_files_of_one_folder_may_differ_in_encoding(tmp_path, save, read, encoding, other):
     save("a.txt", TEXT.encode(encoding))
     save("b.txt", other)
@@ -39,6 +39,7 @@ def test_files_of_one_folder_may_differ_in_encoding(tmp_path, save, read, encodi
         (b"ok", "klingon", "no encoding"),
         (b"ok", "base64", "no encoding"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "a.txt is not"),
+        (b"\x1b[31mred\x1b[0m" * 50, None, "control codes.*encoding="),
         (gzip.compress(b"words " * 99)[:-9], None, "damaged gzip"),
     ],
 )

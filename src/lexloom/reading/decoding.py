@@ -119,8 +119,12 @@ class Decoder:
         return _decode(content, encoding, path).encode(errors="replace")
 
     def _encoding_of(self, content: bytes, path: str) -> str:
-        # chardet names no encoding for text with many control codes, such as a terminal's log.
-        encoding = self.encoding or _detect(content) or "utf-8"
+        encoding = self.encoding or _detect(content)
+        if encoding is None:
+            raise InputError(
+                f"{path} is not text, or holds many control codes. If it is text, name its "
+                'encoding, as in encoding="utf-8".'
+            )
         if not self.encoding and not encoding.startswith(("ascii", "utf-")):
             self.guesses.append(f"{path} as {encoding}")
         return encoding
