@@ -38,7 +38,7 @@ def test_the_published_examples():
 
 
 def test_texts_that_look_identical():
-    one, other = "résumé", "re\u0301sume\u0301"
+    one, other = "résumé", "\ufeffre\u0301su\xadme\u0301"
     assert (
         lx.levenshtein(one, other)
         == lx.hamming(one, other)

@@ -90,13 +90,23 @@ def test_saving_cleaning_and_adding(tmp_path):
     index = lx.load(tmp_path / "index").add(["<i>Cafés</i>"], names=["new"], meta={"year": [2]})
     assert index.search("café", where={"year": 2}, snippets=True).snippet.tolist() == ["**Cafes**"]
     assert (index.names, index["old"]) == (["old", "new"], "Cafe creme")
-    for options, message in (({"names": ["old"]}, "already has"), ({}, "need names")):
-        with pytest.raises(ValueError, match=message):
-            index.add(["x"], **options)
+    assert index.add(["x"]).names == ["old", "new", "2"]
+    with pytest.raises(ValueError, match="already has"):
+        index.add(["x"], names=["old"])
 
 
 def test_numbers_go_on_after_a_filter():
     assert lx.Index(["x", "y", "z"]).filter([True, False, True]).add("w").names == [0, 2, 3]
+    assert lx.Index(["x", "y"]).add(lx.Corpus(["z", "z", "w"]).drop_duplicates()).names == [
+        0,
+        1,
+        2,
+        3,
+    ]
+
+
+def test_stop_words_that_are_also_names_can_be_found():
+    assert lx.Index(["US troops", "In May"]).search(["US", "may"]).document.tolist() == [0, 1]
 
 
 def test_other_languages_and_settings():

@@ -23,7 +23,7 @@ from lexloom.core.wording import counted
 from lexloom.language.codes import language_code
 from lexloom.language.shapes import is_word
 from lexloom.matrix import TermMatrix
-from lexloom.recipe.base import Recipe, Regroup
+from lexloom.recipe.base import Recipe, Regroup, Step
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.replay import TextSource
@@ -149,7 +149,7 @@ class Corpus(TextSource):
         step = Clean(
             *(flag(field.name, on) for field, on in zip(fields(Clean), switches, strict=True))
         )
-        return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))
+        return self._then(step)
 
     def sentences(self, *, abbreviations: Iterable[str] = ()) -> "Corpus":
         """Cut each text into sentences, which are exact slices. `meta["document"]` names their source.
@@ -216,8 +216,14 @@ class Corpus(TextSource):
         >>> lx.Corpus(["Red fox.", "ox", "red fox"]).drop_duplicates().to_list()
         ['Red fox.', 'ox']
         """
-        rows = np.flatnonzero(~self.count().tfidf().is_duplicate(threshold))
+        words = self.tokenize().words().lower()
+        if not words.lengths.any():
+            return self
+        rows = np.flatnonzero(~words.count().tfidf().is_duplicate(threshold))
         return self._take(rows, f"drop_duplicates({threshold})")
+
+    def _then(self, step: Step) -> "Corpus":
+        return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))
 
     def _in_pieces(self, pieces: Strings, owners: Array, call: str) -> "Corpus":
         documents, recipe = self._documents.pieces(owners), self._recipe.then(Regroup(call))

@@ -1,7 +1,6 @@
 """Comparing texts as strings. Each function takes two texts, or two collections of them."""
 
 import unicodedata
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -21,9 +20,13 @@ from lexloom.core.texts import Texts, as_strings, is_missing
 from lexloom.core.threads import thread_count
 from lexloom.corpus import Corpus
 
-# An é is the same letter whether it was typed as one character or as two.
-_composed = partial(unicodedata.normalize, "NFC")
+_UNSEEN = dict.fromkeys(map(ord, "\xad\u200b\u200e\u200f\u2060\ufeff")) | {0xA0: " ", 0x202F: " "}
 _REMEDY = "Use lx.match, or a term matrix's nearest(k=10), for each text's closest ones."
+
+
+def _composed(text: str) -> str:
+    """Spell alike what looks alike, such as an é that was typed as one character or as two."""
+    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_UNSEEN))
 
 
 def jaccard(a: Texts, b: Texts, *, unit: str = "word") -> Any:
@@ -101,7 +104,7 @@ def match(
         number("min_score", min_score, 0, 1),
         one_of("scorer", scorer, SCORERS),
     )
-    best = best_matches(asked, offered, *settings)
+    best = best_matches(list(map(_composed, asked)), list(map(_composed, offered)), *settings)
     columns = {
         "query": pd.array(asked, str).take(owners_of(best.offsets)),
         "rank": ranks_in(best),

@@ -24,7 +24,7 @@ from lexloom.document_vectors import DocumentVectors
 from lexloom.explore.hits import Hits
 from lexloom.features.merging import merge_counts, without_unused
 from lexloom.language.stems import has_stemmer
-from lexloom.language.stoplists import has_stopwords
+from lexloom.language.stoplists import ALSO_NAMES, has_stopwords
 from lexloom.recipe.base import Recipe, Step
 from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
 from lexloom.recipe.token_steps import Tokenize
@@ -58,7 +58,7 @@ class Index(TextSource):
         names: Any = None,
         meta: Any = None,
         language: str | None = None,
-        stopwords: bool | str | Iterable[str] = True,
+        stopwords: bool | str | Iterable[str] | None = True,
         stem: bool = True,
         k1: float = Bm25.k1,
         b: float = Bm25.b,
@@ -149,7 +149,7 @@ class Index(TextSource):
         index = self._with(*merge_counts(parts), Strings.concat([self._texts, texts]))
         if self._meanings is not None:
             index = index._but(_meanings=self._meanings._extended(corpus))
-        return index._but(_documents=self._joined(documents))
+        return index._but(_documents=self._joined(documents, names is None))
 
     @lazy
     def _count(self) -> Count:
@@ -196,7 +196,7 @@ class Index(TextSource):
         count = Count(terms=terms, frequency=counts.frequency, documents=len(texts))
         weighting = self._recipe.find(Bm25)
         assert weighting
-        recipe = Recipe((*self._token_steps, count, weighting.learn(counts)))
+        recipe = Recipe((*self._recipe.steps[:-2], count, weighting.learn(counts)))
         return self._but(_texts=texts, _counts=counts, _recipe=recipe)
 
     def _take(self, rows: Array, call: str) -> "Index":
@@ -205,20 +205,23 @@ class Index(TextSource):
         index = self._with(terms, counts, self._texts.take(rows))
         return index._but(_documents=self._documents.take(rows), _meanings=meanings)
 
-    def _joined(self, more: Documents) -> Documents:
+    def _joined(self, more: Documents, may_renumber: bool) -> Documents:
         """Add documents without renaming any that the index has. Unnamed ones are numbered on."""
-        old, numbered = self._documents, ("integer", "empty")
+        old = self._documents
+        if (
+            may_renumber
+            and more.index.inferred_type == "integer"
+            and len(more.index.intersection(old.index))
+        ):
+            more = replace(more, names=None)
         if more.names is None and old.names is not None:
-            if more.count and old.index.inferred_type not in numbered:
-                raise InputError(
-                    "The index's documents have names, so the new ones need names= too."
-                )
-            start = int(old.index.max()) + 1 if len(self) and more.count else 0
+            is_numbered = len(self) and old.index.inferred_type == "integer"
+            start = int(old.index.max()) + 1 if is_numbered else len(self)
             more = replace(more, names=pd.RangeIndex(start, start + more.count))
         if more.names is not None and more.count:
             if len(taken := more.index.intersection(old.index)):
                 raise InputError(
-                    f"The index already has a document named {taken[0]!r}. Rename the new one."
+                    f"The index already has a document named {taken.tolist()[0]!r}. Rename the new one."
                 )
             names = old.index.append(more.index)
             names = names.astype(str) if names.inferred_type == "mixed-integer" else names
@@ -272,12 +275,12 @@ class Index(TextSource):
         weighting.check_width(len(self._count.terms))
 
 
-def _for_search(corpus: Corpus, stopwords: bool | str | Iterable[str], stem: bool) -> Tokens:
+def _for_search(corpus: Corpus, stopwords: bool | str | Iterable[str] | None, stem: bool) -> Tokens:
     tokens = corpus.tokenize().words().lower()
-    if not isinstance(stopwords, bool):
+    if not isinstance(stopwords, bool | None):
         tokens = tokens.drop_stopwords(stopwords)
     elif stopwords and has_stopwords(corpus.language):
-        tokens = tokens.drop_stopwords()
+        tokens = tokens.drop_stopwords(keep=ALSO_NAMES if corpus.language == "en" else ())
     return tokens.stem() if flag("stem", stem) and has_stemmer(corpus.language) else tokens
 
 

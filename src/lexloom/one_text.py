@@ -58,7 +58,7 @@ def stem(word: str, algorithm: str = "snowball", *, language: str = "en") -> str
     """
     code = _code(language)
     word = lower_word(_one(word, "word", "tokenize().stem()"), code)
-    return stems.stem_words([word], stems.stemmer_name(algorithm, code))[0]
+    return stems.stem_words([word], stems.stemmer_name(str(algorithm), code))[0]
 
 
 def lemmatize(word: str, pos: str | None = None, *, language: str = "en") -> str:

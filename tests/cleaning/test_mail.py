@@ -1,6 +1,7 @@
 import pyarrow.parquet as pq
 import pytest
 
+from lexloom.cleaning.mail import message_body
 from lexloom.cleaning.pipeline import clean
 from lexloom.core.strings import Strings
 
@@ -48,3 +49,14 @@ def test_real_posts(data):
     assert sum("\nLines: " in body for body in bodies) < 0.01 * len(bodies)
     assert sum("\n>" in body for body in bodies) < 0.001 * len(bodies)
     assert sum(not body for body in bodies) < 0.01 * len(bodies)
+
+
+@pytest.mark.parametrize("banner", ["", "[External]\n", "MEMO\n\n"])
+def test_outlook_headers_at_the_top_are_the_messages_own(banner):
+    text = f"{banner}From: Ann\nSent: Monday\nTo: Bob\n\nx>5 is the rule."
+    assert message_body(text).strip() == "x>5 is the rule."
+
+
+def test_a_timetable_is_left_alone():
+    text = "From: Leeds\nDate: Monday\nTo: York\n\nChange once."
+    assert message_body(text) == text

@@ -89,3 +89,11 @@ def test_by_meaning(run, tmp_path):
     with pytest.raises(SystemExit, match="0"):
         main(["analyze", "a.csv", "--semantic"])
     assert "word vectors" in (tmp_path / "report.html").read_text("utf-8")
+
+
+def test_adding_to_an_index_of_sentences_cuts_the_new_texts_too(run, tmp_path):
+    run("index", "a.csv", "--sentences", "-o", "i.lexloom")
+    for word in ("owl", "hen"):
+        (tmp_path / "b.csv").write_text(f"id,review\n1,The {word} flew. A cat slept.")
+        run("index", "b.csv", "--text", "review", "-o", "i.lexloom", "--add")
+        assert run("search", "i.lexloom", word).snippet.tolist() == [f"The **{word}** flew."]

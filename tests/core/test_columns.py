@@ -31,3 +31,17 @@ def test_numbers_that_meet_text_become_text():
 
 def test_names_from_a_multi_index():
     assert lx.Corpus("a", names=pd.MultiIndex.from_tuples([("x", 1)])).names == ["('x', 1)"]
+
+
+@pytest.mark.parametrize(
+    ("values", "typed"),
+    [
+        ([True, False], "true"),
+        ([1.0, 2.5], "1"),
+        ([2.5, 1], "2.50"),
+        (["5", "6"], 5),
+        (pd.to_datetime(["2020-01-01 00:00", "2020-01-01 10:00"]), "2020-01-01"),
+    ],
+)
+def test_a_typed_value_is_read_as_the_columns_type(values, typed):
+    assert lx.Corpus(["a", "b"], meta={"x": values}).filter({"x": typed}).to_list() == ["a"]

@@ -13,11 +13,14 @@ _KNOWN_FIELD = re.compile(
     r"\n(from|to|cc|date|sent|subject|message-id|newsgroups|received|return-path|mime-version):",
     re.I,
 )
-_ALSO_IN_TIMETABLES = {"from", "to", "date", "sent"}
+_ALSO_IN_TIMETABLES = {"from", "to", "date"}
+_BANNER = re.compile(
+    r"\s*+(?:\[.{1,200}\]|[^a-z\n]{1,60})[ \t]*+\n"
+)  # Such as "[External]" or "MEMO".
 _ADDRESS_FIELD = re.compile(r"\n(?:from|to):.*@", re.I)
 
 # ">", with initials or another mark before it, or the colon that some news readers use.
-_QUOTED_LINE = r"\n[ \t]*+(?:[A-Za-z]{0,4}+>|[|:#}=+\]] ?>|:(?![^ \n])).*+"
+_QUOTED_LINE = r"\n[ \t]*+(?:(?:[A-Za-z]{1,4}+>(?![\d=])|>)|[|:#}=+\]] ?>|:(?![^ \n])).*+"
 _QUOTE = re.compile(f"{_QUOTED_LINE}(?:{_QUOTED_LINE})*+")
 _WROTE = re.compile(
     r"(?:writes|wrote|a écrit|escribió|escreveu|ha scritto|написал(?:\(а\)|а)?|写道) ?(?:[:：]|\.\.\.)$"
@@ -49,8 +52,15 @@ def message_body(text: str) -> str:
     if "\r" in body:
         body = body.replace("\r\n", "\n").replace("\r", "\n")
     start = _headers_end(body)
+    if (
+        not start
+        and (banner := _BANNER.match(body))
+        and (end := _headers_end(body[banner.end() :]))
+    ):
+        start = banner.end() + end
     body = "\n" + body[start:]
-    if earlier := _EARLIER_MESSAGE.search(body):
+    # Without headers of its own, what opens a text is not an earlier message.
+    if earlier := _EARLIER_MESSAGE.search(body, 0 if start else len(body) - len(body.lstrip())):
         body = body[: earlier.start()]
     *before_quotes, last = _QUOTE.split(body)
     own = list(map(_without_attribution, before_quotes))

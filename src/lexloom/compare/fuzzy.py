@@ -1,7 +1,5 @@
 """Each query's most similar strings, by RapidFuzz."""
 
-import unicodedata
-
 import numpy as np
 from rapidfuzz import fuzz, process
 
@@ -36,4 +34,4 @@ def best_matches(queries: list[str], choices: list[str], k: int, least: float, s
 
 
 def _folded(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFC", text).casefold().replace("’", "'").split())
+    return " ".join(text.casefold().replace("’", "'").split())

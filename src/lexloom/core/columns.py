@@ -63,6 +63,26 @@ def join_columns(parts: Sequence[pd.Series]) -> pd.Series:
     return _inferred(values)
 
 
+def as_value_of(column: pd.Series, value: Any) -> Any:
+    """Read a value that was typed as text, such as "5" or "true", as the column's type."""
+    kind = pd.api.types.infer_dtype(column.cat.categories if column.dtype == "category" else column)
+    if not isinstance(value, str):
+        return str(value) if kind == "string" and isinstance(value, int) else value
+    try:
+        if kind == "boolean":
+            return {"true": True, "false": False}[value.lower()]
+        if kind in ("integer", "floating", "mixed-integer-float"):
+            return pd.to_numeric(value)
+        if kind in ("datetime64", "datetime", "date"):
+            time = pd.Timestamp(value, tz=getattr(column.dtype, "tz", None))
+            return time.date() if kind == "date" else time
+    except (KeyError, ValueError):
+        raise InputError(
+            f'The column "{column.name}" holds {kind} values, and {value!r} is none.'
+        ) from None
+    return value
+
+
 def portable(column: pd.Series) -> pd.Series:
     """Give a column that Arrow can store and open again, and that holds no more than it shows."""
     if isinstance(column.dtype, pd.CategoricalDtype):

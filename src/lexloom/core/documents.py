@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.arrays import Array
-from lexloom.core.columns import as_columns, as_series, join_columns
+from lexloom.core.columns import as_columns, as_series, as_value_of, join_columns
 from lexloom.core.errors import (
     InputError,
     InputTypeError,
@@ -86,14 +86,8 @@ class Documents(Stored):
 
     def _is_among(self, name: str, wanted: Any) -> Array:
         column = self.column(str(name), "")
-        values = pd.Series(
-            [wanted] if pd.api.types.is_scalar(wanted) else list(wanted), dtype=object
-        )
-        found = column.isin(values).to_numpy(bool)
-        if column.dtype.kind in "iufMb":  # A command line gives "5" for 5.
-            typed = values[values.map(lambda value: isinstance(value, str)).astype(bool)]
-            found = found | column.astype(str).isin(typed).to_numpy(bool)
-        return found
+        values = [wanted] if pd.api.types.is_scalar(wanted) else wanted
+        return column.isin([as_value_of(column, value) for value in values]).to_numpy(bool)
 
     def take(self, rows: Array) -> "Documents":
         """Pick documents, which keep their names."""

@@ -23,9 +23,11 @@ def aligned_zeros(height: int, width: int) -> Array:
     return spare[start : start + height * width].reshape(height, width)
 
 
-def _spread(builder: Any, number: Any) -> Any:
-    one = builder.insert_element(_STRIP(ir.Undefined), number, ir.IntType(32)(0))
-    return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), LANES)(None))
+def spread(builder: Any, number: Any, width: int = LANES) -> Any:
+    """In an intrinsic, repeat a number in every lane."""
+    strip = ir.VectorType(ir.FloatType(), width)
+    one = builder.insert_element(strip(ir.Undefined), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), width)(None))
 
 
 def _weighted_sum(
@@ -46,7 +48,7 @@ def _weighted_sum(
         total = cgutils.alloca_once_value(builder, _STRIP(None))
         with cgutils.for_range(builder, arguments[4], start=arguments[3]) as loop:
             place = read(places, arguments[1], loop.index, ir.IntType(64))
-            factor = _spread(builder, read(factors, arguments[2], loop.index, ir.FloatType()))
+            factor = spread(builder, read(factors, arguments[2], loop.index, ir.FloatType()))
             product = builder.fmul(
                 factor, read(strips, arguments[0], place, _STRIP, LANES), flags=["contract"]
             )
@@ -62,7 +64,7 @@ def _any_above(_typing: Any, values: Any, _at: Any, _bound: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         pointer = span_pointer(context, builder, values, arguments[0], arguments[1], LANES, _STRIP)
         strip = builder.load(pointer, align=4, typ=_STRIP)
-        above = builder.fcmp_ordered(">", strip, _spread(builder, arguments[2]))
+        above = builder.fcmp_ordered(">", strip, spread(builder, arguments[2]))
         return builder.icmp_unsigned(
             "!=", builder.bitcast(above, ir.IntType(LANES)), ir.IntType(LANES)(0)
         )

@@ -8,6 +8,9 @@ from lexloom.language.codes import language_code, language_name
 
 _FOLDER = files("lexloom.language") / "data" / "stopwords"
 
+ALSO_NAMES = ("us", "who", "may")
+"""English stop words that a search must still find: the US, the WHO, in May."""
+
 
 def stopwords(name: str = "en") -> list[str]:
     """Show a stop list, sorted: a language's, "nltk" or "sklearn".

@@ -14,7 +14,7 @@ from sklearn.feature_extraction import text as original
 
 from lexloom.core.arrays import Array
 from lexloom.core.numbering import renumber
-from lexloom.core.phrases import places_of
+from lexloom.core.phrases import places_of, spelled
 from lexloom.core.rows import Rows
 from lexloom.features.counting import Tally
 from lexloom.features.weighting import scale_in_place
@@ -57,6 +57,13 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
         held = self.__dict__.get("vocabulary_")
         return held if isinstance(held, Columns) else None
 
+    def _needs_dict(self) -> bool:
+        """Tell whether a subclass has its own version of a method that is handed the vocabulary."""
+        names = ("_count_vocab", "_sort_features", "_limit_features")
+        return any(
+            getattr(type(self), name) is not getattr(CountVectorizer, name) for name in names
+        )
+
     def _check_vocabulary(self) -> None:
         if self._columns() is None:
             super()._check_vocabulary()
@@ -77,9 +84,9 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
             return super()._count_vocab([], fixed_vocab=False)  # It raises.  # type: ignore[no-any-return]
         matrix = self._matrix(tally, places_of(order, len(terms)), len(order))
         strings = as_terms(terms) if isinstance(terms, list) else terms
-        if strings is None:
-            assert isinstance(terms, list)
-            return {terms[term]: column for column, term in enumerate(order)}, matrix
+        if strings is None or self._needs_dict():
+            listed = terms if isinstance(terms, list) else spelled(terms).to_list()
+            return {listed[term]: column for column, term in enumerate(order)}, matrix
         strings = strings if chosen is None else strings.take(chosen)
         return Columns(
             strings, np.arange(len(order), dtype=np.int32), tally.frequency()[order]

@@ -39,7 +39,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
         self,
         recipe: Recipe | Callable[[Corpus], TermMatrix] | None = None,
         *,
-        language: str = "en",
+        language: str | None = None,
         clean: Iterable[str] = (),
         style: str = "unicode",
         pattern: str | None = None,

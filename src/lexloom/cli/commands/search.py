@@ -37,8 +37,14 @@ def index(
     """Build a search index and save it."""
     target = saved_path(output)
     if add:
-        _refuse_steps(steps, meaning)
-        built = load_as(lx.Index, target).add(read_for(target, source, steps))
+        _refuse_steps(replace(steps, sentences=False), meaning)
+        saved = load_as(lx.Index, target)
+        corpus = read_for(target, source, FOR_SEARCH)
+        if "sentences()" in map(repr, saved.recipe):
+            for step in saved._source()[1]:
+                corpus = corpus._then(step)
+            corpus = corpus.sentences()
+        built = saved.add(corpus)
     else:
         built = _build(source, steps, meaning, target)
     with task("Writing"):
@@ -100,7 +106,12 @@ def search(
             ", ".join(f"{w} {s:.2f}" for w, s in terms.items()) for terms in table["terms"]
         ]
     if not len(table):
-        say("No document matches. Stop words, such as 'the', are not searched for by default.")
+        is_emptied = conditions and not len(searched._documents.rows_where(conditions))
+        say(
+            "No document passes --where."
+            if is_emptied
+            else "No document has these words. Stop words are not searched for."
+        )
     if output.is_pretty and len(asked) == 1:
         table = table.drop(columns="query")
     output.write(with_label(table, searched.meta, source.label), whole=len(asked) == 1)
@@ -110,7 +121,10 @@ def _build(source: Source, steps: Steps, meaning: Meaning, target: Path | None) 
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
     vectors = meaning.load() if meaning else None
     with task("Indexing"):
-        return lx.Index(steps.within(corpus.language).apply(corpus), vectors=vectors)
+        is_usual = replace(steps, clean=None, sentences=False) == FOR_SEARCH
+        return lx.Index(
+            corpus if is_usual else steps.within(corpus.language).apply(corpus), vectors=vectors
+        )
 
 
 def _refuse_steps(steps: Steps, meaning: Meaning) -> None:
