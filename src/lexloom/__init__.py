@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from lexloom.one_text import lemmatize, pos_tag, sent_tokenize, stem, word_tokenize
     from lexloom.saving import load
     from lexloom.sources import read, sample
+    from lexloom.themes import Themes
     from lexloom.tokens import Tokens
     from lexloom.vectors import Vectors
 
@@ -33,6 +34,7 @@ __all__ = [
     "LexloomError",
     "LexloomWarning",
     "TermMatrix",
+    "Themes",
     "Tokens",
     "Vectors",
     "concat",
@@ -68,6 +70,7 @@ _HOMES = {
         "one_text": "lemmatize pos_tag sent_tokenize stem word_tokenize",
         "saving": "load",
         "sources": "read sample",
+        "themes": "Themes",
         "tokens": "Tokens",
         "vectors": "Vectors",
     }.items()

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lexloom.collection import PREVIEW_ROWS
-from lexloom.core.arrays import Array, owners_of
+from lexloom.core.arrays import Array, lengths_of, owners_of
 from lexloom.core.documents import Documents, beside, join_documents
 from lexloom.core.errors import InputError, InputTypeError, listing, suggestion
 from lexloom.core.files import PathLike
@@ -20,6 +20,7 @@ from lexloom.core.stored import require
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts, as_strings
 from lexloom.core.wording import counted
+from lexloom.explore.statistics import document_statistics
 from lexloom.language.codes import language_code
 from lexloom.language.shapes import is_word
 from lexloom.matrix import TermMatrix
@@ -209,6 +210,21 @@ class Corpus(TextSource):
             hint = _COUNT_HINTS.get(name) or suggestion(name, _COUNT_OPTIONS)
             raise InputTypeError(f"count() has no option {name}.{hint}")
         return self.tokenize().words().lower().count(**options)
+
+    def statistics(self) -> pd.DataFrame:
+        """Measure each text: `tokens, types, sentences, diversity, reading_ease`.
+
+        Diversity is the mean share of distinct words in every run of 50, and so is missing for a
+        shorter text. Reading ease is Flesch's, for English: higher is easier.
+
+        >>> lx.Corpus("The cat sat. The cat slept.").statistics().round(1)
+           tokens  types  sentences  diversity  reading_ease
+        0       6      4          2        NaN         119.2
+        """
+        sentences = lengths_of(find_sentences(self._texts, self._language)[2])
+        return pd.DataFrame(
+            document_statistics(self.tokenize().words().lower()._stream, sentences), self._index()
+        )
 
     def drop_duplicates(self, threshold: float = 0.9) -> "Corpus":
         """Keep the first of each group of texts whose TF-IDF cosine is at least `threshold`.

@@ -12,8 +12,10 @@ from lexloom.core.errors import InputError
 from lexloom.core.stored import lazy, require
 from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
+from lexloom.recipe.theme_steps import ClusterVectors
 from lexloom.recipe.vector_steps import Embed, Embedded
 from lexloom.replay import replay
+from lexloom.themes import Themes
 
 
 class DocumentVectors(Comparable):
@@ -49,6 +51,10 @@ class DocumentVectors(Comparable):
         """Embed new texts through the same steps, with the learned weights."""
         embedded, documents = replay(self._recipe.replayed, texts)
         return self._assemble(_embedded=embedded, _documents=documents, _recipe=self._recipe)
+
+    def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
+        """Sort the documents into `k` groups. A group's terms are the words closest to its centre."""
+        return Themes._fitted(ClusterVectors.checked(k, seed), self._embedded, self)
 
     @lazy
     def _space(self) -> DenseSpace:

@@ -14,18 +14,22 @@ from lexloom.core.errors import InputError
 from lexloom.core.groups import find_groups
 from lexloom.core.options import whole_number
 from lexloom.core.phrases import Terms, spelled, term_order
+from lexloom.core.progress import task
 from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import ReadOnlyList, lazy, require
 from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
+from lexloom.explore.association import key_terms
 from lexloom.explore.frequencies import distinctive_terms
 from lexloom.features.grouping import sum_rows
 from lexloom.features.weighting import inverse_frequency, unit_rows
 from lexloom.recipe.base import Regroup
 from lexloom.recipe.matrix_steps import Bm25, Count, Tfidf, Weighting
+from lexloom.recipe.theme_steps import ClusterTerms, FindTopics, ThemeStep
 from lexloom.replay import replay
+from lexloom.themes import Themes
 
 _PREVIEW_COLUMNS = 8
 
@@ -182,6 +186,39 @@ class TermMatrix(Comparable):
         return distinctive_terms(
             self._counts, idf, self._count.terms, self._documents.index, whole_number("k", k)
         )
+
+    def keyness(
+        self, by: Any, target: Any = None, *, period: str | None = None, top: int | None = None
+    ) -> pd.DataFrame:
+        """List what sets one group apart from the rest: `term, g2, log_ratio, target, reference`.
+
+        Overused terms come first and underused ones, whose G² is negative, last. `top` keeps only
+        the most overused. Without `target`, each group is listed in turn.
+
+        >>> lx.Corpus(["red fox fox", "red hen"]).count().keyness(["a", "b"], "a").round(2)
+          term    g2  log_ratio  target  reference
+        0  fox  2.91       1.42       2          0
+        1  red -0.14      -0.58       1          1
+        2  hen -2.23      -1.58       0          1
+        """
+        groups = find_groups(self._documents, by, period)
+        top = None if top is None else whole_number("top", top)
+        counts = Counts(sum_rows(self._counts.rows, groups), groups.sum(self._counts.lengths))
+        common = self._counts.frequency == len(self)
+        return key_terms(counts, groups, target, self._count.terms, common, top)
+
+    def topics(self, k: int = 10, *, seed: int = 0) -> "Themes":
+        """Find `k` topics, of which each document is a mix, by non-negative matrix factorization."""
+        return self._themes(FindTopics.checked(k, seed))
+
+    def cluster(self, k: int = 10, *, seed: int = 0) -> "Themes":
+        """Sort the documents into `k` groups of similar ones."""
+        return self._themes(ClusterTerms.checked(k, seed))
+
+    def _themes(self, step: ThemeStep) -> "Themes":
+        weighted = self if self._weighting else self.tfidf(tf="sublinear")
+        with task(f"Finding {step.k:,} {step.verb.removesuffix('s')}s"):
+            return Themes._fitted(step, weighted._rows, weighted)
 
     @lazy
     def _count(self) -> Count:

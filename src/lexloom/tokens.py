@@ -13,20 +13,21 @@ from lexloom.core.arrays import Array, owners_of
 from lexloom.core.characters import character_spans
 from lexloom.core.documents import Documents
 from lexloom.core.errors import InputError
-from lexloom.core.groups import find_groups
 from lexloom.core.options import whole_number
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import require
 from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
 from lexloom.core.wording import counted
-from lexloom.explore.frequencies import frequency_table, term_column
+from lexloom.explore.frequencies import term_column
+from lexloom.exploring import Explorable
 from lexloom.language.codes import language_code
 from lexloom.language.tagset import TAGS
 from lexloom.matrix import TermMatrix
 from lexloom.recipe.base import Recipe, Step
 from lexloom.recipe.language_steps import Lemmatize, Stem, Tag
 from lexloom.recipe.matrix_steps import Count, NoTermsError
+from lexloom.recipe.phrase_steps import JoinPhrases
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import (
     CharNgrams,
@@ -38,23 +39,20 @@ from lexloom.recipe.token_steps import (
     Ngrams,
     Tokenize,
     Words,
-    word_counts,
 )
 from lexloom.recipe.vector_steps import Word2vec
-from lexloom.replay import TextSource
 
 if TYPE_CHECKING:
     from lexloom.vectors import Vectors
 
 
-class Tokens(TextSource):
+class Tokens(Explorable):
     """The tokens of each document. `Corpus.tokenize` and `Tokens.from_lists` make them.
 
     >>> lx.Corpus("The soup was not good.").tokenize().words().lower().drop_stopwords().to_lists()
     [['soup', 'not', 'good']]
     """
 
-    _stream: Stream
     _ready: Stream | None = None
     """The tokens as they were given, if they were not cut from texts."""
 
@@ -170,6 +168,10 @@ class Tokens(TextSource):
         """
         if self._stream.tags is not None:
             return self
+        if self._recipe.find(JoinPhrases):
+            raise InputError(
+                "Tags need the words of a phrase apart. Tag or lemmatize before join_phrases()."
+            )
         return self._then(Tag.in_language(self._stream.language))
 
     def lemmatize(self) -> "Tokens":
@@ -243,24 +245,6 @@ class Tokens(TextSource):
         step = CharNgrams(*_lengths(low, high))
         step._validate()
         return self._then(step)
-
-    def frequencies(
-        self, by: Any = None, *, period: str | None = None, top: int | None = None
-    ) -> pd.DataFrame:
-        """List the terms, most frequent first, in all or for each group; `top` cuts each list.
-
-        `share` is the term's part of all words, the dropped ones included.
-
-        >>> lx.Corpus(["the red fox", "red"]).tokenize().drop_stopwords().frequencies()
-          term  count  documents  share
-        0  red      2          2   0.50
-        1  fox      1          1   0.25
-        """
-        if by is None and period is not None:
-            raise InputError("period= needs by=, the column that holds the dates.")
-        groups = None if by is None else find_groups(self._documents, by, period)
-        top = None if top is None else whole_number("top", top)
-        return frequency_table(self._stream, word_counts(self._stream), groups, top)
 
     def count(
         self,
@@ -337,9 +321,6 @@ class Tokens(TextSource):
         return Vectors._assemble(
             _table=table, _counts=counts, _recipe=recipe, _files=self._inputs()
         )
-
-    def _then(self, step: Step) -> "Tokens":
-        return self._but(_stream=step.apply(self._stream), _recipe=self._recipe.then(step))
 
     def _select(self, step: Keep) -> "Tokens":
         return (self if step.tag is None else self.tag())._then(step)

@@ -24,7 +24,6 @@ from lexloom.embeddings import scores
 from lexloom.embeddings.formats.loaded import Loaded
 from lexloom.embeddings.formats.read import read_pretrained, read_vectors
 from lexloom.embeddings.formats.write import write_vectors
-from lexloom.embeddings.subwords import whole_words
 from lexloom.embeddings.table import WordTable
 from lexloom.language.case import lower
 from lexloom.recipe import storage
@@ -245,12 +244,9 @@ class Vectors(Result):
         # Models of sub-words compare meanings better in lower case.
         return done + steps + trained[1:] + [Lower()] * (self._table.tokenizer is not None)
 
-    @lazy
+    @property
     def _whole(self) -> WordTable:
-        if self._table.tokenizer is None:
-            return self._table
-        words = Strings.from_list(whole_words(self._table.words.to_list()))
-        return WordTable(words, self._table.vectors(words)[0])
+        return self._table.whole
 
     @lazy
     def _space(self) -> DenseSpace:

@@ -8,11 +8,12 @@ import numpy as np
 import regex
 
 from lexloom.core.arrays import Array, frozen
-from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.compiled import helper, kernel, unsigned
 from lexloom.core.strings import Strings, decode
 
 CODE_POINTS = 0x110000
 _TAGS = 0xE0000
+_STRETCH = 256
 
 
 def unicode_ranges(expression: str) -> Array:
@@ -48,10 +49,13 @@ def count_characters(strings: Strings, expression: str = r"[\s\S]") -> Array:
 def character_spans(texts: Strings, spans: Array, owners: Array) -> Array:
     """Turn spans of `texts.data` into spans of characters in the text that owns each."""
     starts = texts.offsets[owners, np.newaxis]
-    if texts.is_ascii():
+    totals = np.zeros(len(texts.data) // _STRETCH + 2, np.int64)
+    _count_stretches(texts.data, totals)
+    if not totals[-1]:
         return spans - starts
-    extra = np.flatnonzero(texts.data & 0xC0 == 0x80)  # The bytes that start no character.
-    return spans - starts - (extra.searchsorted(spans) - extra.searchsorted(starts))  # type: ignore[no-any-return]
+    places = np.column_stack([starts, spans])
+    _to_characters(texts.data, totals, places.reshape(-1))
+    return places[:, 1:] - places[:, :1]
 
 
 @cache
@@ -74,3 +78,30 @@ def _count(data: Array, offsets: Array, table: Array, counts: Array) -> None:
             total += table[unsigned(code)]
             position += size
         counts[row] = total
+
+
+@helper
+def _continuations(data: Array) -> int:
+    """Count the bytes that start no character, of up to 256."""
+    count = np.int32(0)
+    for index in range(len(data)):
+        count = np.int32(count + (data[index] & 0xC0 == 0x80))
+    return int(count)
+
+
+@kernel
+def _count_stretches(data: Array, totals: Array) -> None:
+    for stretch in range(len(totals) - 1):
+        start = stretch * _STRETCH
+        totals[stretch + 1] = totals[stretch] + _continuations(data[start : start + _STRETCH])
+
+
+@kernel
+def _to_characters(data: Array, totals: Array, places: Array) -> None:
+    """Turn byte positions into character positions; `totals` counts continuations by stretch."""
+    for index in range(len(places)):
+        stretch = places[index] // _STRETCH
+        extra = totals[stretch]
+        if totals[stretch + 1] > extra:
+            extra += _continuations(data[stretch * _STRETCH : places[index]])
+        places[index] -= extra

@@ -7,8 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.arrays import Array, offsets_of
-from lexloom.core.documents import Documents
-from lexloom.core.errors import InputError
+from lexloom.core.columns import as_value_of
+from lexloom.core.documents import Documents, beside
+from lexloom.core.errors import InputError, UnknownNameError, listing, suggestion
 from lexloom.core.options import one_of
 
 PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
@@ -46,6 +47,35 @@ class Groups:
             len(self), self.names(), pd.concat([self.keys, shared], axis=1), source.files
         )
 
+    def position(self, value: Any) -> int:
+        """Find a group by its value, its values, or its name."""
+        names = [str(name) for name in self.names()]
+        typed = " / ".join(map(str, value)) if isinstance(value, tuple | list) else str(value)
+        if self.keys.shape[1] == 1 and typed not in names and pd.api.types.is_scalar(value):
+            column = self.keys.iloc[:, 0]
+            typed = next(
+                (names[row] for row in np.flatnonzero(column.isin([as_value_of(column, value)]))),
+                typed,
+            )
+        if typed not in names:
+            raise UnknownNameError(
+                f"There is no group {value!r}.{suggestion(typed, names)} The groups: {listing(names)}."
+            )
+        return names.index(typed)
+
+    def before(self, table: pd.DataFrame, groups: Array) -> pd.DataFrame:
+        """Put the values of each row's group in front of a table."""
+        joined = beside(self.keys.iloc[groups].reset_index(drop=True), dict(table.items()))  # type: ignore[arg-type]
+        return joined[[*joined.columns[table.shape[1] :], *table.columns]]
+
+    def index(self) -> pd.Index:
+        """Give the groups' values, as the index of a table."""
+        return (
+            pd.Index(self.keys.iloc[:, 0])
+            if self.keys.shape[1] == 1
+            else pd.MultiIndex.from_frame(self.keys)
+        )
+
     def names(self) -> pd.Index:
         """Name each group by its number or text; several values are joined by " / "."""
         first = self.keys.iloc[:, 0]
@@ -65,6 +95,10 @@ class Groups:
 
 def find_groups(documents: Documents, by: Any, period: str | None = None) -> Groups:
     """Group by a column, several columns, or a sequence with one label a document."""
+    if by is None:
+        raise InputError(
+            "by must be a column's name, or a label for each document. period= needs it too."
+        )
     if _names_columns(by, documents):
         table = pd.DataFrame({name: documents.column(name, "by") for name in by})
     else:

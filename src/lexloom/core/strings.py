@@ -131,6 +131,11 @@ class Strings:
         data, offsets = self.data.data, self.offsets.tolist()
         return [str(data[offsets[i] : offsets[i + 1]], "utf-8") for i in range(len(self))]
 
+    def between(self, first: int, last: int) -> "Strings":
+        """Give a range of the strings on the same bytes."""
+        offsets = self.offsets[first : last + 1]
+        return Strings(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
+
     def take(self, indices: Array) -> "Strings":
         """Pick strings by position."""
         return Strings.from_spans(self.data, self.offsets[:-1][indices], self.offsets[1:][indices])

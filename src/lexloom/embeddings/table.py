@@ -6,14 +6,14 @@ from functools import partial
 
 import numpy as np
 
-from lexloom.core.arrays import Array, check_indices, check_vector, frozen, lengths_of, offsets_of
-from lexloom.core.compiled import kernel, unsigned
+from lexloom.compare.dense import unit_vectors
+from lexloom.core.arrays import Array, check_indices, check_vector, lengths_of, offsets_of
+from lexloom.core.dense_products import times_dense
 from lexloom.core.rows import Rows
 from lexloom.core.stored import Stored, lazy, require
 from lexloom.core.strings import Strings
-from lexloom.core.threads import run_parts, share_rows
 from lexloom.core.vocabulary import Vocabulary
-from lexloom.embeddings.subwords import Splitter
+from lexloom.embeddings.subwords import Splitter, whole_words
 from lexloom.language.case import lower
 
 
@@ -77,17 +77,21 @@ class WordTable(Stored):
             np.arange(len(words) + 1),
             len(words),
         )
-        return self.weighted_sums(ones, members, starts), lengths_of(starts) > 0
+        return times_dense(ones, self.matrix, (members, starts)), lengths_of(starts) > 0
 
-    def weighted_sums(self, weights: Rows, members: Array, starts: Array) -> Array:
-        """Multiply rows of words' weights with the vectors that `parts` gave for those words."""
-        sums = np.zeros((len(weights), self.matrix.shape[1]), np.float32)
-        source = (weights.values, weights.columns, weights.offsets)
-        table = (frozen(members), frozen(starts), frozen(self.matrix))
-        run_parts(
-            lambda part: _add_up(*source, *table, *part, sums), share_rows(weights.offsets * 16)
-        )
-        return sums
+    @lazy
+    def whole(self) -> "WordTable":
+        """The table of whole words."""
+        if self.tokenizer is None:
+            return self
+        words = Strings.from_list(whole_words(self.words.to_list()))
+        return WordTable(words, self.vectors(words)[0])
+
+    def cosines(self, directions: Array) -> tuple[Strings, Array]:
+        """Give the whole words, and each direction's cosine with each of them."""
+        table = self.whole
+        cosines = unit_vectors(directions) @ unit_vectors(table.matrix).T
+        return table.words, cosines if table.rows is None else cosines[:, table.rows]
 
     def _validate(self) -> None:
         require(
@@ -102,26 +106,3 @@ class WordTable(Stored):
 
 def _joined(words: Strings) -> Strings:
     return Strings(np.where(words.data == ord(" "), np.uint8(ord("_")), words.data), words.offsets)
-
-
-@kernel
-def _add_up(
-    weights: Array,
-    words: Array,
-    offsets: Array,
-    members: Array,
-    starts: Array,
-    matrix: Array,
-    first: int,
-    last: int,
-    sums: Array,
-) -> None:
-    """Add to each row of `sums` its words' rows of `matrix`, times their weights."""
-    for row in range(first, last):
-        total = sums[row]
-        for index in range(offsets[row], offsets[row + 1]):
-            word, weight = words[unsigned(index)], np.float32(weights[unsigned(index)])
-            for place in range(starts[word], starts[word + 1]):
-                vector = matrix[unsigned(members[unsigned(place)])]
-                for dimension in range(len(total)):
-                    total[dimension] += weight * vector[dimension]

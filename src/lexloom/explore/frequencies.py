@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.arrays import Array, owners_of
-from lexloom.core.documents import beside
 from lexloom.core.groups import Groups
 from lexloom.core.phrases import Terms, distinct, spelled
 from lexloom.core.ranking import best_of_rows, ranks_in
@@ -49,10 +48,8 @@ def frequency_table(
         "documents": documents[order],
         "share": rows.values[order] / totals[owners[order]],
     }
-    if groups is None:
-        return pd.DataFrame(columns)
-    table = beside(groups.keys.iloc[owners[order]].reset_index(drop=True), columns)
-    return table[[*table.columns[len(columns) :], *columns]]
+    table = pd.DataFrame(columns)
+    return table if groups is None else groups.before(table, owners[order])
 
 
 def distinctive_terms(

@@ -83,6 +83,18 @@ class Tally:
         return Counts(Rows(values, indices, offsets, width), self.lengths)
 
 
+def totals_of(ids: Array, entries: int) -> Array:
+    """Count the tokens of each entry."""
+    totals = np.zeros(entries, np.int64)
+    _count_ids(frozen(ids), totals)
+    return totals
+
+
+def term_totals(ids: Array, terms: Array, width: int) -> Array:
+    """Count the tokens of each term, given each entry's term or -1."""
+    return np.bincount(terms + 1, totals_of(ids, len(terms)), width + 1)[1:].astype(np.int64)
+
+
 @kernel
 def _count(
     ids: Array,
@@ -136,3 +148,9 @@ def _arrange(
                 values[unsigned(size)], columns[unsigned(size)] = counts[unsigned(index)], column
                 size += 1
         offsets[row + 1] = size
+
+
+@kernel
+def _count_ids(ids: Array, totals: Array) -> None:
+    for index in range(len(ids)):
+        totals[unsigned(ids[index])] += 1

@@ -1,5 +1,7 @@
 """Runs of neighbouring tokens."""
 
+from typing import cast
+
 import numpy as np
 
 from lexloom.core import progress
@@ -19,6 +21,17 @@ _BLOCK = 1 << 14
 
 def ngrams(stream: Stream, low: int, high: int, across_gaps: bool | str) -> Stream:
     """Give the n-grams in order of their first token, the shorter first."""
+    phrases, ids, offsets, spans, _ = ngram_phrases(stream, low, high, across_gaps)
+    words, forms = phrases.words, cast(Terms, phrases)
+    if len(words) and (not words.sizes.all() or words.data.min() <= ord(" ")):
+        forms = phrases.spelling  # Two tuples may be spelled alike, or sort unlike their spellings.
+    return stream.made_of(forms, ids, offsets, spans)
+
+
+def ngram_phrases(
+    stream: Stream, low: int, high: int, across_gaps: bool | str
+) -> tuple[Phrases, Array, Array, Array | None, Array]:
+    """Give the distinct n-grams; their ids, offsets and spans; and each entry's word or -1."""
     words, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
     word_ids = places.astype(WORD_ID).view(np.int32)
     roles = _roles(stream, across_gaps)
@@ -39,15 +52,11 @@ def ngrams(stream: Stream, low: int, high: int, across_gaps: bool | str) -> Stre
             lambda line: _number_windows(*line, low, high, total, advance), lines
         )
         vocabulary, new_ids = first.absorb(others)
-    plain = spelled(words)
-    forms: Terms = Phrases(plain, vocabulary.strings)
-    if len(plain) and (not plain.sizes.all() or plain.data.min() <= ord(" ")):
-        forms = spelled(forms)  # Two tuples may be spelled alike, or sort unlike their spellings.
     spans = None
     if stream.spans is not None:
         reach = np.concatenate([reach for _, reach in lines])
         spans = _spans(stream.spans[roles[ids] == _WORD], reach, low, high)
-    return stream.made_of(forms, new_ids, offsets_of(counts), spans)
+    return Phrases(spelled(words), vocabulary.strings), new_ids, offsets_of(counts), spans, places
 
 
 def _roles(stream: Stream, across_gaps: bool | str) -> Array:

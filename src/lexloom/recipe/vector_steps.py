@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from lexloom.core.arrays import Array, check_memory, check_vector, lengths_of, offsets_of, owners_of
+from lexloom.core.dense_products import times_dense
 from lexloom.core.errors import InputError
 from lexloom.core.expansion import expand
 from lexloom.core.options import number, one_of, whole_number
@@ -17,7 +18,7 @@ from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.core.wording import counted
 from lexloom.embeddings.table import WordTable
-from lexloom.features.counting import Tally
+from lexloom.features.counting import Tally, term_totals
 from lexloom.features.weighting import inverse_frequency
 from lexloom.language.spelling import respelled
 from lexloom.recipe.base import Step, learned
@@ -106,7 +107,7 @@ class Embed(Step):
             weights *= self.term_weights[self._vocabulary.find(words)][rows.columns]
         if self.weights == "tfidf":
             total = np.bincount(owners, weights, len(rows))
-        matrix = self.table.weighted_sums(rows.with_values(weights), members, starts)
+        matrix = times_dense(rows.with_values(weights), self.table.matrix, (members, starts))
         matrix /= np.where(total > 0, total, 1).astype(np.float32)[:, np.newaxis]
         return Embedded(matrix, known / np.maximum(counts.lengths, 1))
 
@@ -164,7 +165,7 @@ class Word2vec(Step):
         from lexloom.embeddings import word2vec
 
         words, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
-        counts = Tally(stream.ids, stream.offsets, places, len(words)).totals()
+        counts = term_totals(stream.ids, places, len(words))
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= self.min_count)]
         if len(order) < 2:
             raise InputError(

@@ -131,6 +131,40 @@ def tokens_before(texts: Strings, automaton: Automaton, places: Array) -> Array:
     return result
 
 
+def find_spans_at(texts: Strings, automaton: Automaton, offsets: Array, positions: Array) -> Array:
+    """Give the spans of the tokens at rising `positions`, scanning only the texts that have one."""
+    owners = offsets.searchsorted(positions, "right") - 1
+    rows = owners[np.diff(owners, prepend=-1) > 0]
+    spans = np.empty((len(positions), 2), np.int64)
+
+    def scan_part(part: tuple[int, int]) -> None:
+        for first, last in split_rows(sizes, *part, int(sizes[part[1]] - sizes[part[0]]) // BLOCK):
+            own = rows[first:last]
+            some = texts.take(own) if len(own) > 1 else texts.between(own[0], own[0] + 1)
+            pieces, asked = (
+                _cut_long_texts(some, automaton),
+                slice(*owners.searchsorted([own[0], own[-1] + 1])),
+            )
+            which = own.searchsorted(owners[asked])
+            places = (
+                positions[asked]
+                - offsets[owners[asked]]
+                + offsets_of(offsets[own + 1] - offsets[own])[which]
+            )
+            done, counts = 0, np.empty(len(pieces), np.int64)
+            for edges, kinds, _ in _blocks(
+                some.data, pieces, (0, len(pieces) - 1), automaton, counts
+            ):
+                inside = slice(*places.searchsorted([done, done + len(kinds)]))
+                spans[asked][inside] = edges.reshape(-1, 2)[places[inside] - done]
+                done += len(kinds)
+            spans[asked] += (texts.offsets[own] - some.offsets[:-1])[which, np.newaxis]
+
+    sizes = offsets_of(texts.offsets[rows + 1] - texts.offsets[rows])
+    run_parts(scan_part, share_rows(sizes) if len(rows) else [])
+    return spans
+
+
 def _by_text(counts: Array, pieces: Array, texts: Strings) -> Array:
     offsets = np.add.accumulate(counts)
     return offsets if pieces is texts.offsets else offsets[np.searchsorted(pieces, texts.offsets)]

@@ -27,7 +27,15 @@ from lexloom.core.threads import split_rows
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.segment.automaton import Automaton, build
 from lexloom.segment.pieces import pieces_of, split_tokens
-from lexloom.segment.scanner import BLOCK, Scanned, find_spans, scan, short_scan, tokens_before
+from lexloom.segment.scanner import (
+    BLOCK,
+    Scanned,
+    find_spans,
+    find_spans_at,
+    scan,
+    short_scan,
+    tokens_before,
+)
 from lexloom.segment.styles import STYLES
 from lexloom.segment.syntax import UnsupportedError, parse
 
@@ -144,6 +152,12 @@ def token_positions(source: Source, language: str, places: Array) -> Array:
     spans = tokenize(source, language, with_spans=True).spans
     assert spans is not None
     return spans[:, 0].searchsorted(places)
+
+
+def spans_at(source: Source, offsets: Array, positions: Array) -> Array | None:
+    """Give the spans of some tokens that were never split, or `None` if the pattern is not compiled."""
+    automaton = _automaton(source)
+    return automaton and find_spans_at(source.texts, automaton, offsets, positions)
 
 
 def _automaton(source: Source) -> Automaton | None:

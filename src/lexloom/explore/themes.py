@@ -1,0 +1,99 @@
+"""Finding what documents are about: topics by NMF, and clusters by k-means."""
+
+import warnings
+
+import numpy as np
+
+from lexloom.compare.dense import unit_vectors
+from lexloom.core.arrays import Array, lengths_of
+from lexloom.core.dense_products import times_dense
+from lexloom.core.errors import InputError
+from lexloom.core.rows import Rows
+from lexloom.explore.reduction import latent
+
+_ENOUGH_DOCUMENTS = 20
+_TOPIC_TERMS = 10_000
+_CLUSTER_TERMS = 30_000
+_TOPIC_DOCUMENTS = 30_000
+_TOPIC_ROUNDS = 80
+_LATENT_DIMENSIONS = 100
+_REFINEMENTS = 15
+_MIXING_ROUNDS = 40
+
+
+def telling_columns(rows: Rows, for_topics: bool) -> Array:
+    """Pick the terms that can group documents: in two or more of them, and in at most half."""
+    frequency = rows.column_sizes()
+    chosen = np.flatnonzero((frequency >= 2) & (frequency <= len(rows) / 2))
+    if len(rows) < _ENOUGH_DOCUMENTS or len(chosen) < _ENOUGH_DOCUMENTS:
+        chosen = np.flatnonzero(frequency)
+    most = _TOPIC_TERMS if for_topics else _CLUSTER_TERMS
+    return np.sort(chosen[np.argsort(-frequency[chosen], kind="stable")[:most]]).astype(np.int32)
+
+
+def check_enough(k: int, documents: int, what: str) -> None:
+    """Refuse more groups than there are documents to put in them."""
+    if k > documents:
+        raise InputError(
+            f"{k:,} {what} need at least as many documents with terms, but there are {documents:,}. "
+            "Lower k, or cut long texts up with chunks()."
+        )
+
+
+def find_topics(rows: Rows, k: int, seed: int) -> Array:
+    """Give each topic's weights on the columns, with length 1."""
+    from sklearn.decomposition import NMF
+    from sklearn.exceptions import ConvergenceWarning
+
+    filled = np.flatnonzero(lengths_of(rows.offsets))
+    check_enough(k, len(filled), "topics")
+    if len(filled) > _TOPIC_DOCUMENTS:
+        filled = np.sort(
+            np.random.default_rng(seed).choice(filled, _TOPIC_DOCUMENTS, replace=False)
+        )
+    start = "nndsvd" if k <= rows.width else "random"
+    model = NMF(k, init=start, max_iter=_TOPIC_ROUNDS, tol=2e-3, random_state=seed)
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+        model.fit(rows.take(filled).to_scipy().astype(np.float32))
+    return unit_vectors(model.components_)
+
+
+def topic_weights(rows: Rows, topics: Array) -> Array:
+    """Give the mix of topics, none negative, that comes closest to each row.
+
+    Every row gets the same rounds of coordinate descent, so it does not matter which come together.
+    """
+    overlaps, pull = topics @ topics.T, times_dense(rows, topics.T).T.copy()
+    weights = np.zeros_like(pull)
+    for _ in range(_MIXING_ROUNDS):
+        for topic in range(len(topics)):
+            weights[topic] = np.maximum(weights[topic] + pull[topic] - overlaps[topic] @ weights, 0)
+    return weights.T.copy()
+
+
+def find_centres(points: Array, k: int, seed: int) -> Array:
+    """Give the unit centres of k-means on dense rows of length 1."""
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    points = points[points.any(axis=1)]
+    check_enough(k, len(points), "clusters")
+    tries = 10 if len(points) < 3000 else 2
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Equal documents.
+        model = KMeans(k, n_init=tries, max_iter=50, tol=1e-3, random_state=seed).fit(points)
+    return unit_vectors(model.cluster_centers_)
+
+
+def find_term_centres(rows: Rows, k: int, seed: int) -> Array:
+    """Cluster in a latent space, where related words meet, then refine by the terms themselves."""
+    rows = rows.take(np.flatnonzero(lengths_of(rows.offsets)))
+    check_enough(k, len(rows), "clusters")
+    points = unit_vectors(latent(rows, min(_LATENT_DIMENSIONS, max(5 * k, 10)), seed))
+    points[~points.any(axis=1), 0] = 1
+    labels, columns = (points @ find_centres(points, k, seed).T).argmax(axis=1), rows.transposed()
+    for _ in range(_REFINEMENTS):
+        centres = unit_vectors(times_dense(columns, np.eye(k, dtype=np.float32)[labels]).T)
+        labels, before = times_dense(rows, centres.T).argmax(axis=1), labels
+        if (labels != before).mean() < 0.002:
+            break
+    return np.ascontiguousarray(centres)

@@ -1,0 +1,184 @@
+"""The verbs of `Tokens` that find and score words and phrases."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from lexloom.core.arrays import Array, check_memory
+from lexloom.core.errors import InputError, InputTypeError
+from lexloom.core.groups import find_groups
+from lexloom.core.options import flag, one_of, whole_number, word_list
+from lexloom.core.stream import Stream
+from lexloom.explore.association import collocation_table
+from lexloom.explore.concordance import as_text, concordance
+from lexloom.explore.frequencies import frequency_table
+from lexloom.explore.patterns import Patterns
+from lexloom.recipe.base import Step
+from lexloom.recipe.phrase_steps import JoinPhrases
+from lexloom.recipe.token_steps import word_counts
+from lexloom.replay import TextSource
+from lexloom.segment.tokenizer import spans_at
+
+
+class Explorable(TextSource):
+    """The part of `Tokens` that makes tables for people to read."""
+
+    _stream: Stream
+
+    def frequencies(
+        self, by: Any = None, *, period: str | None = None, top: int | None = None
+    ) -> pd.DataFrame:
+        """List the terms, most frequent first, in all or for each group; `top` cuts each list.
+
+        `share` is the term's part of all words, the dropped ones included.
+
+        >>> lx.Corpus(["the red fox", "red"]).tokenize().drop_stopwords().frequencies()
+          term  count  documents  share
+        0  red      2          2   0.50
+        1  fox      1          1   0.25
+        """
+        groups = None if by is None and period is None else find_groups(self._documents, by, period)
+        top = None if top is None else whole_number("top", top)
+        return frequency_table(self._stream, word_counts(self._stream), groups, top)
+
+    def kwic(
+        self,
+        pattern: str | Iterable[str],
+        *,
+        window: int = 6,
+        ignore_case: bool = True,
+        limit: int | None = None,
+    ) -> pd.DataFrame:
+        """Show a word or phrase, or several, in context: `document, start, end, left, keyword, right`.
+
+        `*` is any run of characters and `?` any one. The context is `window` tokens of the text
+        as it is. `limit` keeps so many matches, evenly spread.
+
+        >>> lx.Corpus("Cats sleep. A cat, however, hunts.").tokenize().kwic("cat*", window=2)
+           document  start  end left keyword      right
+        0         0      0    4         Cats     sleep.
+        1         0     14   17  . A     cat  , however
+        """
+        stream, window = self._single_words("kwic"), whole_number("window", window, 0)
+        matches = (
+            Patterns(word_list("pattern", pattern), stream, flag("ignore_case", ignore_case))
+            .find(stream)
+            .apart()
+        )
+        if limit is not None and whole_number("limit", limit) < len(matches.firsts):
+            matches = matches.take(
+                np.linspace(0, len(matches.firsts) - 1, limit).round().astype(int)
+            )
+        texts, locate = (
+            as_text(stream) if stream.source is None else (stream.source.texts, self._locate)
+        )
+        return concordance(matches, stream.offsets, texts, locate, window, self._documents.index)
+
+    def collocations(
+        self, *, min_count: int = 2, by: str = "log_likelihood", top: int | None = None
+    ) -> pd.DataFrame:
+        """List the word pairs that occur more than chance has it: `term, count, log_likelihood, pmi`.
+
+        >>> tokens = lx.Corpus("New York is big. I like New York.").tokenize().words().lower()
+        >>> tokens.collocations().round(2)
+               term  count  log_likelihood  pmi
+        0  new york      2             9.0  2.0
+        """
+        by, top = (
+            one_of("by", by, ("log_likelihood", "pmi")),
+            None if top is None else whole_number("top", top),
+        )
+        return collocation_table(
+            self._single_words("collocations"), whole_number("min_count", min_count), by, top
+        )
+
+    def join_phrases(self, phrases: Iterable[str] | pd.DataFrame, *, separator: str = "_") -> Self:
+        """Make one token of each of these phrases, or of the terms of a table from `collocations`.
+
+        >>> lx.Corpus("I like New York").tokenize().lower().join_phrases(["new york"]).to_lists()
+        [['i', 'like', 'new_york']]
+        """
+        if isinstance(phrases, pd.DataFrame) and "term" in phrases:
+            phrases = phrases["term"]
+        if not isinstance(separator, str):
+            raise InputTypeError(f"separator must be a str, not {separator!r}.")
+        return self._then(JoinPhrases(word_list("phrases", phrases), separator))
+
+    def lookup(
+        self,
+        dictionary: Mapping[str, Iterable[str]],
+        *,
+        by: Any = None,
+        period: str | None = None,
+        share: bool = False,
+    ) -> pd.DataFrame:
+        """Count each category's words, phrases and wildcards in each document, or in each group.
+
+        With `share`, counts are divided by the number of words.
+
+        >>> lx.Corpus("Good, very good; not bad").tokenize().lookup({"praise": ["good*", "not bad"]})
+           praise
+        0       3
+        """
+        if not isinstance(dictionary, Mapping) or not dictionary:
+            raise InputTypeError(
+                'dictionary must list the words of each category, as in {"pets": ["cat*", "guinea pig"]}.'
+            )
+        stream = self._single_words("lookup")
+        lists = [word_list(f"The category {name!r}", words) for name, words in dictionary.items()]
+        categories = np.arange(len(lists)).repeat(list(map(len, lists)))
+        matches = Patterns([word for words in lists for word in words], stream).find(stream)
+        matches = matches.take(
+            (matches.lasts > matches.firsts) | (stream.hidden[stream.ids[matches.firsts]] == 0)
+        )
+        matches = matches.apart(categories[matches.patterns])
+        rows, words, index = (
+            stream.offsets.searchsorted(matches.firsts, "right") - 1,
+            word_counts(stream),
+            self._index(),
+        )
+        if by is not None or period is not None:
+            groups = find_groups(self._documents, by, period)
+            rows, words, index = groups.codes[rows], groups.sum(words), groups.index()
+        check_memory(
+            16 * len(index) * len(lists),
+            "A table of all documents and categories",
+            "Group them with by=.",
+        )
+        cells = np.bincount(
+            rows * len(lists) + categories[matches.patterns], minlength=len(index) * len(lists)
+        )
+        table = pd.DataFrame(cells.reshape(-1, len(lists)), index, list(dictionary))
+        return table.div(np.maximum(words, 1), axis=0) if flag("share", share) else table
+
+    def _single_words(self, verb: str) -> Stream:
+        if self._stream.originals is None:
+            raise InputError(f"{verb}() works on single words. Call it before ngrams().")
+        return self._stream
+
+    def _locate(self, positions: Array) -> Array:
+        stream = self._stream
+        assert stream.source
+        if stream.wholes is None and not self._recipe.find(JoinPhrases):
+            spans = spans_at(stream.source, stream.offsets, positions)
+            if spans is not None:
+                return spans
+        # Tokens have been split or joined since they were cut, so make those of these texts again.
+        owners = stream.offsets.searchsorted(positions, "right") - 1
+        rows, which = np.unique(owners, return_inverse=True)
+        *_, part = self._take(rows, "")._stages(with_spans=True)
+        assert part.spans is not None
+        assert part.source
+        shift = stream.source.texts.offsets[owners] - part.source.texts.offsets[which]
+        return (
+            part.spans[positions - stream.offsets[owners] + part.offsets[which]]
+            + shift[:, np.newaxis]
+        )
+
+    def _then(self, step: Step) -> Self:
+        return self._but(_stream=step.apply(self._stream), _recipe=self._recipe.then(step))
+
+    def _stages(self, with_spans: bool = False) -> Iterator[Stream]:
+        raise NotImplementedError

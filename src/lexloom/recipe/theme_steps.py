@@ -1,0 +1,115 @@
+"""The steps that give each document a score for each topic or cluster."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Self
+
+import numpy as np
+
+from lexloom.compare.dense import unit_vectors
+from lexloom.core.arrays import Array, check_indices, check_vector
+from lexloom.core.dense_products import times_dense
+from lexloom.core.options import whole_number
+from lexloom.core.phrases import places_of
+from lexloom.core.ranking import where_true
+from lexloom.core.rows import Rows
+from lexloom.core.stored import require
+from lexloom.explore import themes
+from lexloom.features.weighting import unit_rows
+from lexloom.recipe.base import Step, learned
+from lexloom.recipe.vector_steps import Embedded
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ThemeStep(Step):
+    """Scores documents against `k` themes, which are numbered from the largest."""
+
+    k: int
+    seed: int = 0
+    components: Array = learned()
+    """A row of length 1 for each theme."""
+    columns: Array | None = learned()
+    """The columns of a term matrix that `components` is about."""
+
+    gives = "themes"
+
+    @classmethod
+    def checked(cls, k: object, seed: object) -> Self:
+        """Check a user's settings."""
+        return cls(whole_number("k", k), whole_number("seed", seed, 0) % 2**32)
+
+    def fit(self, data: Any) -> tuple[Self, Array]:
+        step = self._learn(data)
+        scores = step.apply(data)
+        sizes = np.bincount(scores.argmax(axis=1)[scores.any(axis=1)], minlength=self.k)
+        order = np.argsort(-sizes, kind="stable")
+        return replace(step, components=step.components[order]), np.ascontiguousarray(
+            scores[:, order]
+        )
+
+    def check_width(self, width: int) -> None:
+        """Refuse themes from a file that were learned on other columns."""
+        require(
+            self.components.ndim == 2
+            and self.components.dtype == np.float32
+            and len(self.components) == self.k
+        )
+        if self.takes == "weights":
+            check_vector(self.columns, np.int32, self.components.shape[1])
+            assert self.columns is not None
+            check_indices(self.columns, width)
+        else:
+            require(self.components.shape[1] == width)
+
+    def _learn(self, data: Any) -> Self:
+        raise NotImplementedError
+
+    def _narrowed(self, rows: Rows) -> Rows:
+        """Keep the positive weights of the telling columns, scaled to length 1."""
+        assert self.columns is not None
+        columns = places_of(self.columns, rows.width)[rows.columns]
+        kept = (columns >= 0) & (rows.values > 0)
+        return unit_rows(
+            where_true(Rows(rows.values, columns, rows.offsets, len(self.columns)), kept)
+        )
+
+
+class FindTopics(ThemeStep):
+    """Writes each document as a mix of topics."""
+
+    verb, takes = "topics", "weights"
+
+    def apply(self, data: Rows) -> Array:
+        return themes.topic_weights(self._narrowed(data), self.components)
+
+    def _learn(self, data: Rows) -> Self:
+        step = replace(self, columns=themes.telling_columns(data, for_topics=True))
+        return replace(step, components=themes.find_topics(step._narrowed(data), self.k, self.seed))
+
+
+class ClusterTerms(ThemeStep):
+    """Gives each document's cosine with the centre of each cluster of term weights."""
+
+    verb, takes = "cluster", "weights"
+
+    def apply(self, data: Rows) -> Array:
+        return times_dense(self._narrowed(data), self.components.T)
+
+    def _learn(self, data: Rows) -> Self:
+        step = replace(self, columns=themes.telling_columns(data, for_topics=False))
+        return replace(
+            step, components=themes.find_term_centres(step._narrowed(data), self.k, self.seed)
+        )
+
+
+class ClusterVectors(ThemeStep):
+    """Does the same for document vectors."""
+
+    verb, takes = "cluster", "vectors"
+
+    def apply(self, data: Embedded) -> Array:
+        return unit_vectors(data.matrix) @ self.components.T
+
+    def _learn(self, data: Embedded) -> Self:
+        return replace(
+            self, components=themes.find_centres(unit_vectors(data.matrix), self.k, self.seed)
+        )
