@@ -172,7 +172,7 @@ class Explorable(TextSource):
         assert part.spans is not None
         assert part.source
         shift = stream.source.texts.offsets[owners] - part.source.texts.offsets[which]
-        return (
+        return (  # type: ignore[no-any-return]
             part.spans[positions - stream.offsets[owners] + part.offsets[which]]
             + shift[:, np.newaxis]
         )

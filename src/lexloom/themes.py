@@ -10,6 +10,7 @@ from lexloom.core.arrays import Array, owners_of
 from lexloom.core.documents import beside
 from lexloom.core.groups import find_groups
 from lexloom.core.options import whole_number
+from lexloom.core.phrases import Terms
 from lexloom.core.ranking import best_of_table, ranks_in
 from lexloom.core.stored import lazy, require
 from lexloom.core.texts import Texts
@@ -49,6 +50,7 @@ class Themes(Collection):
         weights = step.components
         if self._kind == "cluster" and step.k > 1:  # What all centres share says nothing about one.
             weights = weights - weights.mean(axis=0)
+        terms: Terms
         if embed:
             terms, weights = embed.table.cosines(weights)
         else:
@@ -72,7 +74,9 @@ class Themes(Collection):
     @property
     def assignments(self) -> pd.Series:
         """Each document's strongest topic or its cluster; missing if it has no known term."""
-        values = pd.arrays.IntegerArray(self._scores.argmax(axis=1), ~self._scores.any(axis=1))
+        values = pd.arrays.IntegerArray(
+            self._scores.argmax(axis=1), np.asarray(~self._scores.any(axis=1))
+        )
         return pd.Series(values, self._index(), name=self._kind)
 
     @property
@@ -138,7 +142,7 @@ class Themes(Collection):
     @lazy
     def _parts(self) -> Array:
         if self._kind == "cluster":
-            return np.eye(self._step.k)[self._scores.argmax(axis=1)]
+            return np.eye(self._step.k)[self._scores.argmax(axis=1)]  # type: ignore[no-any-return]
         totals = self._scores.sum(axis=1, keepdims=True, dtype=np.float64)
         return self._scores / np.where(totals > 0, totals, 1)
 

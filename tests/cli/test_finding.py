@@ -97,3 +97,21 @@ def test_adding_to_an_index_of_sentences_cuts_the_new_texts_too(run, tmp_path):
         (tmp_path / "b.csv").write_text(f"id,review\n1,The {word} flew. A cat slept.")
         run("index", "b.csv", "--text", "review", "-o", "i.lexloom", "--add")
         assert run("search", "i.lexloom", word).snippet.tolist() == [f"The **{word}** flew."]
+
+
+def test_kwic(run):
+    found = run("kwic", "a.csv", "batter* died", "--label", "stars")
+    assert found[["stars", "left", "keyword"]].to_numpy().tolist() == [
+        ["1", "The", "battery died"],
+        ["2", "the", "battery DIED"],
+    ]
+    assert len(run("kwic", "a.csv", "DIED", "--match-case")) == 1
+
+
+@pytest.mark.parametrize("flags", [(), ("--cluster",), ("--semantic",)])
+def test_topics(run, flags):
+    table = run("topics", "a.csv", "-k", "2", "--label", "stars", *flags)
+    assert list(table)[1:] == ["share", "terms", "typical", "stars=1", "stars=2", "stars=5"]
+    rows = run("topics", "a.csv", "-k", "2", "--rows", *flags)
+    assert list(rows)[:3] == ["id", "review", "stars"]
+    assert rows.iloc[0, 3] == rows.iloc[2, 3] != rows.iloc[1, 3]

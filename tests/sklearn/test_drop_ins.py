@@ -20,7 +20,7 @@ from sklearn.pipeline import make_pipeline
 
 import lexloom as lx
 import lexloom.sklearn as ours
-from lexloom.sklearn import analyzers
+from lexloom.sklearn import few
 
 KINDS = ["CountVectorizer", "TfidfVectorizer"]
 PIECES = [*"abAB_1 \t\n.-'İΣσéß™ﬁ²茶😀\u0301\x1c\0", "the ", " and ", "  ", "ab "]
@@ -112,7 +112,7 @@ def assert_alike(mine, peer, texts, new):
 @pytest.fixture(params=["compiled", "short"])
 def route(request, monkeypatch, tiny_blocks):
     if request.param == "compiled":
-        monkeypatch.setattr(analyzers, "FEW_CHARACTERS", 0)
+        monkeypatch.setattr(few, "FEW_CHARACTERS", 0)
 
 
 @pytest.mark.parametrize("kind", KINDS)

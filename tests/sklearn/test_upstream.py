@@ -7,10 +7,10 @@ import sys
 import pytest
 
 PLUGIN = """
-from lexloom.sklearn import CountVectorizer, TfidfVectorizer, analyzers
+from lexloom.sklearn import CountVectorizer, TfidfVectorizer, few
 from sklearn.feature_extraction import text
 
-analyzers.FEW_CHARACTERS = 0
+few.FEW_CHARACTERS = 0
 
 def pytest_collection_finish(session):
     text.CountVectorizer, text.TfidfVectorizer = ORIGINALS

@@ -14,6 +14,7 @@ import typer
 from lexloom import __version__
 from lexloom.cli import messages
 from lexloom.cli.commands.analyze import analyze
+from lexloom.cli.commands.explore import kwic, topics
 from lexloom.cli.commands.freq import freq
 from lexloom.cli.commands.search import index, search
 from lexloom.cli.commands.similar import duplicates, similar
@@ -24,7 +25,20 @@ from lexloom.cli.flags import with_flag_groups
 from lexloom.cli.progress import progress_shown
 from lexloom.core.errors import LexloomError
 
-COMMANDS = (analyze, tokenize, freq, vectorize, similar, duplicates, index, search, embed, word2vec)
+COMMANDS = (
+    analyze,
+    tokenize,
+    freq,
+    vectorize,
+    similar,
+    duplicates,
+    index,
+    search,
+    kwic,
+    topics,
+    embed,
+    word2vec,
+)
 
 app = typer.Typer(
     add_completion=False,

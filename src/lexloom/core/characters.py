@@ -55,7 +55,7 @@ def character_spans(texts: Strings, spans: Array, owners: Array) -> Array:
         return spans - starts
     places = np.column_stack([starts, spans])
     _to_characters(texts.data, totals, places.reshape(-1))
-    return places[:, 1:] - places[:, :1]
+    return places[:, 1:] - places[:, :1]  # type: ignore[no-any-return]
 
 
 @cache

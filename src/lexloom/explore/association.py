@@ -30,7 +30,7 @@ def signed_g2(both: Array, row: Array, column: Array | float, total: float) -> A
             observed * total, product, out=np.ones(len(both)), where=(observed > 0) & (product > 0)
         )
         g2 += observed * np.log(ratio)
-    return 2 * np.maximum(g2, 0) * np.sign(both * total - margins[0])
+    return 2 * np.maximum(g2, 0) * np.sign(both * total - margins[0])  # type: ignore[no-any-return]
 
 
 def collocation_table(stream: Stream, min_count: int, by: str, top: int | None) -> pd.DataFrame:
@@ -85,7 +85,7 @@ def key_terms(
         "Listing every group's terms",
         "Give a target, or top=.",
     )
-    tables = list(map(table_of, filled))
+    tables = list(map(table_of, filled.tolist()))
     return groups.before(
         pd.concat(tables, ignore_index=True), filled.repeat(list(map(len, tables)))
     )

@@ -60,4 +60,4 @@ def as_text(stream: Stream) -> tuple[Strings, Locate]:
 
 def _on_one_line(quotes: Strings) -> pd.Series:
     array = pc.replace_substring_regex(quotes.to_arrow(), r"\s{2,}|[\t\n\f\r]", " ")
-    return pc.utf8_trim_whitespace(array).to_pandas()
+    return pc.utf8_trim_whitespace(array).to_pandas()  # type: ignore[no-any-return]

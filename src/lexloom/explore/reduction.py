@@ -26,7 +26,7 @@ def leading(points: Array, dimensions: int) -> Array:
     turned = points @ directions.astype(np.float32)
     if not turned.size:
         return turned
-    return turned * np.sign(turned[np.abs(turned).argmax(axis=0), np.arange(turned.shape[1])])
+    return turned * np.sign(turned[np.abs(turned).argmax(axis=0), np.arange(turned.shape[1])])  # type: ignore[no-any-return]
 
 
 def _orthonormal(tall: Array) -> Array:

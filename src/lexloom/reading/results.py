@@ -10,6 +10,8 @@ _SIGNATURES = (
     {"document", "term", "value"},
     {"rank", "document", "score"},
     {"first", "second", "score"},
+    {"left", "keyword", "right"},
+    {"share", "terms", "typical"},
     {"_document"},
 )
 _QUOTED_NAME = re.compile(r'"(\w+)"[,:\t\r\n]')

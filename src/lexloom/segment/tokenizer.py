@@ -157,7 +157,7 @@ def token_positions(source: Source, language: str, places: Array) -> Array:
 def spans_at(source: Source, offsets: Array, positions: Array) -> Array | None:
     """Give the spans of some tokens that were never split, or `None` if the pattern is not compiled."""
     automaton = _automaton(source)
-    return automaton and find_spans_at(source.texts, automaton, offsets, positions)
+    return find_spans_at(source.texts, automaton, offsets, positions) if automaton else None
 
 
 def _automaton(source: Source) -> Automaton | None:

@@ -35,9 +35,6 @@ from lexloom.sklearn.preprocessors import Preprocessor, quick_preprocessor
 
 Analyzer = Callable[..., Iterable[Any]]
 
-FEW_CHARACTERS = 1500
-"""Below this, Python's own loops are done before the compiled ones have been set up."""
-
 _BASE = original.CountVectorizer
 _WORDS, _CHARACTERS, _INSIDE_WORDS = _BASE._word_ngrams, _BASE._char_ngrams, _BASE._char_wb_ngrams
 
@@ -75,8 +72,6 @@ def analyze(analyzer: Analyzer, documents: Iterable[Any]) -> Features:
     if not is_usual or not _all_str(texts):
         return _by_python(analyzer, texts)
     sizes = offsets_of(np.fromiter(map(len, texts), np.int64, len(texts)))
-    if sizes[-1] * (high - low + 1) * (1 if stage is _WORDS else 6) < FEW_CHARACTERS:
-        return _by_python(analyzer, texts)
     batches = _Batches(texts, sizes, quick)
     try:
         if stage is _WORDS:

@@ -1,5 +1,6 @@
 """A vectorizer's vocabulary, held as arrays until someone asks for the dict."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import repeat
 from typing import Any
@@ -54,6 +55,11 @@ class Columns:
         if strings is None:
             return find_in(self.to_dict(), terms)
         return self._padded[self._table.find(strings)]
+
+    @lazy
+    def get(self) -> Callable[[Any], int | None]:
+        """Look one term up, in a dict that is never handed out."""
+        return self.to_dict().get
 
     def to_dict(self) -> dict[str, int]:
         """Give what scikit-learn calls `vocabulary_`."""

@@ -20,6 +20,7 @@ from lexloom.features.counting import Tally
 from lexloom.features.weighting import scale_in_place
 from lexloom.sklearn.analyzers import analyze, as_terms
 from lexloom.sklearn.columns import Columns, find_in
+from lexloom.sklearn.few import are_few, count_few
 
 _DIRECT_TYPES = (np.int64, np.float64, np.float32)
 
@@ -70,6 +71,9 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
 
     def _count_vocab(self, raw_documents: Iterable[Any], fixed_vocab: bool) -> tuple[Any, Any]:
         known = (self._columns() or self.vocabulary_) if fixed_vocab else None
+        if are_few(raw_documents, self):
+            known, rows = count_few(self.build_analyzer(), raw_documents, known)
+            return (known, self._as_scipy(rows)) if len(known) else super()._count_vocab([], False)
         found = analyze(self.build_analyzer(), raw_documents)
         terms, chosen = found.terms, found.chosen
         tally = Tally(found.ids, found.offsets, np.arange(len(terms), dtype=np.int32), len(terms))
@@ -96,6 +100,9 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
         is_direct = self.dtype in _DIRECT_TYPES
         rows = tally.arrange(columns, width, dtype=self.dtype if is_direct else np.intc).rows
         rows.sort_in_place()
+        return self._as_scipy(rows)
+
+    def _as_scipy(self, rows: Rows) -> Any:
         wants_array = get_config().get("sparse_interface") == "sparray"
         matrix = rows.into_scipy(sparse.csr_array if wants_array else sparse.csr_matrix, self.dtype)
         matrix.has_sorted_indices = True
@@ -103,7 +110,7 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
 
     def _sort_features(self, X: Any, vocabulary: Any) -> Any:  # noqa: N803
         if not isinstance(vocabulary, Columns):
-            return super()._sort_features(X, vocabulary)
+            return _unsorted(super()._sort_features(X, vocabulary))
         renumber(X.indices, vocabulary.sort(), X.indices)
         return _unsorted(X)
 
@@ -116,7 +123,14 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
         limit: int | None = None,
     ) -> Any:
         if not isinstance(vocabulary, Columns) or high is None or low is None:
-            return super()._limit_features(X, vocabulary, high, low, limit)
+            keeps_all = (
+                limit is None
+                and low is not None
+                and high is not None
+                and low <= 1
+                and high >= X.shape[0]
+            )
+            return X if keeps_all else super()._limit_features(X, vocabulary, high, low, limit)
         frequency = vocabulary.pop_frequency()
         wanted = (frequency >= low) & (frequency <= high)
         if limit is not None and wanted.sum() > limit:
