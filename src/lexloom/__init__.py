@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from lexloom.core.errors import LexloomError, LexloomWarning
 
 if TYPE_CHECKING:
+    from lexloom.classifier import Classifier
     from lexloom.core.threads import set_threads
     from lexloom.corpus import Corpus, concat
     from lexloom.distances import hamming, jaccard, levenshtein, match
@@ -20,24 +21,29 @@ if TYPE_CHECKING:
     from lexloom.language.tagset import explain_tag
     from lexloom.matrix import TermMatrix
     from lexloom.one_text import lemmatize, pos_tag, sent_tokenize, stem, word_tokenize
+    from lexloom.regressor import Regressor
     from lexloom.saving import load
     from lexloom.sources import read, sample
     from lexloom.themes import Themes
     from lexloom.tokens import Tokens
+    from lexloom.training import cross_validate, train
     from lexloom.vectors import Vectors
 
 __version__ = "0.1.0"
 __all__ = [
+    "Classifier",
     "Corpus",
     "DocumentVectors",
     "Index",
     "LexloomError",
     "LexloomWarning",
+    "Regressor",
     "TermMatrix",
     "Themes",
     "Tokens",
     "Vectors",
     "concat",
+    "cross_validate",
     "explain_tag",
     "hamming",
     "jaccard",
@@ -52,6 +58,7 @@ __all__ = [
     "set_threads",
     "stem",
     "stopwords",
+    "train",
     "word_tokenize",
 ]
 
@@ -59,6 +66,7 @@ __all__ = [
 _HOMES = {
     name: module
     for module, names in {
+        "classifier": "Classifier",
         "core.threads": "set_threads",
         "corpus": "Corpus concat",
         "distances": "hamming jaccard levenshtein match",
@@ -68,10 +76,12 @@ _HOMES = {
         "language.tagset": "explain_tag",
         "matrix": "TermMatrix",
         "one_text": "lemmatize pos_tag sent_tokenize stem word_tokenize",
+        "regressor": "Regressor",
         "saving": "load",
         "sources": "read sample",
         "themes": "Themes",
         "tokens": "Tokens",
+        "training": "cross_validate train",
         "vectors": "Vectors",
     }.items()
     for name in names.split()

@@ -110,6 +110,28 @@ class Collection(Result):
         """
         return self._but(_documents=self._documents.with_columns(columns))
 
+    def split(
+        self,
+        test: float = 0.2,
+        *,
+        stratify: Any = None,
+        by: Any = None,
+        time: Any = None,
+        seed: int = 0,
+    ) -> tuple[Self, Self]:
+        """Give a part to train on, and about the share `test` to test on.
+
+        The split is random and keeps identical texts together. `stratify` gives both parts the
+        same mix of labels, `by` keeps groups whole, and `time` tests on the latest documents.
+
+        >>> [part.to_list() for part in lx.Corpus(list("abcd")).split(0.25, time=[1, 9, 2, 3])]
+        [['a', 'c', 'd'], ['b']]
+        """
+        from lexloom.splitting import split_rows
+
+        training, testing = split_rows(self, test, stratify, by, time, seed)
+        return self._take(training, "split(...)[0]"), self._take(testing, "split(...)[1]")
+
     def _inputs(self) -> tuple[str, ...]:
         return self._documents.files
 

@@ -10,6 +10,8 @@ from lexloom.core.arrays import Array, frozen
 from lexloom.core.documents import Documents
 from lexloom.core.errors import InputError
 from lexloom.core.stored import lazy, require
+from lexloom.core.stream import Stream
+from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
 from lexloom.recipe.theme_steps import ClusterVectors
@@ -27,6 +29,10 @@ class DocumentVectors(Comparable):
     """
 
     _embedded: Embedded
+    _texts: Strings | Stream | None = None
+    """What the rows were made from, so that the recipe can be fitted again on some of them."""
+
+    unsaved = ("_texts",)
 
     @property
     def matrix(self) -> Array:
@@ -79,10 +85,11 @@ class DocumentVectors(Comparable):
         both = Embedded(
             np.concatenate([old.matrix, new.matrix]), np.concatenate([old.coverage, new.coverage])
         )
-        return self._but(_embedded=both, _documents=Documents(len(both.matrix)))
+        return self._but(_embedded=both, _documents=Documents(len(both.matrix)), _texts=None)
 
     def _content_at(self, rows: Array) -> dict[str, object]:
-        return {"_embedded": self._embedded.take(rows)}
+        texts = None if self._texts is None else self._texts.take(rows)
+        return {"_embedded": self._embedded.take(rows), "_texts": texts}
 
     def _headline(self) -> str:
         size = f"{counted(len(self), 'document')} in {counted(self.shape[1], 'dimension')}"

@@ -2,7 +2,9 @@
 
 from typing import Any
 
+import lexloom.classifier
 import lexloom.index  # noqa: F401 - A class must be imported before a file can name it.
+import lexloom.regressor  # noqa: F401
 from lexloom.collection import Result
 from lexloom.core.errors import InputError
 from lexloom.core.files import PathLike, as_path

@@ -223,8 +223,9 @@ class Vectors(Result):
             stream, documents = replay(steps, corpus)
             recipe = Recipe(tuple(steps))
         step, embedded = step.fit(stream)
+        source = stream.source.texts if stream.source else texts._texts
         return DocumentVectors._assemble(
-            _embedded=embedded, _documents=documents, _recipe=recipe.then(step)
+            _embedded=embedded, _documents=documents, _recipe=recipe.then(step), _texts=source
         )
 
     @classmethod

@@ -5,7 +5,7 @@ same rules on either route, and a property test holds the two together.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -36,9 +36,14 @@ def count_short(steps: Sequence[Step], text: str) -> Counts:
     forms = {word: word for word in typed}
     for step in middle:
         forms = step.on_words(forms, first.language)  # type: ignore[attr-defined]
+    return count_terms(last, list(forms.values()), map(typed.__getitem__, forms))
+
+
+def count_terms(last: Count, terms: list[str], times: Iterable[int]) -> Counts:
+    """Give the row of a text that has each of `terms` so many times."""
     counts: dict[int, int] = {}
-    for word, column in zip(forms, last.columns_of_words(list(forms.values())), strict=True):
-        counts[column] = counts.get(column, 0) + typed[word]
+    for column, number in zip(last.columns_of_words(terms), times, strict=True):
+        counts[column] = counts.get(column, 0) + number
     length = sum(counts.values())
     counts.pop(-1, None)
     values = np.array([1] * len(counts) if last.binary else list(counts.values()), np.int64)

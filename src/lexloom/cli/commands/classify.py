@@ -1,0 +1,148 @@
+"""`lexloom train` and `lexloom predict`"""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, BadParameter, Option
+
+import lexloom as lx
+from lexloom.cli.meaning import Meaning
+from lexloom.cli.messages import say
+from lexloom.cli.output import Output, read_for, standard_output
+from lexloom.cli.saved import load_as, saved_path
+from lexloom.cli.source import Source
+from lexloom.cli.steps import Steps
+from lexloom.core.errors import InputError, listing
+from lexloom.core.files import check_output
+from lexloom.core.wording import counted, visible
+
+if TYPE_CHECKING:
+    from lexloom.corpus import Corpus
+
+# Below this, one held-out part is too small to give a steady score.
+_FEWEST_FOR_ONE_SPLIT = 2000
+
+
+def train(
+    source: Source,
+    steps: Steps,
+    meaning: Meaning,
+    output: Annotated[
+        str | None, Option("--output", "-o", metavar="FILE", help="Save the model as FILE.lexloom.")
+    ] = None,
+    model: Annotated[
+        str, Option(metavar="NAME", help="auto, nb, knn, svm or logistic; or ridge for numbers.")
+    ] = "auto",
+    regression: Annotated[
+        bool, Option("--regression", help="Predict a number, in place of a class.")
+    ] = False,
+    balanced: Annotated[
+        bool, Option("--balanced", help="Take all classes to be equally likely.")
+    ] = False,
+    alpha: Annotated[float | None, Option(metavar="X", help="Smoothing of nb or ridge.")] = None,
+    cost: Annotated[float | None, Option("-C", metavar="X", help="C of svm or logistic.")] = None,
+    k: Annotated[int | None, Option("-k", metavar="N", help="The neighbours of knn.")] = None,
+    test: Annotated[
+        str | None, Option(metavar="PATH", help="Score on these documents, read the same way.")
+    ] = None,
+    folds: Annotated[
+        int | None, Option(metavar="N", min=2, help="Score by cross-validation in N folds.")
+    ] = None,
+    group: Annotated[
+        str | None, Option(metavar="COLUMN", help="Score on groups that were not trained on.")
+    ] = None,
+    time: Annotated[
+        str | None, Option(metavar="COLUMN", help="Score on the latest fifth of the documents.")
+    ] = None,
+) -> None:
+    """Learn to predict the --label column, and report a score on held-out documents."""
+    from lexloom.choosing import named_member
+    from lexloom.labels import labelled
+
+    if sum(map(bool, (test, time, folds or group))) > 1:
+        raise BadParameter("Give only one of --test, --time, and --folds or --group.")
+    given = {"alpha": alpha, "C": cost, "k": k}
+    settings = {name: value for name, value in given.items() if value is not None}
+    named_member(model, regression, settings)
+    target = None if output is None else saved_path(output)
+    corpus = read_for(target, source, steps, other_inputs=meaning.files)
+    label = source.label
+    if label is None:
+        columns = listing(list(corpus.meta.columns)) or "none"
+        raise BadParameter(
+            f"Name the column to predict. The columns: {columns}.", param_hint="--label"
+        )
+    corpus = corpus._take(labelled(corpus._documents, label)[0], "filter(...)")
+    if steps.sentences and not (test or time or group):
+        group = "document"  # The sentences of one text give each other away.
+    options: dict[str, Any] = {"regression": regression, "balanced": balanced, **settings}
+
+    def features(part: "Corpus") -> Any:
+        if meaning:
+            return meaning.embed(part, steps)
+        return part if steps.is_plain else steps.apply(part)
+
+    def fit(part: "Corpus") -> Any:
+        return lx.train(features(part), label, model, **options)
+
+    tested = None
+    if test:
+        tested = read_for(target, replace(source, paths=[test]), steps)
+    final = fit(corpus)
+    if tested is not None:
+        how, scores = f"Scored on {test}", final.evaluate(tested, label)
+    elif time or (len(corpus) >= _FEWEST_FOR_ONE_SPLIT and not folds and not group):
+        learned, tested = corpus.split(stratify=None if regression or time else label, time=time)
+        how = f"Scored on {'the latest' if time else 'a random'} fifth, held out from training"
+        scores = fit(learned).evaluate(tested, label)
+    else:
+        how = "Scored by cross-validation"
+        scores = lx.cross_validate(
+            features(corpus), label, model, folds=folds or 5, by=group, **options
+        )
+    if target:
+        final.save(target)
+        say(f"Wrote the model, trained on all {counted(len(corpus), 'document')}, to {target}.")
+    else:
+        say("To keep the model, add -o model.lexloom.")
+    with standard_output():
+        print(f"{final!r}\n\n{visible(how)}:\n{scores!r}")
+
+
+def predict(
+    model: Annotated[str, Argument(metavar="MODEL", help="The file that `train` saved.")],
+    source: Source,
+    output: Output,
+    min_confidence: Annotated[
+        float | None,
+        Option(metavar="P", min=0, max=1, help="Leave the prediction empty below this confidence."),
+    ] = None,
+    probabilities: Annotated[
+        bool, Option("--probabilities", help="Add a column for each class.")
+    ] = False,
+) -> None:
+    """Write the rows back in order, each with its prediction and confidence."""
+    from lexloom.cli import layouts
+    from lexloom.model import Model
+
+    output.check_suffix()
+    if output.path:
+        check_output(output.path, [Path(model)])
+    trained: Any = load_as(Model, model)
+    is_classifier = isinstance(trained, lx.Classifier)
+    if not is_classifier and (probabilities or min_confidence is not None):
+        raise InputError(f"{model} predicts numbers, which have no confidence or probabilities.")
+    corpus = read_for(output.path, source, Steps())
+    added = trained.predictions(
+        corpus, **{"min_confidence": min_confidence} if is_classifier else {}
+    )
+    if probabilities:
+        added = added.join(trained.probabilities(corpus).add_prefix("p_"))
+    if unknown := int((~added["known"]).sum()):
+        say(f"No known term is in {counted(unknown, 'text')}. The known column marks them.")
+    if min_confidence is not None:
+        say(f"Left {counted(int(added['prediction'].isna().sum()), 'prediction')} empty.")
+    output.write(layouts.user_rows(corpus, added))
+    if source.label is not None:
+        say(repr(trained.evaluate(corpus, source.label)).partition("\n")[0])

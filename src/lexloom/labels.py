@@ -1,0 +1,97 @@
+"""Taking users' labels and numbers."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.core.arrays import Array
+from lexloom.core.documents import Documents
+from lexloom.core.errors import InputError, InputTypeError, listing, warn
+from lexloom.core.wording import counted
+
+_MOST_FRACTIONS = 20
+
+
+def labelled(documents: Documents, labels: Any) -> tuple[Array, pd.Series]:
+    """Give the positions of the documents that have a label, and those labels. A blank is none."""
+    column = documents.column(labels, "labels")
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        column = column.astype(object)
+    is_there = column.notna().to_numpy(bool)
+    if column.dtype.kind in "OU":
+        is_there = is_there & (column.astype(str).str.strip() != "").to_numpy(bool, na_value=False)
+    rows = np.flatnonzero(is_there)
+    if not len(rows):
+        raise InputError("No document has a label. Check the label column.")
+    if len(rows) < len(column):
+        warn(f"Left out {counted(len(column) - len(rows), 'document')} without a label.")
+    return rows, column.iloc[rows].reset_index(drop=True)
+
+
+def as_codes(labels: pd.Series) -> tuple[Array, pd.Index]:
+    """Give each label's place among the sorted distinct ones, and those."""
+    try:
+        codes, found = pd.factorize(labels, sort=True)
+    except (TypeError, NotImplementedError):
+        raise InputTypeError(
+            f"Give each document one label, all of one type, not such as {labels.iloc[0]!r:.60}."
+        ) from None
+    return codes.astype(np.int64), pd.Index(found.tolist(), tupleize_cols=False)
+
+
+def as_classes(labels: pd.Series) -> tuple[Array, pd.Index]:
+    """Do as `as_codes`, and check that the labels can be learned."""
+    codes, classes = as_codes(labels)
+    if len(classes) < 2:
+        raise InputError(
+            f"Every document has the label {classes.tolist()[0]!r}. "
+            "A classifier needs examples of two classes or more."
+        )
+    if (
+        classes.dtype.kind == "f"
+        and len(classes) > _MOST_FRACTIONS
+        and (classes.to_numpy() % 1).any()
+    ):
+        raise InputError(
+            f"The labels are {len(classes):,} different numbers. To predict a number, "
+            "pass regression=True."
+        )
+    if len(lone := classes[np.bincount(codes) == 1]):
+        warn(
+            f"These classes have only one example, so they cannot be validated: {listing(lone, 5)}. "
+            "Check the label column, or add examples."
+        )
+    if len(alike := classes[classes.astype(str).str.strip().str.lower().duplicated(keep=False)]):
+        spellings = listing(list(map(repr, alike)), 6)
+        warn(f"These labels look alike but count as different classes: {spellings}.")
+    return codes, classes
+
+
+def as_numbers(labels: pd.Series) -> Array:
+    """Give the targets of a regression."""
+    numbers = pd.to_numeric(labels, errors="coerce").to_numpy(np.float64, na_value=np.nan)
+    is_bad = ~(np.abs(numbers) < 1e30) | (labels.dtype.kind in "Mm")
+    if is_bad.any():
+        culprit = labels.tolist()[is_bad.argmax()]
+        raise InputError(f"Regression needs a number for each document, not {culprit!r:.60}.")
+    return numbers
+
+
+def places_among(classes: pd.Index, labels: pd.Series) -> tuple[Array, pd.Index]:
+    """Give each label's place among `classes`, and those with any new ones at their end."""
+    codes, found = as_codes(labels)
+    # One file's 5 is another's "5" if that one also has a label such as "n/a".
+    known = {str(label): place for place, label in enumerate(classes.tolist())}
+    exact = {label: place for place, label in enumerate(classes.tolist())}
+    places = np.array([exact.get(label, known.get(str(label), -1)) for label in found.tolist()])
+    if (places < 0).all():
+        raise InputError(
+            f"The model knows none of these labels: {listing(found, 5)}. "
+            f"Its classes: {listing(classes, 5)}."
+        )
+    if len(new := found[places < 0]):
+        warn(f"The model has never seen these labels, so it gets them wrong: {listing(new, 5)}.")
+        places[places < 0] = len(classes) + np.arange(len(new))
+        classes = pd.Index([*classes, *new], tupleize_cols=False)
+    return places[codes], classes

@@ -1,0 +1,167 @@
+"""Fitting several linear models, judging them on held-out rows, and adding them up to one."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from lexloom.core import progress
+from lexloom.core.arrays import Array, check_memory
+from lexloom.core.rows import Rows
+from lexloom.core.stored import Stored, require
+from lexloom.core.threads import run_parts
+from lexloom.learn.calibration import Calibration, blend, blend_numbers, calibrate
+from lexloom.learn.folds import deal
+from lexloom.learn.linear import SOLVERS, Lesson, Linear, as_outputs, class_scores, outputs_for
+from lexloom.learn.tables import product, side_by_side
+from lexloom.learn.voting import Voters
+
+_FOLDS = 5
+_ENOUGH_HELD_OUT = 2000
+_MOST_HELD_OUT = 10_000
+
+
+@dataclass(frozen=True)
+class Member(Stored):
+    """One model on some blocks of features."""
+
+    kind: str
+    setting: float
+    """Its C, alpha or k."""
+    mix: tuple[float, ...] = (1.0,)
+    """What each block's values are multiplied by. 0 leaves the block out."""
+    factor: float = 1.0
+    """What its scores are multiplied by."""
+    share: float = 1.0
+    """Its part in the spread of the summed scores."""
+
+    def _validate(self) -> None:
+        require(self.kind in (*SOLVERS, "knn") and 0 < self.setting < np.inf and any(self.mix))
+        require(np.isfinite([*self.mix, self.factor]).all())
+
+
+@dataclass(frozen=True)
+class Task:
+    """Documents to learn from. Their `targets` are numbers if `classes` is 0."""
+
+    features: Callable[[Array | None], Sequence[Rows]]
+    """Gives the blocks for all documents, with nothing learned from those that it is passed."""
+    targets: Array
+    classes: int
+    units: Array
+    is_dense: bool
+
+    def validation_folds(self) -> Iterator[tuple[Array, Array]]:
+        """Yield rows to learn from and rows to hold out, until enough have been held out."""
+        strata = self.targets if self.classes else np.zeros(len(self.targets), np.int64)
+        folds, total = deal(self.units, strata, max(_FOLDS, len(strata) // _MOST_HELD_OUT)), 0
+        for fold in range(folds.max() + 1):
+            is_held = folds == fold
+            # A class that would be left without an example stays on the side that is learned from.
+            is_held &= np.isin(strata, strata[~is_held])
+            is_held &= ~np.isin(self.units, self.units[~is_held])
+            if is_held.any() and total < _ENOUGH_HELD_OUT:
+                total += int(is_held.sum())
+                yield np.flatnonzero(~is_held), np.flatnonzero(is_held)
+
+    def voters(self, rows: Rows, chosen: Array, k: float) -> Voters:
+        """Keep the chosen rows for a nearest-neighbour model."""
+        return Voters(rows.take(chosen), self.targets[chosen], self.classes, int(k), self.is_dense)
+
+
+def held_out_scores(task: Task, members: Sequence[Member]) -> tuple[Array, Array]:
+    """Give scores (members by documents by classes) from fits that never saw them, and the targets."""
+    folds = list(task.validation_folds())
+    scores, targets = [np.empty((len(members), 0, task.classes or 1))], [task.targets[:0]]
+    with progress.task("Validating", len(folds) * len(members)) as advance:
+        for chosen, held in folds:
+            blocks = task.features(held)
+
+            def score(member: Member, fold: tuple = (blocks, chosen, held)) -> Array:  # type: ignore[type-arg]
+                outputs = _held_out_outputs(task, member, *fold)
+                advance(1)
+                return class_scores(outputs) if task.classes else outputs
+
+            scores.append(np.stack(run_parts(score, members)))
+            targets.append(task.targets[held])
+    return np.concatenate(scores, axis=1), np.concatenate(targets)
+
+
+def weigh_members(
+    task: Task, members: Sequence[Member], keep_shares: bool
+) -> tuple[list[Member], Array, list[float]]:
+    """Give the members with their factors, the biases of their sum, and each one's held-out score.
+
+    The score is accuracy, or for numbers the root of the mean squared error.
+    """
+    scores, targets = held_out_scores(task, members)
+    given = np.array([member.factor for member in members])
+    candidates = np.einsum("m,mdc->dc", given, scores)[np.newaxis] if keep_shares else scores
+    if task.classes:
+        factors, biases = blend(candidates, targets)
+        errors, biases = scores.argmax(axis=2) == targets, as_outputs(biases)
+    else:
+        factors, biases = blend_numbers(candidates[:, :, 0], targets)
+        errors = np.square(scores[:, :, 0] - targets)
+    factors = factors * given if keep_shares else factors
+    spreads, marks = factors, np.full(len(members), np.nan)
+    if len(targets):
+        spreads = factors * (scores.std(axis=(1, 2)) + 1e-12)
+        marks = errors.mean(axis=1) ** (1 if task.classes else 0.5)
+    weighed = [
+        replace(member, factor=float(factor), share=float(spread / spreads.sum()))
+        for member, factor, spread in zip(members, factors, spreads, strict=True)
+    ]
+    return weighed, biases, marks.tolist()
+
+
+def calibration_of(task: Task, member: Member) -> Calibration:
+    """Calibrate one model on held-out rows."""
+    if not task.classes:
+        return Calibration()
+    scores, targets = held_out_scores(task, [member])
+    return calibrate(scores[0], targets)
+
+
+def fit_members(task: Task, members: Sequence[Member], is_hasty: bool) -> tuple[list[Array], Array]:
+    """Fit on all documents. Give the summed weights of each block, and the summed biases."""
+    blocks, everything = task.features(None), np.arange(len(task.targets))
+    outputs = outputs_for(task.classes)
+    with progress.task("Training", len(members)) as advance:
+
+        def fit(member: Member) -> Linear:
+            fitted = _fit(task, member, side_by_side(blocks, member.mix), everything, is_hasty)
+            advance(1)
+            return fitted
+
+        fits = run_parts(fit, members)
+    weights = [np.zeros((block.width, outputs), np.float32) for block in blocks]
+    biases = np.zeros(outputs)
+    for member, (table, bias) in zip(members, fits, strict=True):
+        biases += member.factor * bias
+        for total, mix in zip(weights, member.mix, strict=True):
+            if mix:
+                own, table = table[: len(total)], table[len(total) :]
+                own *= np.float32(member.factor * mix)
+                total += own
+    return weights, biases
+
+
+def _held_out_outputs(
+    task: Task, member: Member, blocks: Sequence[Rows], chosen: Array, held: Array
+) -> Array:
+    if member.kind == "knn":
+        return task.voters(blocks[0], chosen, member.setting).outputs(blocks[0].take(held))
+    rows = side_by_side(blocks, member.mix)
+    weights, biases = _fit(task, member, rows, chosen, is_hasty=True)
+    return product(rows, weights, held) + biases  # type: ignore[no-any-return]
+
+
+def _fit(task: Task, member: Member, rows: Rows, chosen: Array, is_hasty: bool) -> Linear:
+    check_memory(
+        16 * (rows.width + len(rows)) * max(task.classes, 1),
+        f"A model of {task.classes:,} classes and {rows.width:,} terms",
+        "Check the label column, or keep fewer terms with count(max_terms=...).",
+    )
+    lesson = Lesson(rows, chosen, task.targets[chosen], task.classes, is_hasty)
+    return SOLVERS[member.kind](lesson, member.setting)

@@ -1,0 +1,150 @@
+"""Dual coordinate descent (Hsieh and others, 2008) for linear SVMs and ridge regression.
+
+It minimizes liblinear's objective, but fits up to 16 classes in each pass over the rows.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexloom.core.arrays import Array
+from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.lanes import aligned_zeros
+from lexloom.core.rows import Rows
+from lexloom.core.threads import run_parts
+from lexloom.learn.strips import Lanes, add_product, add_strip, sum_strips
+
+_WIDEST = 16
+_NOTHING = np.empty(0, np.float32)
+
+
+@dataclass(frozen=True)
+class Descent:
+    """The settings of a fit."""
+
+    cost: float
+    is_hinge: bool = True
+    """Whether targets are 1 or -1, and going past them is free. Otherwise the loss is squared."""
+    tolerance: float = 0.1
+    """Stop once no row's gradient is steeper than this."""
+    passes: int = 1000
+
+    def fit(
+        self, rows: Rows, chosen: Array, targets: Array, scales: Array | None = None
+    ) -> tuple[Array, Array, bool]:
+        """Give the weights (columns by outputs), the biases, and whether the fit converged.
+
+        `rows` holds float32, and only the `chosen` ones count. `targets` has a row for each of
+        those. `scales`, shaped like the weights, divides each weight's penalty.
+        """
+        outputs = targets.shape[1]
+        weights = np.empty((rows.width, outputs), np.float32)
+        biases = np.empty(outputs)
+
+        def fit_strip(first: int) -> bool:
+            part = slice(first, first + _WIDEST)
+            own = None if scales is None else scales[:, part]
+            weights[:, part], biases[part], done = self._fit(rows, chosen, targets[:, part], own)
+            return done
+
+        return weights, biases, all(run_parts(fit_strip, range(0, outputs, _WIDEST)))
+
+    def _fit(
+        self, rows: Rows, chosen: Array, targets: Array, scales: Array | None
+    ) -> tuple[Array, Array, bool]:
+        outputs = targets.shape[1]
+        width = 1 if outputs == 1 else 4 if outputs <= 4 else _WIDEST
+        weights, biases = aligned_zeros(rows.width, width), np.zeros(width)
+        wanted, duals, curvatures = np.zeros((3, len(chosen), width), np.float32)
+        wanted[:, :outputs] = targets
+        factors, room, lanes = _NOTHING, np.empty(width, np.float32), (0,) * width
+        if scales is not None:
+            padded = aligned_zeros(rows.width, width)
+            padded[:, :outputs] = scales
+            factors = padded.reshape(-1)
+        data = (rows.values, rows.columns, rows.offsets, chosen.astype(np.int64), factors)
+        _measure(*data, curvatures, lanes)
+        state = (wanted, curvatures, duals, weights.reshape(-1), biases, room)
+        settings = (outputs, 0.5 / self.cost, self.is_hinge, lanes)
+        random, steepest = np.random.default_rng(0), np.inf
+        for _ in range(self.passes):
+            steepest = _descend(*data, random.permutation(len(chosen)), *state, *settings)
+            if steepest <= self.tolerance:
+                break
+        return weights[:, :outputs], biases[:outputs], steepest <= self.tolerance
+
+
+@kernel
+def _measure(
+    values: Array,
+    columns: Array,
+    offsets: Array,
+    chosen: Array,
+    scales: Array,
+    curvatures: Array,
+    lanes: Lanes,
+) -> None:
+    """Write each chosen row's squared length, as each output's `scales` stretch it if there are any."""
+    for place in range(len(chosen)):
+        start, end = offsets[chosen[place]], offsets[chosen[place] + 1]
+        if len(scales):
+            sum_strips(
+                scales, columns[start:end], values[start:end], True, curvatures[place], lanes
+            )
+            continue
+        total = 0.0
+        for index in range(start, end):
+            total += values[unsigned(index)] * values[unsigned(index)]
+        for lane in range(len(lanes)):
+            curvatures[place, lane] = total
+
+
+@kernel
+def _descend(
+    values: Array,
+    columns: Array,
+    offsets: Array,
+    chosen: Array,
+    scales: Array,
+    order: Array,
+    targets: Array,
+    curvatures: Array,
+    duals: Array,
+    weights: Array,
+    biases: Array,
+    steps: Array,
+    outputs: int,
+    ridge: float,
+    is_hinge: bool,
+    lanes: Lanes,
+) -> float:
+    """Solve for each row's duals in turn, and give the steepest gradient that was met.
+
+    A dual has its target's sign. The bias is the weight of a column of ones.
+    """
+    steepest = 0.0
+    for place in order:
+        start, end = offsets[chosen[place]], offsets[chosen[place] + 1]
+        sum_strips(weights, columns[start:end], values[start:end], False, steps, lanes)
+        has_moved = False
+        for lane in range(outputs):
+            old, target = duals[place, lane], targets[place, lane]
+            gradient = steps[lane] + biases[lane] - target + ridge * old
+            steps[lane] = 0
+            if is_hinge and old == 0 and gradient * target >= 0:
+                continue
+            new = old - gradient / (curvatures[place, lane] + 1 + ridge)
+            if is_hinge and new * target < 0:
+                new = 0.0
+            steepest = max(steepest, abs(gradient))
+            duals[place, lane], steps[lane], has_moved = new, new - old, True
+            biases[lane] += new - old
+        if has_moved and len(scales):
+            for index in range(start, end):
+                at = unsigned(index)
+                add_product(weights, scales, columns[at], steps, values[at], lanes)
+        elif has_moved:
+            for index in range(start, end):
+                at = unsigned(index)
+                add_strip(weights, columns[at], steps, 0, values[at], lanes)
+    return steepest

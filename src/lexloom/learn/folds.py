@@ -1,0 +1,49 @@
+"""Dealing documents into parts. Documents of one unit, such as copies of a text, stay together."""
+
+import heapq
+
+import numpy as np
+
+from lexloom.core.arrays import Array, offsets_of
+
+
+def numbered(copies: Array) -> Array:
+    """Number units from 0 by first appearance. Each document marked -1 is a unit of its own."""
+    keys = np.where(copies < 0, -1 - np.arange(len(copies)), copies)
+    _, firsts, units = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts.argsort().argsort()[units]
+
+
+def deal(units: Array, strata: Array, folds: int, seed: int = 0) -> Array:
+    """Give each document's fold. Folds get like sizes, and like shares of each stratum."""
+    order, sizes = _shuffled(units, strata, seed)[0], np.bincount(units)
+    places = np.empty(len(sizes), np.int64)
+    places[order] = np.arange(len(order)) % folds
+    if sizes.max() * folds * 10 > len(units) and sizes.max() > 2:  # In turns would come out uneven.
+        loads = [(0, fold) for fold in range(folds)]
+        for unit in order[np.argsort(-sizes[order], kind="stable")].tolist():
+            load, places[unit] = loads[0]
+            heapq.heapreplace(loads, (load + int(sizes[unit]), loads[0][1]))
+    return places[units]
+
+
+def hold_out(units: Array, strata: Array, share: float, seed: int = 0) -> Array:
+    """Mark about `share` of the documents of each stratum. There must be two units or more."""
+    order, stratum = _shuffled(units, strata, seed)
+    sizes = np.bincount(stratum)
+    ranks = np.arange(len(order)) - offsets_of(sizes)[stratum]
+    return leading(units, order[np.argsort((ranks + 0.5) / sizes[stratum], kind="stable")], share)
+
+
+def leading(units: Array, order: Array, share: float) -> Array:
+    """Mark the first units of `order`, as near to `share` of the documents as leaves some over."""
+    totals = np.bincount(units)[order].cumsum()[:-1]
+    return np.isin(units, order[: np.abs(totals - share * len(units)).argmin() + 1])
+
+
+def _shuffled(units: Array, strata: Array, seed: int) -> tuple[Array, Array]:
+    """Give the units by stratum, in random order inside each, and their strata."""
+    stratum = strata[np.unique(units, return_index=True)[1]]
+    order = np.random.default_rng(seed).permutation(len(stratum))
+    order = order[stratum[order].argsort(kind="stable")]
+    return order, stratum[order]

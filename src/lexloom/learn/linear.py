@@ -1,0 +1,156 @@
+"""The linear models. Each gives a table of weights, columns by outputs, and a bias an output.
+
+Two classes have one output, which speaks for the second. So has a number.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from lexloom.core.arrays import Array
+from lexloom.core.errors import InputError, warn
+from lexloom.core.rows import Rows
+from lexloom.learn.descent import Descent
+from lexloom.learn.tables import class_sums
+
+Linear = tuple[Array, Array]
+
+_RATIO_SMOOTHING = 2.0
+# Held-out accuracy stops changing long before the weights do.
+_HASTY_PASSES = 8
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """What to learn: the `targets` of the `chosen` rows, which are numbers if `classes` is 0."""
+
+    rows: Rows
+    chosen: Array
+    targets: Array
+    classes: int
+    is_hasty: bool = False
+    """Whether a few passes will do, in place of a fit to convergence."""
+
+    def sums(self, presence: bool = False) -> Array:
+        """Add up each column by class."""
+        return class_sums(self.rows, self.chosen, self.targets, self.classes, presence)
+
+
+def outputs_for(classes: int) -> int:
+    """Give the number of scores that a model computes for a document."""
+    return classes if classes > 2 else 1
+
+
+def class_scores(outputs: Array) -> Array:
+    """Give a score for each class, in rows that add up to zero."""
+    if outputs.shape[1] == 1:
+        return outputs * np.array([-0.5, 0.5], outputs.dtype)
+    return outputs - outputs.mean(axis=1, keepdims=True)  # type: ignore[no-any-return]
+
+
+def as_outputs(scores: Array) -> Array:
+    """Undo `class_scores`."""
+    return scores[..., 1:] - scores[..., :1] if scores.shape[-1] == 2 else scores
+
+
+def naive_bayes(lesson: Lesson, alpha: float) -> Linear:
+    """Fit multinomial Naive Bayes."""
+    if lesson.rows.values.min(initial=0) < 0:
+        raise InputError('Naive Bayes cannot use negative values. Choose "svm" or "logistic".')
+    sums = lesson.sums()
+    sums += alpha
+    sums /= _column_totals(sums)
+    sizes = np.maximum(np.bincount(lesson.targets, minlength=lesson.classes), 1e-9)
+    return _centred(np.log(sums, out=sums)), as_outputs(np.log(sizes / sizes.sum()))
+
+
+def complement_bayes(lesson: Lesson, alpha: float) -> Linear:
+    """Fit Complement Naive Bayes (Rennie and others, 2003), which learns from the other classes."""
+    sums = lesson.sums().astype(np.float32)
+    others = np.subtract(_row_totals(sums), sums, out=sums).clip(min=0, out=sums)
+    others += alpha
+    np.divide(_column_totals(others), others, out=others)
+    return _centred(np.log(others, out=others)), np.zeros(outputs_for(lesson.classes))
+
+
+def svm(lesson: Lesson, cost: float, scales: Array | None = None) -> Linear:
+    """Fit each class against the rest, with a squared hinge loss."""
+    signs = np.where(
+        lesson.targets[:, np.newaxis] == np.arange(lesson.classes), *np.float32([1, -1])
+    )
+    return _descend(lesson, cost, signs[:, -outputs_for(lesson.classes) :], scales)
+
+
+def bayes_svm(lesson: Lesson, cost: float) -> Linear:
+    """Fit an SVM on terms scaled by their Naive Bayes ratios (Wang and Manning, 2012)."""
+    own = lesson.sums(presence=True)
+    if lesson.classes == 2:
+        own, others = own[:, 1:].copy(), own[:, :1].copy()
+    else:
+        others = _row_totals(own) - own
+    own += _RATIO_SMOOTHING
+    others += _RATIO_SMOOTHING
+    balance = _column_totals(others) / _column_totals(own)
+    own /= others
+    own *= balance
+    return svm(lesson, cost, np.square(np.log(own, out=own), out=own))
+
+
+def logistic(lesson: Lesson, cost: float) -> Linear:
+    """Fit multinomial logistic regression."""
+    from sklearn.linear_model import LogisticRegression
+    from threadpoolctl import threadpool_limits
+
+    present = np.unique(lesson.targets)
+    weights, biases = np.zeros((lesson.rows.width, lesson.classes)), np.full(lesson.classes, -20.0)
+    biases[present] = 0
+    if len(present) > 1:
+        solver = LogisticRegression(C=cost, solver="newton-cg", max_iter=200)
+        with threadpool_limits(1):  # The order of a parallel sum would change the last digits.
+            solver.fit(lesson.rows.to_scipy()[lesson.chosen].astype(np.float64), lesson.targets)
+        fitted = present[-len(solver.coef_) :]
+        weights[:, fitted], biases[fitted] = solver.coef_.T, solver.intercept_
+    return _centred(weights), as_outputs(biases)
+
+
+def ridge(lesson: Lesson, cost: float) -> Linear:
+    """Fit least squares. The penalty is scikit-learn's with `alpha = 1 / (2 * cost)`."""
+    mean, spread = lesson.targets.mean(), lesson.targets.std() or 1.0
+    weights, biases = _descend(lesson, cost, ((lesson.targets - mean) / spread)[:, np.newaxis])
+    return weights * np.float32(spread), biases * spread + mean
+
+
+SOLVERS: dict[str, Callable[[Lesson, float], Linear]] = {
+    "nb": naive_bayes,
+    "complement nb": complement_bayes,
+    "svm": svm,
+    "nb-svm": bayes_svm,
+    "logistic": logistic,
+    "ridge": ridge,
+}
+
+
+def _descend(lesson: Lesson, cost: float, targets: Array, scales: Array | None = None) -> Linear:
+    passes = _HASTY_PASSES if lesson.is_hasty else Descent.passes
+    descent = Descent(cost, is_hinge=lesson.classes > 0, passes=passes)
+    weights, biases, converged = descent.fit(lesson.rows, lesson.chosen, targets, scales)
+    if not converged and not lesson.is_hasty:
+        warn("The fit did not converge. Weigh the counts with tfidf(), or lower C.")
+    return weights, biases
+
+
+def _centred(weights: Array) -> Array:
+    """Drop what all classes share, which changes no prediction and would cost precision."""
+    if weights.shape[1] > 2:
+        weights -= _row_totals(weights) / weights.shape[1]
+    return as_outputs(weights).astype(np.float32, copy=False)
+
+
+def _row_totals(table: Array) -> Array:
+    # `sum` is several times slower along so short an axis.
+    return np.einsum("ij->i", table)[:, np.newaxis]  # type: ignore[no-any-return]
+
+
+def _column_totals(table: Array) -> Array:
+    return np.einsum("ij->j", table, dtype=np.float64).astype(table.dtype)  # type: ignore[no-any-return]

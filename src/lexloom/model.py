@@ -1,0 +1,246 @@
+"""What classifiers and regressors have in common."""
+
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from lexloom.collection import Collection, Result
+from lexloom.comparable import Comparable
+from lexloom.compare.spaces import neighbour_table
+from lexloom.core.arrays import Array, check_vector, lengths_of
+from lexloom.core.documents import Documents
+from lexloom.core.errors import InputError, InputTypeError, warn
+from lexloom.core.options import whole_number
+from lexloom.core.phrases import spelled
+from lexloom.core.rows import Counts
+from lexloom.core.stored import lazy, require
+from lexloom.core.strings import Strings
+from lexloom.core.texts import Texts
+from lexloom.core.wording import counted
+from lexloom.corpus import Corpus
+from lexloom.document_vectors import DocumentVectors
+from lexloom.learn.committee import Member
+from lexloom.learn.linear import outputs_for
+from lexloom.learn.tables import product
+from lexloom.learn.voting import Voters
+from lexloom.matrix import TermMatrix
+from lexloom.recipe.base import Recipe
+from lexloom.recipe.blocks import Block, Blocks, character_runs
+from lexloom.recipe.short_route import LONGEST
+from lexloom.recipe.token_steps import CharNgrams
+from lexloom.replay import replay
+from lexloom.tokens import Tokens
+
+_ONE = Documents(1)
+
+
+class Model(Result):
+    """Recipes for features, and weights for them or training documents to compare with."""
+
+    _name: str
+    _blocks: Blocks
+    _members: tuple[Member, ...]
+    _choice: pd.DataFrame
+    _weights: tuple[Array, ...]
+    """For each block, its columns by the outputs."""
+    _biases: Array
+    _voters: Voters | None
+    _voter_names: pd.Index | None
+    _examples: int
+    _files: tuple[str, ...] = ()
+
+    unsaved = ("_files",)
+
+    @property
+    def recipes(self) -> dict[str, Recipe]:
+        """The steps that make each block of features."""
+        return {block.name: block.recipe for block in self._blocks.parts}
+
+    @property
+    def choice(self) -> pd.DataFrame:
+        """The models that were tried, with the `share` that each has in the answers.
+
+        Their `validation` scores served to choose. For a fair estimate, use `evaluate`.
+        """
+        return self._choice.copy()
+
+    def retrain(self, data: Any, labels: Any) -> Self:
+        """Learn from other documents alone, with the features and settings of this model."""
+        from lexloom.training import retrain
+
+        return retrain(self, data, labels)  # type: ignore[return-value]
+
+    def neighbours(self, texts: Texts) -> pd.DataFrame:
+        """List the training documents that decide the answers of a `knn` model."""
+        if self._voters is None or self._voter_names is None:
+            raise InputError('Only model="knn" has neighbours. Use explain() for this one.')
+        (data,), documents = self._features(texts)
+        best = self._voters.nearest(self._blocks.parts[0].rows(data))
+        table = neighbour_table(best, documents.index, self._voter_names)
+        return table.assign(label=self._labels_of(self._voters.targets[best.columns]))
+
+    @property
+    def _class_count(self) -> int:
+        return 0
+
+    def _labels_of(self, targets: Array) -> Array:
+        return targets
+
+    def _features(self, texts: Texts) -> tuple[list[Any], Documents]:
+        """Give each block's counts or vectors."""
+        blocks = self._blocks
+        text = texts[0] if isinstance(texts, list) and len(texts) == 1 else texts
+        if isinstance(text, str) and len(text) <= LONGEST and blocks.has_short_route:
+            return blocks.apply_to_one(text), _ONE
+        if isinstance(texts, Comparable):
+            return [content_of(self._as_trained(texts))], texts._documents
+        tokens, documents = replay(blocks.start, texts)
+        return blocks.apply(tokens), documents
+
+    def _kept(self, texts: Texts) -> Any:
+        """Give texts as a collection, which can be read twice and has metadata."""
+        if isinstance(texts, Collection):
+            return texts
+        return Tokens.from_lists(texts) if self._blocks.start[0].takes == "lists" else Corpus(texts)
+
+    def _as_trained(self, given: Comparable) -> Comparable:
+        first, *others = self._blocks.parts
+        kind = TermMatrix if first.count else DocumentVectors
+        if others or not isinstance(given, kind):
+            raise InputTypeError(f"This model needs texts, not a {type(given).__name__}.")
+        return kind._assemble(_recipe=first.recipe)._comparable(given)  # type: ignore[arg-type]
+
+    def _outputs(self, texts: Texts) -> tuple[Array, Array, Documents]:
+        """Give the raw outputs, whether each document has a known term, and the documents."""
+        data, documents = self._features(texts)
+        return *self._outputs_of(data), documents
+
+    def _outputs_of(self, data: list[Any]) -> tuple[Array, Array]:
+        outputs, known = self._biases, np.False_
+        for place, (block, own) in enumerate(zip(self._blocks.parts, data, strict=True)):
+            rows = block.rows(own)
+            outputs = outputs + (
+                self._voters.outputs(rows) if self._voters else product(rows, self._weights[place])
+            )
+            if block in self._whole_terms:
+                is_counted = isinstance(own, Counts)
+                known = known | ((lengths_of(rows.offsets) if is_counted else own.coverage) > 0)
+        return outputs, known  # type: ignore[return-value]
+
+    @lazy
+    def _whole_terms(self) -> list[Block]:
+        """The blocks of words and phrases, or else all. Nearly any text has known characters."""
+        parts = self._blocks.parts
+        return [block for block in parts if not block.recipe.find(CharNgrams)] or list(parts)
+
+    def _warn_of_unknown(self, known: Array) -> None:
+        if not known.all():
+            warn(
+                f"No known term is in {counted(int((~known).sum()), 'text')} of {len(known):,}, "
+                "so the answer there is a guess. The known column of predictions() marks them."
+            )
+
+    def _one(self, text: Texts) -> list[Any]:
+        data, documents = self._features(text)
+        if documents.count != 1:
+            raise InputError(f"explain() takes one text, not {documents.count:,}.")
+        return data
+
+    def _explanation(self, text: Texts, data: list[Any], contrast: Array, k: int) -> pd.DataFrame:
+        """List the `k` terms that raise the outputs times `contrast` most, and those that lower it."""
+        k, effects = whole_number("k", k), Counter[str]()
+        for block, own, weights in zip(self._blocks.parts, data, self._weights, strict=True):
+            if block.count is None:
+                effects.update(self._word_effects(text, block, weights @ contrast))
+                continue
+            rows = block.rows(own)
+            terms = spelled(block.count.terms).take(rows.columns.astype(np.int64)).to_list()
+            found = dict(zip(terms, rows.values * (weights[rows.columns] @ contrast), strict=True))
+            step = block.steps[-2]
+            if isinstance(step, CharNgrams) and not isinstance(text, Comparable):
+                found = _by_word(found, step, replay(block.steps[:-2], text)[0].to_lists()[0])
+            effects.update(found)
+        ranked = (
+            pd.Series(effects, dtype=float).sort_index().sort_values(ascending=False, kind="stable")
+        )
+        shown = pd.concat([ranked[ranked > 0].head(k), ranked[ranked < 0].tail(k)])
+        side = np.where(shown > 0, "for", "against")
+        return pd.DataFrame({"term": shown.index, "effect": shown.to_numpy(), "side": side})
+
+    def _word_effects(self, text: Texts, block: Block, direction: Array) -> dict[str, float]:
+        """Score each word's own vector, since a dimension means nothing to a reader."""
+        tokens = replay(block.steps[:-1], text)[0]
+        ids = tokens.kept()[0]
+        alone = block.steps[-1].apply(tokens.but(ids=ids, offsets=np.arange(len(ids) + 1))).matrix
+        shares = alone @ direction / (np.linalg.norm(alone.sum(axis=0)) or 1)
+        return pd.Series(shares).groupby(np.array(tokens.to_lists()[0], object)).sum().to_dict()  # type: ignore[return-value]
+
+    def _top_terms(self, contrast: Array, k: int) -> pd.Series:
+        """Give the terms with the highest effect times ln(1 + documents), which demotes flukes."""
+        if self._voters or self._blocks.parts[0].count is None:
+            raise InputError("This model has no weights for terms. Use explain() on a text.")
+        found = []
+        for block, weights in zip(self._blocks.parts, self._weights, strict=True):
+            if block.count and block in self._whole_terms:
+                scores = (weights @ contrast.astype(np.float32)) * np.log1p(block.count.frequency)
+                scores *= block.weighting.idf_values if block.weighting else 1
+                best = np.argpartition(-scores, min(20 * k, len(scores) - 1))[: 20 * k]
+                found.append(
+                    pd.Series(scores[best], spelled(block.count.terms.take(best)).to_list())
+                )
+        summed = pd.concat(found).groupby(level=0).sum()
+        return summed[summed > 0].nlargest(k)
+
+    def _inputs(self) -> tuple[str, ...]:
+        return self._files
+
+    def _read_from(self, files: Iterable[str]) -> Self:
+        return self._but(_files=tuple(files))
+
+    def _preview(self) -> pd.DataFrame:
+        return self._choice.round(3)
+
+    def _validate(self) -> None:
+        parts, outputs = self._blocks.parts, outputs_for(self._class_count)
+        check_vector(self._biases, np.float64, outputs)
+        require(np.isfinite(self._biases).all() and self._members)
+        require(all(len(member.mix) == len(parts) for member in self._members))
+        if self._voters:
+            require(len(parts) == 1 and self._voters.rows.width == parts[0].width)
+            require(self._voters.classes == self._class_count)
+            require(self._voters.is_dense == (parts[0].count is None))
+            require(
+                self._voter_names is not None and len(self._voter_names) == len(self._voters.rows)
+            )
+            return
+        for block, weights in zip(parts, self._weights, strict=True):
+            require(weights.dtype == np.float32 and weights.shape == (block.width, outputs))
+            require(np.isfinite(weights).all())
+
+
+def content_of(data: Comparable) -> Any:
+    """Give the counts of a term matrix, or the vectors of document vectors."""
+    return data._counts if isinstance(data, TermMatrix) else data._embedded  # type: ignore[attr-defined]
+
+
+def texts_of(data: Any, rows: Array) -> Strings | None:
+    """Give some of the texts that an object still has."""
+    texts = getattr(data, "_texts", None)
+    return texts.take(rows) if isinstance(texts, Strings) else None
+
+
+def _by_word(effects: dict[str, float], step: CharNgrams, words: list[str]) -> dict[str, float]:
+    """Share the effect of each run of characters among the words that have it."""
+    times = Counter(words)
+    runs = {word: character_runs(step, word) for word in times}
+    totals = Counter[str]()
+    for word, own in runs.items():
+        for run in own:
+            totals[run] += times[word]
+    return {
+        word: times[word] * sum(effects.get(run, 0) / totals[run] for run in own)
+        for word, own in runs.items()
+    }

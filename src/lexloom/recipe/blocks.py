@@ -1,0 +1,218 @@
+"""Several recipes for the same texts. What they have in common is done once."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from lexloom.core.arrays import Array, lengths_of, offsets_of
+from lexloom.core.options import whole_number
+from lexloom.core.rows import Counts, Rows
+from lexloom.core.stored import Stored, lazy, require
+from lexloom.core.stream import Stream
+from lexloom.learn.tables import dense_rows
+from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.matrix_steps import Count, NoTermsError, Weighting
+from lexloom.recipe.short_route import count_terms
+from lexloom.recipe.token_steps import (
+    CharNgrams,
+    DropStopwords,
+    Lower,
+    Ngrams,
+    Tokenize,
+    TokenStep,
+    Words,
+)
+from lexloom.recipe.vector_steps import Embed, Embedded
+from lexloom.segment.tokenizer import plain_tokens
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Opening(TokenStep):
+    """Keeps the first tokens of each document."""
+
+    size: int
+
+    verb = "opening"
+
+    def apply(self, data: Stream) -> Stream:
+        ids, offsets = data.kept()
+        sizes = np.minimum(lengths_of(offsets), self.size)
+        kept = offsets_of(sizes)
+        places = np.arange(kept[-1]) + (offsets[:-1] - kept[:-1]).repeat(sizes)
+        return data.but(ids=ids[places], offsets=kept, spans=None)
+
+    def _validate(self) -> None:
+        whole_number("size", self.size)
+
+
+@dataclass(frozen=True, eq=False)
+class Block(Stored):
+    """A named recipe that ends in counts, weights or vectors."""
+
+    name: str
+    recipe: Recipe
+
+    @lazy
+    def count(self) -> Count | None:
+        """The step that knows the terms, unless these are vectors."""
+        return self.recipe.find(Count)
+
+    @lazy
+    def weighting(self) -> Weighting | None:
+        """The step after counting, if there is one."""
+        return self.recipe.find(Weighting)
+
+    @lazy
+    def steps(self) -> tuple[Step, ...]:
+        """The steps before weighting."""
+        return self.recipe.steps[:-1] if self.weighting else self.recipe.steps
+
+    @property
+    def width(self) -> int:
+        """The number of columns."""
+        last = self.steps[-1]
+        return last.table.matrix.shape[1] if isinstance(last, Embed) else len(last.terms)  # type: ignore[attr-defined]
+
+    def rows(self, data: Counts | Embedded, held: Array | None = None) -> Rows:
+        """Give what a model reads. The weights learn nothing from the `held` documents."""
+        if isinstance(data, Embedded):
+            lengths = np.linalg.norm(data.matrix, axis=1, keepdims=True)
+            return dense_rows(data.matrix / np.where(lengths > 0, lengths, 1))
+        if not self.weighting:
+            return data.rows
+        return (self.weighting if held is None else self._without(data, held)).apply(data)  # type: ignore[no-any-return]
+
+    def _without(self, counts: Counts, held: Array) -> Weighting:
+        assert self.weighting
+        assert self.count
+        lengths = np.delete(counts.lengths, held)
+        frequency = counts.frequency - counts.take(held).frequency
+        # Weightings learn from these statistics alone, so the rows need not be copied.
+        rest = Counts(replace(counts.rows, offsets=np.zeros(len(lengths) + 1, np.int64)), lengths)
+        rest.__dict__["frequency"] = frequency
+        step = self.weighting.learn(rest)
+        step.idf_values[frequency < (self.count.min_docs or 1)] = 0
+        return step
+
+    def _validate(self) -> None:
+        require(len(self.recipe) == len(self.recipe.replayed) > 1)
+        require(self.steps[0].takes in ("texts", "lists"))
+        require(isinstance(self.steps[-1], Count | Embed))
+        if self.weighting:
+            self.weighting.check_width(self.width)
+
+
+@dataclass(frozen=True, eq=False)
+class Blocks(Stored):
+    """The features of a model. All start with the same steps up to their first tokens."""
+
+    parts: tuple[Block, ...]
+
+    @lazy
+    def start(self) -> tuple[Step, ...]:
+        """The steps that clean and tokenize."""
+        steps = self.parts[0].steps
+        return steps[: [step.gives for step in steps].index("tokens") + 1]
+
+    @lazy
+    def _forks(self) -> list[tuple[int, int]]:
+        """For each block, an earlier one and the number of first steps that the two share."""
+        forks = [(0, len(self.start))]
+        for place, block in enumerate(self.parts[1:], 1):
+            depths = [_shared(block.steps, other.steps) for other in self.parts[:place]]
+            forks.append((depths.index(max(depths)), max(depths)))
+        return forks
+
+    def apply(self, tokens: Any, is_list: bool = False) -> list[Any]:
+        """Give each block's counts or vectors, from what `start` gives."""
+        trails: list[list[Any]] = []
+        for block, (origin, depth) in zip(self.parts, self._forks, strict=True):
+            trail = trails[origin][:depth] if trails else [tokens] * depth
+            for step in block.steps[depth:]:
+                trail.append(self._on_list(step, trail[-1]) if is_list else step.apply(trail[-1]))
+            trails.append(trail)
+        return [trail[-1] for trail in trails]
+
+    def fit(self, tokens: Stream) -> list[tuple[Block, Any] | None]:
+        """Learn each block anew, and give it with its counts or vectors. One without terms is `None`."""
+        trails: list[list[tuple[Step, Any]]] = []
+        fitted: list[tuple[Block, Any] | None] = []
+        for block, (origin, depth) in zip(self.parts, self._forks, strict=True):
+            trail = trails[origin][:depth] if trails else [(step, tokens) for step in self.start]
+            trails.append(trail)
+            try:
+                for step in block.steps[len(trail) :]:
+                    trail.append(step.fit(trail[-1][1]))
+            except NoTermsError:
+                fitted.append(None)
+                continue
+            steps, data = [step for step, _ in trail], trail[-1][1]
+            steps += [block.weighting.learn(data)] if block.weighting else []
+            fitted.append((Block(block.name, Recipe(tuple(steps))), data))
+        return fitted
+
+    @lazy
+    def has_short_route(self) -> bool:
+        """Whether `apply_to_one` knows every step."""
+        first = self.start[0]
+        if not isinstance(first, Tokenize) or (first.style, first.pattern) != ("unicode", None):
+            return False
+        return all(_works_on_lists(block.steps[1:]) for block in self.parts)
+
+    def apply_to_one(self, text: str) -> list[Counts]:
+        """Do as `apply` for one short text, as a list of `str`. That saves setting up arrays."""
+        return self.apply(plain_tokens(text), is_list=True)
+
+    def _on_list(self, step: Step, tokens: list[str]) -> Any:
+        match step:
+            case Opening():
+                return tokens[: step.size]
+            case Ngrams():
+                runs = (
+                    zip(*(tokens[skip:] for skip in range(size)), strict=False)
+                    for size in range(step.low, step.high + 1)
+                )
+                return [" ".join(words) for run in runs for words in run]
+            case CharNgrams():
+                return [gram for token in tokens for gram in character_runs(step, token)]
+            case Count():
+                return count_terms(step, list(found := Counter(tokens)), found.values())
+        forms = step.on_words({token: token for token in tokens}, self.start[0].language)  # type: ignore[attr-defined]
+        return [forms[token] for token in tokens if token in forms]
+
+    def _validate(self) -> None:
+        require(self.parts and all(depth >= len(self.start) for _, depth in self._forks))
+
+
+def character_runs(step: CharNgrams, token: str) -> list[str]:
+    """Give what the step makes of one token."""
+    padded = f" {token} "
+    return [
+        padded[start : start + size]
+        for size in range(step.low, step.high + 1)
+        for start in range(len(padded) - size + 1)
+    ] or [padded]
+
+
+def _works_on_lists(steps: Sequence[Step]) -> bool:
+    """A list keeps neither gaps nor the words as typed, so no step may need them."""
+    *middle, last = steps
+    while middle and isinstance(middle[0], Words | Lower | DropStopwords | Opening):
+        middle.pop(0)
+    if middle and (isinstance(middle[0], CharNgrams) or _ignores_gaps(middle[0])):
+        middle.pop(0)
+    return isinstance(last, Count) and not middle
+
+
+def _ignores_gaps(step: Step) -> bool:
+    return isinstance(step, Ngrams) and step.across_gaps is True
+
+
+def _shared(steps: Sequence[Step], others: Sequence[Step]) -> int:
+    same = 0
+    while same < min(len(steps), len(others)) and steps[same] == others[same]:
+        same += 1
+    return same
