@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from lexloom.core.errors import LexloomError, LexloomWarning
 
 if TYPE_CHECKING:
+    from lexloom import plot
     from lexloom.classifier import Classifier
     from lexloom.core.threads import set_threads
     from lexloom.corpus import Corpus, concat
@@ -51,6 +52,7 @@ __all__ = [
     "levenshtein",
     "load",
     "match",
+    "plot",
     "pos_tag",
     "read",
     "sample",
@@ -89,6 +91,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> object:
+    if name == "plot":
+        return import_module("lexloom.plot")
     if name not in _HOMES:
         raise AttributeError(f"module 'lexloom' has no attribute {name!r}")
     value = globals()[name] = getattr(import_module(f"lexloom.{_HOMES[name]}"), name)

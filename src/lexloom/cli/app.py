@@ -14,8 +14,8 @@ import typer
 from lexloom import __version__
 from lexloom.cli import messages
 from lexloom.cli.commands.analyze import analyze
-from lexloom.cli.commands.explore import kwic, topics
 from lexloom.cli.commands.classify import predict, train
+from lexloom.cli.commands.explore import kwic, topics
 from lexloom.cli.commands.freq import freq
 from lexloom.cli.commands.search import index, search
 from lexloom.cli.commands.similar import duplicates, similar

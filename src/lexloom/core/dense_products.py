@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen
+from lexloom.core.arrays import Array, frozen, lengths_of
 from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.lanes import LANES, aligned_zeros, weighted_sum
 from lexloom.core.rows import Rows
 from lexloom.core.threads import run_parts, share_rows
 
@@ -14,31 +15,49 @@ def times_dense(rows: Rows, matrix: Array, parts: tuple[Array, Array] | None = N
     `parts` is those lists' members and their offsets.
     """
     members, starts = parts or (np.arange(rows.width, dtype=np.int32), np.arange(rows.width + 1))
-    sums = np.zeros((len(rows), matrix.shape[1]), np.float32)
+    dimensions = matrix.shape[1]
+    width = -(-dimensions // LANES) * LANES
+    if width > dimensions or matrix.dtype != np.float32 or not matrix.flags.c_contiguous:
+        if len(members) < len(matrix):  # Copy no more of a large table than is needed.
+            matrix, members = matrix[members], np.arange(len(members), dtype=np.int32)
+        padded = aligned_zeros(len(matrix), width)
+        padded[:, :dimensions] = matrix
+        matrix = padded
+    sums = np.empty((len(rows), width), np.float32)
     source = (rows.values, rows.columns, rows.offsets)
-    table = (frozen(members), frozen(starts), frozen(np.ascontiguousarray(matrix, np.float32)))
-    run_parts(lambda part: _add_up(*source, *table, *part, sums), share_rows(rows.offsets * 16))
-    return sums
+    table = (frozen(members), frozen(starts), frozen(matrix.reshape(-1)))
+    room = int(lengths_of(rows.offsets).max(initial=0) * lengths_of(starts).max(initial=0))
+    room = min(room, len(members))
+
+    def multiply(part: tuple[int, int]) -> None:
+        _add_up(*source, *table, *part, np.empty(room, np.int64), np.empty(room, np.float32), sums)
+
+    run_parts(multiply, share_rows(rows.offsets * 8))
+    return np.ascontiguousarray(sums[:, :dimensions])
 
 
 @kernel
 def _add_up(
     weights: Array,
-    words: Array,
+    columns: Array,
     offsets: Array,
     members: Array,
     starts: Array,
     matrix: Array,
     first: int,
     last: int,
+    places: Array,
+    factors: Array,
     sums: Array,
 ) -> None:
-    """Add to each row of `sums` its words' rows of `matrix`, times their weights."""
+    """Fill rows of `sums`. `matrix` is flat and as wide; `places` and `factors` are scratch."""
     for row in range(first, last):
-        total = sums[row]
+        size = 0
         for index in range(offsets[row], offsets[row + 1]):
-            word, weight = words[unsigned(index)], np.float32(weights[unsigned(index)])
-            for place in range(starts[word], starts[word + 1]):
-                vector = matrix[unsigned(members[unsigned(place)])]
-                for dimension in range(len(total)):
-                    total[dimension] += weight * vector[dimension]
+            column = unsigned(columns[unsigned(index)])
+            for member in range(starts[column], starts[column + unsigned(1)]):
+                places[unsigned(size)] = members[unsigned(member)] * sums.shape[1]
+                factors[unsigned(size)] = weights[unsigned(index)]
+                size += 1
+        for lane in range(0, sums.shape[1], LANES):
+            weighted_sum(matrix[lane:], places, factors, 0, size, sums[row], lane)

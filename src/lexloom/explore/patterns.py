@@ -16,7 +16,7 @@ from lexloom.core.sorting import sort_order
 from lexloom.core.stream import JOINER, Source, Stream
 from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
-from lexloom.language.case import lower
+from lexloom.language.case import lower, lower_ascii
 from lexloom.segment.pieces import pieces_of
 from lexloom.segment.tokenizer import nfc, tokenize
 
@@ -64,6 +64,10 @@ class Patterns:
             nfc(phrase).replace("*", _ANY).replace("?", _ONE) if wildcards else nfc(phrase)
             for phrase in phrases
         ]
+        # Such phrases match the same tokens however the other letters are cased, which saves time.
+        self._is_ascii = stream.language == "en" and all(
+            p.isascii() and "'" not in p for p in phrases
+        )
         words: dict[str, int] = {}
         children: dict[tuple[int, int], int] = {}
         ends = []
@@ -116,7 +120,9 @@ class Patterns:
         return matches.take(np.lexsort((matches.patterns, -matches.lasts, matches.firsts)))
 
     def _folded(self, words: Strings) -> Strings:
-        return lower(words, self._language) if self._ignore_case else words
+        if not self._ignore_case:
+            return words
+        return lower_ascii(words) if self._is_ascii else lower(words, self._language)
 
     def _words_of_entries(self, stream: Stream) -> tuple[Array, Array]:
         """List the patterns' words that each entry matches, with offsets."""

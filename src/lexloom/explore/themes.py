@@ -16,7 +16,8 @@ _TOPIC_TERMS = 10_000
 _CLUSTER_TERMS = 30_000
 _TOPIC_DOCUMENTS = 30_000
 _TOPIC_ROUNDS = 80
-_LATENT_DIMENSIONS = 100
+_SETTLED = 3e-3
+_LATENT_DIMENSIONS = 118  # With the spare ones, two strips of lanes.
 _REFINEMENTS = 15
 _MIXING_ROUNDS = 40
 
@@ -41,34 +42,67 @@ def check_enough(k: int, documents: int, what: str) -> None:
 
 
 def find_topics(rows: Rows, k: int, seed: int) -> Array:
-    """Give each topic's weights on the columns, with length 1."""
-    from sklearn.decomposition import NMF
-    from sklearn.exceptions import ConvergenceWarning
+    """Give each topic's weights on the columns, with length 1.
 
+    This is scikit-learn's method, coordinate descent from an NNDSVD start, on products that are
+    several times as quick.
+    """
     filled = np.flatnonzero(lengths_of(rows.offsets))
     check_enough(k, len(filled), "topics")
     if len(filled) > _TOPIC_DOCUMENTS:
         filled = np.sort(
             np.random.default_rng(seed).choice(filled, _TOPIC_DOCUMENTS, replace=False)
         )
-    start = "nndsvd" if k <= rows.width else "random"
-    model = NMF(k, init=start, max_iter=_TOPIC_ROUNDS, tol=2e-3, random_state=seed)
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        model.fit(rows.take(filled).to_scipy().astype(np.float32))
-    return unit_vectors(model.components_)
+    rows = rows.take(filled)
+    columns = rows.transposed()
+    weights, topics = _start(rows, columns, k, seed)
+    for _ in range(_TOPIC_ROUNDS):
+        before = topics.copy()
+        _improve(weights, times_dense(rows, topics.T).T, topics @ topics.T)
+        _improve(topics, times_dense(columns, weights.T).T, weights @ weights.T)
+        if np.abs(topics - before).sum() < _SETTLED * topics.sum():
+            break
+    return unit_vectors(topics)
 
 
 def topic_weights(rows: Rows, topics: Array) -> Array:
     """Give the mix of topics, none negative, that comes closest to each row.
 
-    Every row gets the same rounds of coordinate descent, so it does not matter which come together.
+    Every row gets the same rounds, so it does not matter which rows come together.
     """
     overlaps, pull = topics @ topics.T, times_dense(rows, topics.T).T.copy()
     weights = np.zeros_like(pull)
     for _ in range(_MIXING_ROUNDS):
-        for topic in range(len(topics)):
-            weights[topic] = np.maximum(weights[topic] + pull[topic] - overlaps[topic] @ weights, 0)
+        _improve(weights, pull, overlaps)
     return weights.T.copy()
+
+
+def _start(rows: Rows, columns: Rows, k: int, seed: int) -> tuple[Array, Array]:
+    """Take of each pair of singular vectors the side, positive or negative, that has more weight."""
+    left = unit_vectors(latent(rows, k, seed).T)
+    right = times_dense(columns, left.T).T
+    sizes = [
+        np.linalg.norm(np.maximum(s * left, 0), axis=1)
+        * np.linalg.norm(np.maximum(s * right, 0), axis=1)
+        for s in (1, -1)
+    ]
+    signs = np.where(sizes[0] >= sizes[1], np.float32(1), np.float32(-1))[:, np.newaxis]
+    weights, topics = np.zeros((k, len(rows)), np.float32), np.zeros((k, rows.width), np.float32)
+    weights[: len(left)], topics[: len(left)] = (
+        np.maximum(signs * left, 0),
+        np.maximum(signs * right, 0),
+    )
+    return weights, topics
+
+
+def _improve(factor: Array, pull: Array, overlaps: Array) -> None:
+    """Set each topic's row of one factor to its best values, none negative, given the rest."""
+    pull = np.ascontiguousarray(pull)
+    for topic in np.flatnonzero(overlaps.diagonal() > 0):
+        step = (pull[topic] - np.einsum("t,tn->n", overlaps[topic], factor)) / overlaps[
+            topic, topic
+        ]
+        factor[topic] = np.maximum(factor[topic] + step, 0)
 
 
 def find_centres(points: Array, k: int, seed: int) -> Array:
@@ -88,7 +122,7 @@ def find_term_centres(rows: Rows, k: int, seed: int) -> Array:
     """Cluster in a latent space, where related words meet, then refine by the terms themselves."""
     rows = rows.take(np.flatnonzero(lengths_of(rows.offsets)))
     check_enough(k, len(rows), "clusters")
-    points = unit_vectors(latent(rows, min(_LATENT_DIMENSIONS, max(5 * k, 10)), seed))
+    points = unit_vectors(latent(rows, min(_LATENT_DIMENSIONS, max(10 * k, 10)), seed))
     points[~points.any(axis=1), 0] = 1
     labels, columns = (points @ find_centres(points, k, seed).T).argmax(axis=1), rows.transposed()
     for _ in range(_REFINEMENTS):
