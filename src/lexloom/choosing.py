@@ -13,7 +13,7 @@ from lexloom.language.stoplists import has_stopwords
 from lexloom.learn.committee import Member
 from lexloom.learn.linear import outputs_for
 from lexloom.recipe.base import Recipe, Step
-from lexloom.recipe.blocks import Block, Blocks, Opening
+from lexloom.recipe.blocks import Block, Blocks, Opening, Printable
 from lexloom.recipe.matrix_steps import Count, Tfidf
 from lexloom.recipe.token_steps import CharNgrams, DropStopwords, Lower, Ngrams, Words
 
@@ -70,9 +70,8 @@ def named_member(model: str, regression: bool, settings: dict[str, Any]) -> Memb
 def plain_blocks(start: Sequence[Step], model: str) -> Blocks:
     """Give the features that a named model gets for raw texts."""
     pairs = () if model in ("knn", "nb") else (Ngrams(1, 2, True),)
-    words = (Words(),) if model in ("knn", "nb") else ()
     weighting = () if model == "nb" else (TFIDF,)
-    steps = (*start, *words, Lower(), *pairs, Count(), *weighting)
+    steps = (*start, Printable() if pairs else Words(), Lower(), *pairs, Count(), *weighting)
     return Blocks((Block("phrases" if pairs else "words", Recipe(steps)),))
 
 
@@ -98,7 +97,10 @@ def automatic_blocks(start: Sequence[Step], tokens: Stream, classes: int) -> Blo
             stop = DropStopwords.resolve(None, (), (), tokens.language, True)
             chains["first words"] = (Words(), stop, Opening(2), Count(max_terms=limit), _PRESENCE)
     return Blocks(
-        tuple(Block(name, Recipe((*start, Lower(), *steps))) for name, steps in chains.items())
+        tuple(
+            Block(name, Recipe((*start, Printable(), Lower(), *steps)))
+            for name, steps in chains.items()
+        )
     )
 
 

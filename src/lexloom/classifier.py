@@ -121,7 +121,7 @@ class Classifier(Model):
         return self._classes.to_numpy(None if self._classes.dtype.kind in "iufb" else object)
 
     def _labels_of(self, targets: Array) -> Array:
-        return self._labels[targets]  # type: ignore[no-any-return]
+        return self._labels[targets]
 
     def _place_of(self, label: Any) -> int:
         if label not in self.classes:

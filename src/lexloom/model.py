@@ -111,7 +111,7 @@ class Model(Result):
         kind = TermMatrix if first.count else DocumentVectors
         if others or not isinstance(given, kind):
             raise InputTypeError(f"This model needs texts, not a {type(given).__name__}.")
-        return kind._assemble(_recipe=first.recipe)._comparable(given)  # type: ignore[arg-type]
+        return kind._assemble(_recipe=first.recipe)._comparable(given)
 
     def _outputs(self, texts: Texts) -> tuple[Array, Array, Documents]:
         """Give the raw outputs, whether each document has a known term, and the documents."""
@@ -119,7 +119,7 @@ class Model(Result):
         return *self._outputs_of(data), documents
 
     def _outputs_of(self, data: list[Any]) -> tuple[Array, Array]:
-        outputs, known = self._biases, np.False_
+        outputs, known = self._biases, np.zeros(1, bool)
         for place, (block, own) in enumerate(zip(self._blocks.parts, data, strict=True)):
             rows = block.rows(own)
             outputs = outputs + (
@@ -128,7 +128,7 @@ class Model(Result):
             if block in self._whole_terms:
                 is_counted = isinstance(own, Counts)
                 known = known | ((lengths_of(rows.offsets) if is_counted else own.coverage) > 0)
-        return outputs, known  # type: ignore[return-value]
+        return outputs, known
 
     @lazy
     def _whole_terms(self) -> list[Block]:

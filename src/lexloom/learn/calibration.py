@@ -56,7 +56,9 @@ def calibrate(scores: Array, labels: Array) -> Calibration:
         value, slopes = _log_loss(logits, wanted)
         along = (slopes * logits).sum(axis=1)
         away = point - (np.log(_USUAL_SHARPNESS), 0)
-        return value + away @ away, np.array([along.sum(), -(along * log_sizes).sum()]) + 2 * away
+        return value + float(away @ away), np.array(
+            [along.sum(), -(along * log_sizes).sum()]
+        ) + 2 * away
 
     best = minimize(loss, np.zeros(2), jac=True, bounds=[(-7, 7), (0, 0.9)]).x
     return Calibration(float(np.exp(best[0]) * spread ** (best[1] - 1)), float(best[1]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -19,6 +20,7 @@ from lexloom.learn.voting import Voters
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 2000
 _MOST_HELD_OUT = 10_000
+_FEWEST_FOR_DAMPING = 500
 
 
 @dataclass(frozen=True)
@@ -69,31 +71,32 @@ class Task:
         return Voters(rows.take(chosen), self.targets[chosen], self.classes, int(k), self.is_dense)
 
 
+@dataclass(frozen=True)
+class Verdict:
+    """What held-out documents showed."""
+
+    members: list[Member]
+    marks: list[float]
+    """Each member's accuracy, or for numbers the root of its mean squared error."""
+    biases: Array
+    """What to add to the members' sum."""
+    calibration: Calibration
+
+
 def held_out_scores(task: Task, members: Sequence[Member]) -> tuple[Array, Array]:
     """Give scores (members by documents by classes) from fits that never saw them, and the targets."""
     folds = list(task.validation_folds())
     scores, targets = [np.empty((len(members), 0, task.classes or 1))], [task.targets[:0]]
     with progress.task("Validating", len(folds) * len(members)) as advance:
         for chosen, held in folds:
-            blocks = task.features(held)
-
-            def score(member: Member, fold: tuple = (blocks, chosen, held)) -> Array:  # type: ignore[type-arg]
-                outputs = _held_out_outputs(task, member, *fold)
-                advance(1)
-                return class_scores(outputs) if task.classes else outputs
-
+            score = partial(_held_out_scores, task, task.features(held), chosen, held, advance)
             scores.append(np.stack(run_parts(score, members)))
             targets.append(task.targets[held])
     return np.concatenate(scores, axis=1), np.concatenate(targets)
 
 
-def weigh_members(
-    task: Task, members: Sequence[Member], keep_shares: bool
-) -> tuple[list[Member], Array, list[float]]:
-    """Give the members with their factors, the biases of their sum, and each one's held-out score.
-
-    The score is accuracy, or for numbers the root of the mean squared error.
-    """
+def weigh_members(task: Task, members: Sequence[Member], keep_shares: bool) -> Verdict:
+    """Find each member's factor, or with `keep_shares` only their common scale."""
     scores, targets = held_out_scores(task, members)
     given = np.array([member.factor for member in members])
     candidates = np.einsum("m,mdc->dc", given, scores)[np.newaxis] if keep_shares else scores
@@ -112,15 +115,20 @@ def weigh_members(
         replace(member, factor=float(factor), share=float(spread / spreads.sum()))
         for member, factor, spread in zip(members, factors, spreads, strict=True)
     ]
-    return weighed, biases, marks.tolist()
+    calibration = Calibration()
+    if task.classes and len(targets) >= _FEWEST_FOR_DAMPING:
+        summed = np.einsum("m,mdc->dc", factors, scores) + class_scores(biases[np.newaxis])
+        calibration = calibrate(summed, targets)
+    return Verdict(weighed, marks.tolist(), biases, calibration)
 
 
-def calibration_of(task: Task, member: Member) -> Calibration:
-    """Calibrate one model on held-out rows."""
-    if not task.classes:
-        return Calibration()
-    scores, targets = held_out_scores(task, [member])
-    return calibrate(scores[0], targets)
+def calibrate_member(task: Task, member: Member) -> Verdict:
+    """Calibrate one model, and leave its answers as they are."""
+    calibration = Calibration()
+    if task.classes:
+        scores, targets = held_out_scores(task, [member])
+        calibration = calibrate(scores[0], targets)
+    return Verdict([member], [np.nan], np.zeros(outputs_for(task.classes)), calibration)
 
 
 def fit_members(task: Task, members: Sequence[Member], is_hasty: bool) -> tuple[list[Array], Array]:
@@ -147,14 +155,22 @@ def fit_members(task: Task, members: Sequence[Member], is_hasty: bool) -> tuple[
     return weights, biases
 
 
-def _held_out_outputs(
-    task: Task, member: Member, blocks: Sequence[Rows], chosen: Array, held: Array
+def _held_out_scores(
+    task: Task,
+    blocks: Sequence[Rows],
+    chosen: Array,
+    held: Array,
+    advance: progress.Advance,
+    member: Member,
 ) -> Array:
     if member.kind == "knn":
-        return task.voters(blocks[0], chosen, member.setting).outputs(blocks[0].take(held))
-    rows = side_by_side(blocks, member.mix)
-    weights, biases = _fit(task, member, rows, chosen, is_hasty=True)
-    return product(rows, weights, held) + biases  # type: ignore[no-any-return]
+        outputs = task.voters(blocks[0], chosen, member.setting).outputs(blocks[0].take(held))
+    else:
+        rows = side_by_side(blocks, member.mix)
+        weights, biases = _fit(task, member, rows, chosen, is_hasty=True)
+        outputs = product(rows, weights, held) + biases
+    advance(1)
+    return class_scores(outputs) if task.classes else outputs
 
 
 def _fit(task: Task, member: Member, rows: Rows, chosen: Array, is_hasty: bool) -> Linear:

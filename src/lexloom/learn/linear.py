@@ -16,7 +16,7 @@ from lexloom.learn.tables import class_sums
 
 Linear = tuple[Array, Array]
 
-_RATIO_SMOOTHING = 2.0
+_RATIO_SMOOTHING = 4.0  # Documents that each term is taken to have more, shared among the classes.
 # Held-out accuracy stops changing long before the weights do.
 _HASTY_PASSES = 8
 
@@ -45,7 +45,7 @@ def outputs_for(classes: int) -> int:
 def class_scores(outputs: Array) -> Array:
     """Give a score for each class, in rows that add up to zero."""
     if outputs.shape[1] == 1:
-        return outputs * np.array([-0.5, 0.5], outputs.dtype)
+        return outputs * np.array([-0.5, 0.5], outputs.dtype)  # type: ignore[no-any-return]
     return outputs - outputs.mean(axis=1, keepdims=True)  # type: ignore[no-any-return]
 
 
@@ -76,9 +76,8 @@ def complement_bayes(lesson: Lesson, alpha: float) -> Linear:
 
 def svm(lesson: Lesson, cost: float, scales: Array | None = None) -> Linear:
     """Fit each class against the rest, with a squared hinge loss."""
-    signs = np.where(
-        lesson.targets[:, np.newaxis] == np.arange(lesson.classes), *np.float32([1, -1])
-    )
+    is_own = lesson.targets[:, np.newaxis] == np.arange(lesson.classes)
+    signs = 2 * is_own.astype(np.float32) - 1
     return _descend(lesson, cost, signs[:, -outputs_for(lesson.classes) :], scales)
 
 
@@ -89,8 +88,8 @@ def bayes_svm(lesson: Lesson, cost: float) -> Linear:
         own, others = own[:, 1:].copy(), own[:, :1].copy()
     else:
         others = _row_totals(own) - own
-    own += _RATIO_SMOOTHING
-    others += _RATIO_SMOOTHING
+    own += _RATIO_SMOOTHING / lesson.classes
+    others += _RATIO_SMOOTHING / lesson.classes
     balance = _column_totals(others) / _column_totals(own)
     own /= others
     own *= balance

@@ -9,6 +9,7 @@ import numpy as np
 
 from lexloom.core.arrays import Array, lengths_of, offsets_of
 from lexloom.core.options import whole_number
+from lexloom.core.phrases import spelled
 from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import Stored, lazy, require
 from lexloom.core.stream import Stream
@@ -24,6 +25,7 @@ from lexloom.recipe.token_steps import (
     Tokenize,
     TokenStep,
     Words,
+    WordStep,
 )
 from lexloom.recipe.vector_steps import Embed, Embedded
 from lexloom.segment.tokenizer import plain_tokens
@@ -46,6 +48,19 @@ class Opening(TokenStep):
 
     def _validate(self) -> None:
         whole_number("size", self.size)
+
+
+class Printable(WordStep):
+    """Drops control characters. Only one of them would have every n-gram spelled out to be sorted."""
+
+    verb = "printable"
+
+    def apply(self, data: Stream) -> Stream:
+        forms = spelled(data.forms)
+        return data.hide(np.append(forms.data, 0)[forms.offsets[:-1]] <= ord(" "))
+
+    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
+        return {word: form for word, form in forms.items() if form[:1] > " "}
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +164,8 @@ class Blocks(Stored):
             except NoTermsError:
                 fitted.append(None)
                 continue
-            steps, data = [step for step, _ in trail], trail[-1][1]
+            data: Any = trail[-1][1]
+            steps = [step for step, _ in trail]
             steps += [block.weighting.learn(data)] if block.weighting else []
             fitted.append((Block(block.name, Recipe(tuple(steps))), data))
         return fitted
@@ -200,7 +216,7 @@ def character_runs(step: CharNgrams, token: str) -> list[str]:
 def _works_on_lists(steps: Sequence[Step]) -> bool:
     """A list keeps neither gaps nor the words as typed, so no step may need them."""
     *middle, last = steps
-    while middle and isinstance(middle[0], Words | Lower | DropStopwords | Opening):
+    while middle and isinstance(middle[0], Words | Printable | Lower | DropStopwords | Opening):
         middle.pop(0)
     if middle and (isinstance(middle[0], CharNgrams) or _ignores_gaps(middle[0])):
         middle.pop(0)

@@ -1,0 +1,12 @@
+import numpy as np
+
+from lexloom.learn.committee import Task
+
+
+def test_validation_keeps_copies_together_and_every_class_in_training():
+    targets, units = np.array([0] * 10 + [1] * 10 + [2]), np.arange(21) // 2
+    folds = list(Task(None, targets, 3, units, False).validation_folds())
+    assert sorted(np.concatenate([held for _, held in folds])) == list(range(20))
+    for chosen, held in folds:
+        assert set(targets[chosen]) == {0, 1, 2}
+        assert not set(units[chosen]) & set(units[held])

@@ -1,0 +1,24 @@
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from lexloom.learn.folds import deal, hold_out, numbered
+
+
+@given(st.lists(st.integers(-1, 8), min_size=2).filter(lambda keys: len(set(keys)) > 1))
+def test_units_stay_whole_and_no_part_is_empty(keys):
+    units = numbered(np.array(keys))
+    for parts in (deal(units, units % 2, 2), hold_out(units, units % 2, 0.2)):
+        assert len(set(zip(units, parts, strict=True))) == units.max() + 1
+        assert len(set(parts)) == 2
+
+
+def test_each_stratum_is_shared_evenly():
+    units, strata = np.arange(100), np.repeat([0, 1], [90, 10])
+    assert np.bincount(deal(units, strata, 5)[90:]).tolist() == [2] * 5
+    assert np.bincount(strata[hold_out(units, strata, 0.2)]).tolist() == [18, 2]
+
+
+def test_large_groups_are_balanced():
+    units = np.repeat(np.arange(6), [50, 10, 10, 10, 10, 10])
+    assert np.bincount(deal(units, units * 0, 2)).tolist() == [50, 50]

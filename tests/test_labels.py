@@ -1,0 +1,68 @@
+import datetime
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import lexloom as lx
+
+TEXTS = ["red fox", "a fox", "red hen", "a hen"]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [(5, 1), ("b", "a"), (True, False), (1.5, 2.0), (datetime.date(2024, 1, 1), datetime.date.max)],
+)
+@pytest.mark.parametrize("form", [list, np.array, pd.Categorical, pd.array])
+def test_labels_keep_their_type_through_saving(pair, form, tmp_path):
+    lx.train(TEXTS, form([pair[0]] * 2 + [pair[1]] * 2), "nb").save(tmp_path / "m")
+    found = lx.load(tmp_path / "m").predict(["fox", "hen"]).tolist()
+    assert found == list(pair)
+    assert type(found[0]) is type(pair[0])
+
+
+@pytest.mark.parametrize("labels", [[1, 1, 2, 2, None], ["a", "a", "b", "b", " "]])
+def test_rows_without_a_label_are_counted_and_teach_nothing(labels):
+    with pytest.warns(lx.LexloomWarning, match="Left out 1 document without"):
+        model = lx.train([*TEXTS, "secret"], labels)
+    assert repr(model.classes) == repr(labels[1:3])
+    assert not model.predictions("secret")["known"][0]
+
+
+def test_a_class_of_one_is_learned():
+    with pytest.warns(lx.LexloomWarning, match="only one example.*ox"):
+        model = lx.train([*TEXTS, "big ox"], ["fox", "fox", "hen", "hen", "ox"])
+    assert model.predict("big ox")[0] == "ox"
+
+
+def test_look_alikes_are_reported():
+    with pytest.warns(lx.LexloomWarning, match="look alike"):
+        lx.train(TEXTS, ["Yes", "Yes", "yes ", "yes "], "nb")
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        ([1] * 4, "two classes"),
+        ([1, 2], "2 values, but there are 4"),
+        ("knid", 'Did you mean "kind"'),
+        ([None] * 4, "No document has a label"),
+        ([[1], [1], [2], [2]], "one label"),
+    ],
+)
+def test_errors(labels, message):
+    with pytest.raises(lx.LexloomError, match=message):
+        lx.train(lx.Corpus(TEXTS, meta={"kind": list("aabb")}), labels)
+
+
+def test_measurements_are_not_taken_for_classes():
+    with pytest.raises(lx.LexloomError, match="regression=True"):
+        lx.train(lx.sample(), np.linspace(0, 1, 72))
+
+
+def test_labels_of_a_test_set():
+    model = lx.train(TEXTS, [1, 1, 2, 2], "nb")
+    with pytest.warns(lx.LexloomWarning, match="never seen.*n/a"):
+        assert model.evaluate(TEXTS, ["1", "1", "2", "n/a"]).accuracy == 0.75
+    with pytest.raises(lx.LexloomError, match="none of these labels"):
+        model.evaluate(TEXTS, list("aabb"))
