@@ -38,7 +38,8 @@ def install(group: str | None) -> None:
         venv.create(ENVIRONMENT, with_pip=True)
     extras = tomllib.loads(settings)["dependency-groups"][group] if group else []
     pip = [PROGRAMS / "python", "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    subprocess.run([*pip, "--editable", f"{ROOT}[all]" if group else ROOT, *extras], check=True, stdout=sys.stderr)
+    project = f"{ROOT}[all]" if group else ROOT
+    subprocess.run([*pip, "--editable", project, *extras], check=True, stdout=sys.stderr)
     stamp.write_text(digest)
 
 

@@ -39,10 +39,11 @@ from lexloom.tokens import Tokens
 class Vectors(Result):
     """A vector for each word. A word that is not there as typed is looked up in lower case.
 
-    >>> vectors = lx.Vectors(["cat", "dog", "bus"], [[1, 0], [4, 3], [-1, 1]])
+    >>> vectors = lx.Vectors(["cat", "dog", "bus"], [[1, 0], [4, 3], [-3, 4]])
     >>> vectors.nearest("Cat")
       word  score
     0  dog    0.8
+    1  bus   -0.6
     """
 
     _table: WordTable
@@ -275,11 +276,13 @@ class Vectors(Result):
 
     def _closest(self, target: Array, given: list[str], k: int) -> pd.DataFrame:
         excluded = self._lower_case[0].find(lower(Strings.from_list(given), "en"))
-        best = self._space.nearest(
-            DenseSpace(target), whole_number("k", k), ~np.isin(self._spellings, excluded)
-        )
+        others = np.flatnonzero(~np.isin(self._spellings, excluded))
+        cosines = (self._space.matrix @ target[0])[others].astype(np.float64).round(6)
+        k = min(whole_number("k", k), len(others))
+        close = np.flatnonzero(cosines >= np.partition(cosines, -k)[-k]) if k else others
+        best = close[np.argsort(-cosines[close], kind="stable")[:k]]
         return pd.DataFrame(
-            {"word": self._whole.words.take(best.columns).to_list(), "score": best.values}
+            {"word": self._whole.words.take(others[best]).to_list(), "score": cosines[best]}
         )
 
     def _inputs(self) -> tuple[str, ...]:

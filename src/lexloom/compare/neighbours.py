@@ -24,7 +24,8 @@ _TILE = 32  # and so many share each strip of it while that is in the small one.
 
 def check_answer(queries: int, k: int) -> None:
     """Refuse a table of neighbours that cannot fit in memory."""
-    check_memory(64 * queries * k, f"Listing {k:,} neighbours of {queries:,} texts", "Lower k.")
+    if queries * k > 1 << 20:
+        check_memory(64 * queries * k, f"Listing {k:,} neighbours of {queries:,} texts", "Lower k.")
 
 
 def nearest_rows(
@@ -34,10 +35,10 @@ def nearest_rows(
 
     With `itself`, the queries are the documents, and none is its own neighbour.
     """
-    count, k = len(queries), min(k, max(len(documents), 1))
+    count, k = len(queries), min(k, max(len(allowed), 1))
     check_answer(count, k)
     room, allowed = k + SPARE, frozen(allowed)
-    step = min(_QUERIES_AT_ONCE, max(-(-count // thread_count()), _TILE))
+    step = _TILE if count <= _TILE else max(min(_QUERIES_AT_ONCE, -(-count // thread_count())), 1)
 
     def answer(first: int) -> Rows:
         part = queries.between(first, min(first + step, count))
@@ -61,11 +62,17 @@ def nearest_rows(
         )
         offsets = np.arange(0, len(items) + 1, room)
         exact = pair_products(part, documents, items, offsets)
-        advance(size)
-        return best_of_rows(Rows(exact, items, offsets, len(documents)), k)
+        return best_of_rows(Rows(exact, items, offsets, len(allowed)), k)
 
+    def answer_and_report(first: int) -> Rows:
+        best = answer(first)
+        advance(len(best))
+        return best
+
+    if count <= step:
+        return answer(0)
     with progress.task("Comparing", count) as advance:
-        return stack_rows(run_parts(answer, range(0, max(count, 1), step)))
+        return stack_rows(run_parts(answer_and_report, range(0, count, step)))
 
 
 @helper

@@ -60,21 +60,29 @@ def _weighted_sum(
     return types.void(strips, places, factors, types.int64, types.int64, out, types.int64), generate
 
 
-def _any_above(_typing: Any, values: Any, _at: Any, _bound: Any) -> Any:
+def _lanes_above(_typing: Any, values: Any, _at: Any, _bound: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         pointer = span_pointer(context, builder, values, arguments[0], arguments[1], LANES, _STRIP)
         strip = builder.load(pointer, align=4, typ=_STRIP)
         above = builder.fcmp_ordered(">", strip, spread(builder, arguments[2]))
-        return builder.icmp_unsigned(
-            "!=", builder.bitcast(above, ir.IntType(LANES)), ir.IntType(LANES)(0)
-        )
+        return builder.bitcast(above, ir.IntType(LANES))
 
-    return types.boolean(values, types.int64, types.float32), generate
+    return types.int64(values, types.int64, types.float32), generate
+
+
+def _lowest_lane(_typing: Any, _lanes: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), generate
 
 
 weighted_sum: Callable[[Array, Array, Array, int, int, Array, int], None] = intrinsic(_weighted_sum)
 """`(strips, places, factors, first, last, out, at)`: write to `out[at : at + LANES]` the sum, for i
 from `first` to `last`, of `factors[i]` times the strip that starts at `places[i]`."""
 
-any_above: Callable[[Array, int, Any], bool] = intrinsic(_any_above)
-"""`(values, at, bound)`: tell whether the strip that starts at `at` has a value above `bound`."""
+lanes_above: Callable[[Array, int, Any], int] = intrinsic(_lanes_above)
+"""`(values, at, bound)`: give a bit for each value above `bound` in the strip that starts at `at`."""
+
+lowest_lane: Callable[[int], int] = intrinsic(_lowest_lane)
+"""Give the place of the lowest bit that is set."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from lexloom.core.arrays import Array, frozen, offsets_of
 from lexloom.core.compiled import helper, kernel, unsigned
-from lexloom.core.lanes import LANES, any_above
+from lexloom.core.lanes import LANES, lanes_above, lowest_lane
 from lexloom.core.rows import Rows
 from lexloom.core.threads import run_parts, share_rows
 
@@ -103,12 +103,16 @@ def offer_all(
 ) -> None:
     """Offer the documents from `first` on to a heap. Most stretches hold nothing good enough."""
     for start in range(0, len(sums), LANES):
-        worst = np.float32(scores[0])
-        if start + LANES > len(sums) or any_above(sums, start, worst):
-            for place in range(start, min(start + LANES, len(sums))):
-                score = sums[unsigned(place)]
-                if score > worst and first + place != own and allowed[first + place]:
-                    offer(scores, items, score, first + place)
+        if start + LANES <= len(sums):
+            lanes = lanes_above(sums, start, np.float32(scores[0]))
+        else:
+            lanes = (1 << (len(sums) - start)) - 1
+        while lanes:
+            place = start + lowest_lane(lanes)
+            lanes &= lanes - 1
+            score = sums[unsigned(place)]
+            if score > scores[0] and first + place != own and allowed[first + place]:
+                offer(scores, items, score, first + place)
 
 
 @helper

@@ -81,6 +81,11 @@ class Count(Step):
         """Give each entry's column, or -1."""
         return np.where(stream.hidden == 0, self._table.find(spelled(stream.forms)), -1)
 
+    @lazy
+    def remembered(self) -> dict[bytes, int]:
+        """What became of the tokens of recent short texts, in the recipe that this step ends."""
+        return {}
+
     def columns_of_words(self, words: list[str]) -> list[int]:
         """Give each word's column, or -1."""
         return self._table.find_few(words)

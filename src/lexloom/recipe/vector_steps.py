@@ -169,10 +169,11 @@ class Word2vec(Step):
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= self.min_count)]
         if len(order) < 2:
             raise InputError(
-                f"The corpus is too small for min_count={self.min_count}: of its {counted(len(words), 'distinct word')}, "
-                f"fewer than two occur that often. Lower min_count, or use more text."
+                f"The corpus is too small for min_count={self.min_count}: of its "
+                f"{counted(len(words), 'distinct word')}, "
+                "fewer than two occur that often. Lower min_count, or use more text."
             )
-        size = 8 * len(order) * self.dimensions
+        size = 12 * len(order) * (self.dimensions + 15)
         check_memory(
             size, f"Training {len(order):,} vectors", "Raise min_count, or lower dimensions."
         )

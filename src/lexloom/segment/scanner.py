@@ -96,7 +96,7 @@ def find_spans(texts: Strings, automaton: Automaton) -> tuple[Array, Array, Arra
     return edges, kinds, _by_text(counts, pieces, texts)
 
 
-def short_scan(text: str, automaton: Automaton) -> Iterator[tuple[bytes, int]]:
+def short_scan(text: str, automaton: Automaton) -> tuple[list[bytes], Array]:
     """Give the tokens of one text with their kinds, with as little set-up as can be."""
     data = well_formed(text).encode()
     if len(data) > BLOCK:
@@ -107,7 +107,7 @@ def short_scan(text: str, automaton: Automaton) -> Iterator[tuple[bytes, int]]:
         tables = (automaton.classes, automaton.table, automaton.restarts)
         kinds = kinds[: _find_tokens(*source, *tables, edges, kinds, np.empty(1, np.int64))]
     places = iter(edges[: 2 * len(kinds)].tolist())
-    return zip([data[start : next(places)] for start in places], kinds.tolist(), strict=True)
+    return [data[start : next(places)] for start in places], kinds
 
 
 def tokens_before(texts: Strings, automaton: Automaton, places: Array) -> Array:

@@ -122,20 +122,19 @@ def tokenize(source: Source, language: str, with_spans: bool = False) -> Stream:
 
 def treebank_words(text: str, language: str) -> list[str]:
     """Cut one text in the treebank style. For a sentence, a stream would cost more than it saves."""
-    return [
-        piece
-        for token, kind in short_scan(text, style_automaton("treebank"))
-        for piece in _treebank_pieces(token, kind, language)
-    ]
+    tokens, kinds = short_scan(text, style_automaton("treebank"))
+    pairs = zip(tokens, kinds.tolist(), strict=True)
+    return [piece for token, kind in pairs for piece in _treebank_pieces(token, kind, language)]
+
+
+def encoded_tokens(text: str) -> list[bytes]:
+    """Cut one text in the unicode style, likewise. Blank lines are among the tokens."""
+    return short_scan(text, style_automaton("unicode"))[0]
 
 
 def plain_tokens(text: str) -> list[str]:
-    """Cut one text in the unicode style, likewise."""
-    tokens = [
-        token.decode()
-        for token, kind in short_scan(text, style_automaton("unicode"))
-        if kind != BLANK_LINE
-    ]
+    """Give the tokens of `encoded_tokens` as a stream would spell them."""
+    tokens = [token for token in map(bytes.decode, encoded_tokens(text)) if not token.isspace()]
     return tokens if text.isascii() else list(map(nfc, tokens))
 
 
