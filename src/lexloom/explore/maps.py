@@ -26,8 +26,15 @@ def plane(vectors: Rows | Array, seed: int = 0) -> Array:
     rows, a sample is laid out and the rest are put beside their neighbours in it, so that time
     and memory grow in step with the rows.
     """
-    spots = np.zeros(len(vectors), np.complex64)
-    points = _directions(vectors, seed)
+    from threadpoolctl import threadpool_limits
+
+    # Threads would change the last digits, which the layout magnifies, and stall on busy cores.
+    with threadpool_limits(1, "blas"):
+        return _plane(_directions(vectors, seed), seed)
+
+
+def _plane(points: Array, seed: int) -> Array:
+    spots = np.zeros(len(points), np.complex64)
     filled = points.any(axis=1)
     if filled.any():
         kept = points[filled]
