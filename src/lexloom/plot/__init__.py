@@ -1,0 +1,9 @@
+"""Pictures of lexloom's objects and tables. Each takes `ax=` and `font=`, and gives Matplotlib axes."""
+
+from lexloom.plot.bars import frequencies, keyness
+from lexloom.plot.clouds import cloud
+from lexloom.plot.grids import confusion, heatmap
+from lexloom.plot.scatter import map
+from lexloom.plot.trends import trend
+
+__all__ = ["cloud", "confusion", "frequencies", "heatmap", "keyness", "map", "trend"]

@@ -1,0 +1,139 @@
+"""Fonts that have the letters of users' words."""
+
+import os
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+from matplotlib import rcParams
+from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
+from matplotlib.text import Text
+
+from lexloom.core.errors import InputError, listing, suggestion, warn
+from lexloom.core.groups import MISSING
+
+Font = str | os.PathLike[str] | None
+LONGEST = 32
+
+
+class Lettering:
+    """Spells labels and picks their fonts: the user's, Matplotlib's, then any that is installed."""
+
+    def __init__(self, font: Font) -> None:
+        self._families: list[str] = list(rcParams["font.family"])
+        self._file: str | None = None
+        self._undrawable: set[str] = set()
+        if font is None:
+            return
+        installed = {name.casefold(): name for name in _installed()}
+        if str(font).casefold() in installed:
+            self._families.insert(0, installed[str(font).casefold()])
+        elif Path(str(font)).is_file() and _can_open(str(font)):
+            self._file = str(font)
+        else:
+            raise InputError(
+                f'font="{font}" is neither an installed font nor a .ttf, .otf or .ttc file.'
+                + suggestion(font, installed.values())
+            )
+
+    def spell(self, values: Iterable[object], longest: int = LONGEST) -> list[str]:
+        """Give short labels of one line. A letter that no font has becomes its code, with a warning."""
+        labels = [_shortened(name_of(value), longest) for value in values]
+        lacking = {
+            letter
+            for label in labels
+            if not self._file_has(label)
+            for letter in label
+            if not self._find(letter)
+        }
+        if lacking - self._undrawable:
+            scripts = listing(sorted({_script(letter) for letter in lacking}))
+            warn(
+                f"No font that Matplotlib can use has the {scripts} characters "
+                f"{listing(sorted(lacking), 5)}, so their codes are drawn. "
+                'Pass font="path/to/font.ttf" with a font that has them, such as a Noto font.'
+            )
+            self._undrawable |= lacking
+        codes = {ord(letter): f"[U+{ord(letter):04X}]" for letter in lacking}
+        return [label if self._file_has(label) else label.translate(codes) for label in labels]
+
+    def font_of(self, label: str, size: float) -> FontProperties:
+        """Give the font for a label that `spell` gave."""
+        file = self._file if self._file_has(label) else None
+        return FontProperties(family=self._families, fname=file, size=size)
+
+    def dress(self, texts: Iterable[Text]) -> None:
+        """Give drawn labels their fonts, and keep `$x$` from being read as a formula."""
+        for text in texts:
+            font = self.font_of(text.get_text(), float(text.get_fontsize()))
+            text.set(fontproperties=font, parse_math=False, usetex=False)
+
+    def _file_has(self, label: str) -> bool:
+        return self._file is not None and all(_has(self._file, letter) for letter in label)
+
+    def _find(self, letter: str) -> bool:
+        """Tell whether some font has a letter, and add that font to those in use."""
+        if any(_has(_file_of(family), letter) for family in self._families):
+            return True
+        family = next((name for name, file in _installed().items() if _has(file, letter)), None)
+        if family:
+            self._families.append(family)
+        return family is not None
+
+
+def name_of(value: object) -> str:
+    """Spell a name, a group's value or several values."""
+    if isinstance(value, tuple):
+        return " / ".join(map(name_of, value))
+    if pd.api.types.is_scalar(value) and pd.isna(value):
+        return MISSING
+    if isinstance(value, pd.Timestamp) and value == value.normalize():
+        return str(value.date())
+    return str(value)
+
+
+def _shortened(label: str, longest: int) -> str:
+    """Cut the middle, since long names tend to differ at their ends."""
+    label = " ".join(label.split())
+    half = longest // 2
+    return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"
+
+
+def _script(letter: str) -> str:
+    if unicodedata.category(letter)[0] not in "LM":
+        return "emoji or symbol"
+    first = unicodedata.name(letter, "unnamed").split()[0]
+    return "Chinese or Japanese (Han)" if first == "CJK" else first.title()
+
+
+def _installed() -> dict[str, str]:
+    """Give the file of each upright family, the plain sans-serif ones first."""
+    entries = [
+        entry
+        for entry in fontManager.ttflist
+        # The last resort "has" every letter, as a box, and TeX's fonts put others in their place.
+        if entry.style == "normal"
+        and entry.weight == 400
+        and not entry.name.startswith(("Last Resort", ".LastResort", "cm"))
+    ]
+    entries.sort(key=lambda entry: ("Sans" not in entry.name, len(entry.name), entry.name))
+    return {entry.name: entry.fname for entry in entries}
+
+
+def _file_of(family: str) -> str:
+    return findfont(FontProperties(family=[family]))
+
+
+@cache
+def _can_open(file: str) -> bool:
+    try:
+        return bool(get_font(file).scalable)
+    except (OSError, RuntimeError):
+        return False
+
+
+def _has(file: str, letter: str) -> bool:
+    takes_no_room = unicodedata.category(letter) == "Cf" or "\ufe00" <= letter <= "\ufe0f"
+    return takes_no_room or (_can_open(file) and get_font(file).get_char_index(ord(letter)) != 0)

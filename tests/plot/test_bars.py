@@ -1,0 +1,41 @@
+import pytest
+
+import lexloom as lx
+
+CORPUS = lx.Corpus(["fox fox fox red", "hen hen red"], meta={"kind": ["wild", "tame"]})
+TOKENS = CORPUS.tokenize()
+
+
+@pytest.mark.parametrize(
+    "data",
+    [CORPUS, TOKENS, TOKENS.count(), TOKENS.frequencies(), {"hen": 2, "red": 2, "fox": 3}],
+    ids=type,
+)
+def test_every_input_gives_the_same_bars(data, texts):
+    ax = lx.plot.frequencies(data, top=2)
+    assert texts(ax.get_yticklabels()) == ["fox", "hen"]
+    assert [bar.get_width() for bar in ax.patches] == [3, 2]
+
+
+def test_groups_get_a_block_each(texts):
+    ax = lx.plot.frequencies(TOKENS.frequencies(by="kind"))
+    assert texts(ax.texts) == ["tame", "wild"]
+    assert texts(ax.get_yticklabels()) == ["hen", "red", "fox", "red"]
+    ax = lx.plot.keyness(CORPUS, "kind", top=1)
+    assert (texts(ax.texts), texts(ax.get_yticklabels())) == (["tame", "wild"], ["hen", "fox"])
+
+
+def test_keyness_has_two_sides():
+    table = TOKENS.count().keyness("kind", "wild")
+    for ax in (lx.plot.keyness(table), lx.plot.keyness(TOKENS, "kind", "wild")):
+        assert [bar.get_width() for bar in ax.patches] == table.g2.tolist()
+        assert ax.patches[0].get_facecolor() != ax.patches[-1].get_facecolor()
+
+
+@pytest.mark.parametrize(
+    ("data", "message"),
+    [("a text", "lx.Corpus"), (lx.Corpus(""), "nothing to draw"), ({"a": -1}, "0 or more")],
+)
+def test_bad_input_is_explained(data, message):
+    with pytest.raises(lx.LexloomError, match=message):
+        lx.plot.frequencies(data)
