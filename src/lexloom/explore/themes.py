@@ -3,6 +3,7 @@
 import warnings
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array, lengths_of
@@ -113,7 +114,11 @@ def find_centres(points: Array, k: int, seed: int) -> Array:
     points = points[points.any(axis=1)]
     check_enough(k, len(points), "clusters")
     tries = 10 if len(points) < 3000 else 2
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # Equal documents.
+    # Equal documents may leave fewer clusters than asked for. One thread gives repeatable sums.
+    with (
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+        threadpool_limits(1),
+    ):
         model = KMeans(k, n_init=tries, max_iter=50, tol=1e-3, random_state=seed).fit(points)
     return unit_vectors(model.cluster_centers_)
 

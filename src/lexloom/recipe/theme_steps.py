@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array, check_indices, check_vector
@@ -38,7 +39,9 @@ class ThemeStep(Step):
         return cls(whole_number("k", k), whole_number("seed", seed, 0) % 2**32)
 
     def fit(self, data: Any) -> tuple[Self, Array]:
-        step = self._learn(data)
+        # On one BLAS thread the sums, and so the themes, are the same on any number of cores.
+        with threadpool_limits(1):
+            step = self._learn(data)
         scores = step.apply(data)
         sizes = np.bincount(scores.argmax(axis=1)[scores.any(axis=1)], minlength=self.k)
         order = np.argsort(-sizes, kind="stable")
