@@ -103,7 +103,8 @@ def with_names(table: pd.DataFrame) -> pd.DataFrame:
 def with_openings(table: pd.DataFrame, corpus: Corpus, columns: dict[str, str]) -> pd.DataFrame:
     """Add the first words of the documents that some columns name."""
     texts = corpus.to_pandas()["text"].str.slice(0, 4 * OPENING)
-    openings = texts.str.replace(r"\s+", " ", regex=True).str.strip().str.slice(0, OPENING)
+    openings = texts.str.replace(r"\s+", " ", regex=True).str.strip()
+    openings = openings.mask(openings.str.len() > OPENING, openings.str.slice(0, OPENING - 1) + "…")
     return table.assign(
         **{new: openings.reindex(table[name]).array for name, new in columns.items()}
     )

@@ -70,7 +70,9 @@ def topics(
     is_model = output.path is not None and is_saved(output.path)
     if not is_model:
         output.check_suffix()
-    original = read_for(output.path, source, steps, other_inputs=meaning.files, prepared=False)
+    # The column "document" comes to be only once the texts are cut.
+    readable = replace(source, label=None) if chunks and source.label == "document" else source
+    original = read_for(output.path, readable, steps, other_inputs=meaning.files, prepared=False)
     corpus = steps.prepare(original)
     corpus = corpus.chunks(chunks) if chunks else corpus
     if meaning:
