@@ -56,7 +56,7 @@ def test_ready_tokens():
 )
 @pytest.mark.parametrize("classes", [2, 5])
 def test_named_models_equal_scikit_learns(name, settings, peer, classes):
-    counts, labels = TRAINING.count(), np.arange(36) % 7 % classes
+    counts, labels = TRAINING.count().tfidf(), np.arange(36) % 7 % classes
     expected = peer.fit(counts.matrix, labels).predict(counts.transform(TEST).matrix)
     assert lx.train(counts, labels, name, **settings).predict(TEST).tolist() == expected.tolist()
 

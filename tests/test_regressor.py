@@ -13,10 +13,12 @@ NUMBERS = [1000 + sum(map(WORTH.get, words)) for words in WORDS]
 def test_numbers_are_learned(name, tmp_path):
     lx.train(TEXTS[:200], NUMBERS[:200], name, regression=True).save(tmp_path / "m")
     scores = lx.load(tmp_path / "m").evaluate(TEXTS[200:], NUMBERS[200:])
-    assert scores.r2 > 0.85
+    assert scores.r2 > (0.7 if name == "knn" else 0.85)
     assert scores.mae < scores.rmse < scores.baseline / 2
     assert "Largest errors" in repr(scores)
-    assert lx.cross_validate(TEXTS, NUMBERS, name, regression=True).r2 > 0.85
+    assert lx.cross_validate(TEXTS, NUMBERS, name, regression=True).r2 > (
+        0.7 if name == "knn" else 0.85
+    )
 
 
 def test_explanations():

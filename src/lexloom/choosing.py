@@ -13,7 +13,7 @@ from lexloom.language.stoplists import has_stopwords
 from lexloom.learn.committee import Member
 from lexloom.learn.linear import outputs_for
 from lexloom.recipe.base import Recipe, Step
-from lexloom.recipe.blocks import Block, Blocks, Opening, Printable
+from lexloom.recipe.blocks import Block, Blocks, Edge, Printable
 from lexloom.recipe.matrix_steps import Count, Tfidf
 from lexloom.recipe.token_steps import CharNgrams, DropStopwords, Lower, Ngrams, Words
 
@@ -30,15 +30,15 @@ _SETTINGS = {
 }
 _PRESENCE = Tfidf("binary", None)
 # Limits on the work, in tokens.
-_MOST_FOR_RARE_PHRASES = 500_000
+_MOST_FOR_RARE_PHRASES = (500_000, 4_000_000)  # Those in one document, and those in two.
 _MOST_FOR_CHARACTERS = 1_000_000
 _MOST_FOR_TRIPLES = 12_000_000
 _LONGEST_SHORT_TEXT = 40
 _MOST_WEIGHTS = 50_000_000
 
-_SHORT = {"phrases": 1.0, "characters": 1.0, "opening": 0.4, "first words": 0.3}
+_SHORT = {"phrases": 1.0, "characters": 1.0, "opening": 0.4, "first words": 0.3, "ending": 0.3}
 _CANDIDATES: tuple[tuple[str, float, dict[str, float]], ...] = (
-    ("nb-svm", 2.0, {"phrases": 1.0, "opening": 0.4, "first words": 0.4}),
+    ("nb-svm", 2.0, {"phrases": 1.0, "opening": 0.4, "first words": 0.4, "ending": 0.35}),
     ("svm", 0.7, _SHORT),
     ("svm", 1.0, {"characters": 1.0}),
     ("svm", 0.5, {"words": 1.0}),
@@ -80,9 +80,9 @@ def automatic_blocks(start: Sequence[Step], tokens: Stream, classes: int) -> Blo
     size, outputs = len(tokens.ids), outputs_for(classes)
     most = _MOST_WEIGHTS // outputs
     limit = most if size > most // 4 else None
-    is_large = size > _MOST_FOR_RARE_PHRASES and len(tokens) >= 100
-    common = Count(min_docs=2 if is_large else None, max_terms=limit)
-    longest = 3 if outputs <= 4 and _MOST_FOR_RARE_PHRASES < size <= _MOST_FOR_TRIPLES else 2
+    least = 1 + sum(size > bound for bound in _MOST_FOR_RARE_PHRASES) * (len(tokens) >= 1000)
+    common = Count(min_docs=least if least > 1 else None, max_terms=limit)
+    longest = 3 if outputs <= 4 and _MOST_FOR_RARE_PHRASES[0] < size <= _MOST_FOR_TRIPLES else 2
     phrases = (Ngrams(1, longest, True), common)
     chains: dict[str, tuple[Step, ...]] = {
         "words": (Count(max_terms=limit), TFIDF),
@@ -92,10 +92,12 @@ def automatic_blocks(start: Sequence[Step], tokens: Stream, classes: int) -> Blo
     if size <= _MOST_FOR_CHARACTERS:
         chains["characters"] = (CharNgrams(2, 5), Count(max_terms=limit), TFIDF)
     if np.median(np.diff(tokens.offsets)) <= _LONGEST_SHORT_TEXT:
-        chains["opening"] = (Opening(3), Ngrams(1, 3, True), Count(max_terms=limit), _PRESENCE)
+        chains["opening"] = (Edge(3), Ngrams(1, 3, True), Count(max_terms=limit), _PRESENCE)
         if has_stopwords(tokens.language):
             stop = DropStopwords.resolve(None, (), (), tokens.language, True)
-            chains["first words"] = (Words(), stop, Opening(2), Count(max_terms=limit), _PRESENCE)
+            chains["first words"] = (Words(), stop, Edge(2), Count(max_terms=limit), _PRESENCE)
+    else:
+        chains["ending"] = (Edge(25, at_end=True), Ngrams(1, 2, True), common, _PRESENCE)
     return Blocks(
         tuple(
             Block(name, Recipe((*start, Printable(), Lower(), *steps)))

@@ -2,7 +2,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexloom.learn.folds import deal, hold_out, numbered
+from lexloom.learn.folds import deal, deal_runs, hold_out, numbered
 
 
 @given(st.lists(st.integers(-1, 8), min_size=2).filter(lambda keys: len(set(keys)) > 1))
@@ -22,3 +22,10 @@ def test_each_stratum_is_shared_evenly():
 def test_large_groups_are_balanced():
     units = np.repeat(np.arange(6), [50, 10, 10, 10, 10, 10])
     assert np.bincount(deal(units, units * 0, 2)).tolist() == [50, 50]
+
+
+def test_neighbours_stay_together_where_there_are_plenty():
+    strata = np.arange(2000) % 2
+    folds = deal_runs(np.arange(2000), strata, 5)
+    assert np.bincount(folds[strata == 1]).tolist() == [200] * 5
+    assert (folds[:40:2] == folds[0]).all()

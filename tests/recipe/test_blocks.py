@@ -1,11 +1,12 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
 from lexloom.choosing import automatic_blocks
 from lexloom.core.strings import Strings
-from lexloom.recipe.blocks import Block, Blocks, Opening
+from lexloom.recipe.blocks import Block, Blocks, Edge
 from lexloom.recipe.token_steps import Tokenize
 
 PIECES = [
@@ -31,10 +32,12 @@ def tokens_of(texts):
     return Tokenize().apply(Strings.from_list(texts))
 
 
+@pytest.mark.parametrize("repeats", [1, 40])
 @given(
     st.lists(st.lists(st.sampled_from(PIECES), max_size=12).map("".join), min_size=1, max_size=3)
 )
-def test_both_routes_count_alike(texts):
+def test_both_routes_count_alike(repeats, texts):
+    texts = [text * repeats for text in texts]
     tokens = tokens_of([*texts, "red fox"])
     fitted = automatic_blocks([Tokenize()], tokens, 2).fit(tokens)
     blocks = Blocks(tuple(block for block, _ in fitted))
@@ -46,9 +49,10 @@ def test_both_routes_count_alike(texts):
             assert np.array_equal(short.rows.to_scipy().toarray(), long.rows.to_scipy().toarray())
 
 
-def test_an_opening_skips_dropped_tokens():
+def test_an_edge_skips_dropped_tokens():
     stream = lx.Corpus(["a, b c", "", "d"]).tokenize().words()._stream
-    assert Opening(2).apply(stream).to_lists() == [["a", "b"], [], ["d"]]
+    assert Edge(2).apply(stream).to_lists() == [["a", "b"], [], ["d"]]
+    assert Edge(2, at_end=True).apply(stream).to_lists() == [["b", "c"], [], ["d"]]
 
 
 def test_weights_without_held_rows_equal_a_refit():

@@ -34,17 +34,7 @@ def ngram_phrases(
     """Give the distinct n-grams; their ids, offsets and spans; and each entry's word or -1."""
     words, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
     word_ids = places.astype(WORD_ID).view(np.int32)
-    roles = _roles(stream, across_gaps)
-    ids, offsets = frozen(stream.ids), frozen(stream.offsets)
-    counts = np.empty(len(stream), np.int64)
-
-    def line_up(rows: tuple[int, int]) -> tuple[Array, Array]:
-        size = offsets[rows[1]] - offsets[rows[0]]
-        sequence, reach = np.empty(size + 1, np.int32), np.empty(size + 1, np.uint8)
-        size = _line_up(ids, offsets, *rows, word_ids, roles, low, high, sequence, reach, counts)
-        return sequence[:size], reach[:size]
-
-    lines = run_parts(line_up, share_rows(offsets))
+    lines, counts = lined_up(stream, word_ids, low, high, across_gaps)
     total = int(counts.sum())
     check_memory(16 * total, f"Making {total:,} n-grams", "Ask for fewer lengths of n-gram.")
     with progress.task("Making n-grams", total) as advance:
@@ -55,8 +45,28 @@ def ngram_phrases(
     spans = None
     if stream.spans is not None:
         reach = np.concatenate([reach for _, reach in lines])
-        spans = _spans(stream.spans[roles[ids] == _WORD], reach, low, high)
+        spans = _spans(stream.spans[(stream.hidden == 0)[stream.ids]], reach, low, high)
     return Phrases(spelled(words), vocabulary.strings), new_ids, offsets_of(counts), spans, places
+
+
+def lined_up(
+    stream: Stream, word_ids: Array, low: int, high: int, across_gaps: bool | str
+) -> tuple[list[tuple[Array, Array]], Array]:
+    """Give, in one part a thread, the kept words and the longest n-gram that starts at each.
+
+    Also give each document's number of n-grams.
+    """
+    roles = _roles(stream, across_gaps)
+    ids, offsets = frozen(stream.ids), frozen(stream.offsets)
+    counts = np.empty(len(stream), np.int64)
+
+    def line_up(rows: tuple[int, int]) -> tuple[Array, Array]:
+        size = offsets[rows[1]] - offsets[rows[0]]
+        sequence, reach = np.empty(size + 1, np.int32), np.empty(size + 1, np.uint8)
+        size = _line_up(ids, offsets, *rows, word_ids, roles, low, high, sequence, reach, counts)
+        return sequence[:size], reach[:size]
+
+    return run_parts(line_up, share_rows(offsets)), counts
 
 
 def _roles(stream: Stream, across_gaps: bool | str) -> Array:

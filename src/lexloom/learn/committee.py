@@ -12,7 +12,7 @@ from lexloom.core.rows import Rows
 from lexloom.core.stored import Stored, require
 from lexloom.core.threads import run_parts
 from lexloom.learn.calibration import Calibration, blend, blend_numbers, calibrate
-from lexloom.learn.folds import deal
+from lexloom.learn.folds import deal_runs
 from lexloom.learn.linear import SOLVERS, Lesson, Linear, as_outputs, class_scores, outputs_for
 from lexloom.learn.tables import product, side_by_side
 from lexloom.learn.voting import Voters
@@ -56,7 +56,7 @@ class Task:
     def validation_folds(self) -> Iterator[tuple[Array, Array]]:
         """Yield rows to learn from and rows to hold out, until enough have been held out."""
         strata = self.targets if self.classes else np.zeros(len(self.targets), np.int64)
-        folds, total = deal(self.units, strata, max(_FOLDS, len(strata) // _MOST_HELD_OUT)), 0
+        folds, total = deal_runs(self.units, strata, max(_FOLDS, len(strata) // _MOST_HELD_OUT)), 0
         for fold in range(folds.max() + 1):
             is_held = folds == fold
             # A class that would be left without an example stays on the side that is learned from.

@@ -6,6 +6,8 @@ import numpy as np
 
 from lexloom.core.arrays import Array, offsets_of
 
+_RUNS_A_FOLD = 10
+
 
 def numbered(copies: Array) -> Array:
     """Number units from 0 by first appearance. Each document marked -1 is a unit of its own."""
@@ -25,6 +27,20 @@ def deal(units: Array, strata: Array, folds: int, seed: int = 0) -> Array:
             load, places[unit] = loads[0]
             heapq.heapreplace(loads, (load + int(sizes[unit]), loads[0][1]))
     return places[units]
+
+
+def deal_runs(units: Array, strata: Array, folds: int) -> Array:
+    """Do as `deal`, but keep runs of neighbours together where a stratum has plenty.
+
+    Rows that lie together often share a product, an author or a day. Were they parted, a model
+    that recognizes the source would seem better than one that works on new sources.
+    """
+    stratum = strata[np.unique(units, return_index=True)[1]]
+    order, sizes = stratum.argsort(kind="stable"), np.bincount(stratum)
+    ranks = np.empty(len(order), np.int64)
+    ranks[order] = np.arange(len(order)) - offsets_of(sizes)[stratum[order]]
+    runs = ranks // np.maximum(sizes // (folds * _RUNS_A_FOLD), 1)[stratum]
+    return deal(numbered(runs * len(sizes) + stratum)[units], strata, folds)
 
 
 def hold_out(units: Array, strata: Array, share: float, seed: int = 0) -> Array:

@@ -13,6 +13,7 @@ from lexloom.core.phrases import spelled
 from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import Stored, lazy, require
 from lexloom.core.stream import Stream
+from lexloom.features.phrase_tree import PhraseTree
 from lexloom.learn.tables import dense_rows
 from lexloom.recipe.base import Recipe, Step
 from lexloom.recipe.matrix_steps import Count, NoTermsError, Weighting
@@ -32,18 +33,20 @@ from lexloom.segment.tokenizer import plain_tokens
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Opening(TokenStep):
-    """Keeps the first tokens of each document."""
+class Edge(TokenStep):
+    """Keeps the first tokens of each document, or the last."""
 
     size: int
+    at_end: bool = False
 
-    verb = "opening"
+    verb = "edge"
 
     def apply(self, data: Stream) -> Stream:
         ids, offsets = data.kept()
         sizes = np.minimum(lengths_of(offsets), self.size)
         kept = offsets_of(sizes)
-        places = np.arange(kept[-1]) + (offsets[:-1] - kept[:-1]).repeat(sizes)
+        starts = offsets[1:] - sizes if self.at_end else offsets[:-1]
+        places = np.arange(kept[-1]) + (starts - kept[:-1]).repeat(sizes)
         return data.but(ids=ids[places], offsets=kept, spans=None)
 
     def _validate(self) -> None:
@@ -90,6 +93,22 @@ class Block(Stored):
         """The number of columns."""
         last = self.steps[-1]
         return last.table.matrix.shape[1] if isinstance(last, Embed) else len(last.terms)  # type: ignore[attr-defined]
+
+    def run(self, step: Step, data: Any) -> Any:
+        """Apply one of the steps. N-grams that are only counted are never made."""
+        *_, joining, last = self.steps
+        if not isinstance(joining, Ngrams) or not isinstance(last, Count):
+            return step.apply(data)
+        if step is not last:
+            return data if step is joining else step.apply(data)
+        settings = (joining.low, joining.high, joining.across_gaps)
+        counts = self._phrases.count(data, *settings, last.binary)
+        return last.apply(joining.apply(data)) if counts is None else counts
+
+    @lazy
+    def _phrases(self) -> PhraseTree:
+        assert self.count
+        return PhraseTree(spelled(self.count.terms))
 
     def rows(self, data: Counts | Embedded, held: Array | None = None) -> Rows:
         """Give what a model reads. The weights learn nothing from the `held` documents."""
@@ -147,7 +166,9 @@ class Blocks(Stored):
         for block, (origin, depth) in zip(self.parts, self._forks, strict=True):
             trail = trails[origin][:depth] if trails else [tokens] * depth
             for step in block.steps[depth:]:
-                trail.append(self._on_list(step, trail[-1]) if is_list else step.apply(trail[-1]))
+                trail.append(
+                    self._on_list(step, trail[-1]) if is_list else block.run(step, trail[-1])
+                )
             trails.append(trail)
         return [trail[-1] for trail in trails]
 
@@ -184,8 +205,8 @@ class Blocks(Stored):
 
     def _on_list(self, step: Step, tokens: list[str]) -> Any:
         match step:
-            case Opening():
-                return tokens[: step.size]
+            case Edge():
+                return tokens[-step.size :] if step.at_end else tokens[: step.size]
             case Ngrams():
                 runs = (
                     zip(*(tokens[skip:] for skip in range(size)), strict=False)
@@ -216,7 +237,7 @@ def character_runs(step: CharNgrams, token: str) -> list[str]:
 def _works_on_lists(steps: Sequence[Step]) -> bool:
     """A list keeps neither gaps nor the words as typed, so no step may need them."""
     *middle, last = steps
-    while middle and isinstance(middle[0], Words | Printable | Lower | DropStopwords | Opening):
+    while middle and isinstance(middle[0], Words | Printable | Lower | DropStopwords | Edge):
         middle.pop(0)
     if middle and (isinstance(middle[0], CharNgrams) or _ignores_gaps(middle[0])):
         middle.pop(0)
