@@ -159,3 +159,10 @@ def test_joined_phrases_are_replayed_and_saved(tmp_path):
 def test_bad_calls(call, message):
     with pytest.raises(lx.LexloomError, match=message):
         call(lx.Corpus("a b").tokenize())
+
+
+def test_a_phrase_is_found_when_it_is_one_token():
+    joined = lx.Corpus("I like New York").tokenize().join_phrases(["new york"])
+    for tokens in (joined, lx.Tokens.from_lists([["New York", "is"]])):
+        assert tokens.kwic("new york").keyword.tolist() == ["New York"]
+        assert tokens.lookup({"place": ["new york*"]}).place.tolist() == [1]

@@ -141,3 +141,16 @@ def test_pair_files(pets, tmp_path, content):
     (tmp_path / "pairs").write_text(content + "broken\n")
     with pytest.raises(ValueError, match=r"Line \d of"):
         pets.score_pairs(tmp_path / "pairs")
+
+
+def test_tokens_are_stemmed_for_vectors_of_stems_and_ngrams_of_stems_are_refused(pets):
+    words = lx.Corpus(["batteries running", "battery runs"]).tokenize()
+    assert words.stem().word2vec(min_count=2).embed(words).coverage.tolist() == [1, 1]
+    with pytest.raises(ValueError, match="N-grams of stems"):
+        pets.embed(words.stem().ngrams(1, 2))
+
+
+def test_the_vector_file_is_not_overwritten(pets, tmp_path):
+    pets.export(tmp_path / "v.txt")
+    with pytest.raises(ValueError, match="is an input file"):
+        lx.Vectors.load(tmp_path / "v.txt").embed("cat").save(tmp_path / "v.txt")

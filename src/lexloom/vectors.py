@@ -1,6 +1,7 @@
 """Word vectors."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -217,6 +218,7 @@ class Vectors(Result):
             self._table, self._recipe.find(Stem) is not None, one_of("weights", weights, WEIGHTS)
         )
         if isinstance(texts, Tokens):
+            texts = self._fitting(texts)
             stream, documents, recipe = texts._stream, texts._documents, texts.recipe
         else:
             corpus = Corpus(texts)
@@ -224,6 +226,7 @@ class Vectors(Result):
             stream, documents = replay(steps, corpus)
             recipe = Recipe(tuple(steps))
         step, embedded = step.fit(stream)
+        documents = replace(documents, files=documents.files + self._files)
         source = stream.source.texts if stream.source else texts._texts
         return DocumentVectors._assemble(
             _embedded=embedded, _documents=documents, _recipe=recipe.then(step), _texts=source
@@ -236,6 +239,13 @@ class Vectors(Result):
         else:
             table = WordTable(loaded.words, loaded.matrix, tokenizer=loaded.tokenizer)
         return cls._assemble(_table=table, _files=loaded.files)
+
+    def _fitting(self, tokens: Tokens) -> Tokens:
+        """Stem tokens if the vectors were trained on stems, and refuse stems that cannot be undone."""
+        own, theirs = self._recipe.find(Stem), tokens.recipe.find(Stem)
+        if theirs and not own and tokens._stream.originals is None:
+            raise InputError("N-grams of stems have no vectors. Leave out stem() or ngrams().")
+        return tokens._then(own) if own and not theirs else tokens
 
     def _preparation(self, corpus: Corpus) -> list[Step]:
         """Give all the steps from raw text to the tokens to embed, the corpus's own cleaning first."""

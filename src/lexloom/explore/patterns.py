@@ -70,22 +70,26 @@ class Patterns:
         )
         words: dict[str, int] = {}
         children: dict[tuple[int, int], int] = {}
-        ends = []
-        for phrase, tokens in zip(phrases, _cut(marked, stream), strict=True):
+        ends, owners = [], []
+        for number, (phrase, tokens) in enumerate(zip(marked, _cut(marked, stream), strict=True)):
             if not tokens:
-                raise InputError(f"There is no token in {phrase!r} to look for.")
-            node = 0
-            for word in self._folded(Strings.from_list(tokens)).to_list():
-                node = children.setdefault(
-                    (node, words.setdefault(word, len(words))), len(children) + 1
-                )
-            ends.append(node)
+                raise InputError(f"There is no token in {phrases[number]!r} to look for.")
+            # A phrase may also be one token: a ready one, or one that join_phrases made.
+            is_plain = len(phrase.split()) > 1 and _ANY not in phrase[:-1] and _ONE not in phrase
+            joined = [[glue.join(phrase.split())] for glue in " _" if is_plain]
+            for spelling in [tokens, *joined]:
+                node = 0
+                for word in self._folded(Strings.from_list(spelling)).to_list():
+                    key = (node, words.setdefault(word, len(words)))
+                    node = children.setdefault(key, len(children) + 1)
+                ends.append(node)
+                owners.append(number)
         self._words = list(words)
         keys = np.array([node * len(words) + word for node, word in children], np.int64)
         self._order = keys.argsort()
         self._keys = keys[self._order]
         self._ending = (
-            np.argsort(ends, kind="stable"),
+            np.array(owners, np.int64)[np.argsort(ends, kind="stable")],
             offsets_of(np.bincount(ends, minlength=len(keys) + 1)),
         )
 
