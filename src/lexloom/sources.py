@@ -15,12 +15,15 @@ def read(
     encoding: str | None = None,
     language: str = "en",
     name_pattern: str | re.Pattern[str] | None = None,
+    sheet: str | None = None,
+    unit: str = "file",
 ) -> Corpus:
     """Read a file, a folder, a glob, a list of them, or `-` for standard input.
 
-    A text file is one document. In a table each row is one: `text` names the column that holds
-    it, and the other columns become metadata, as do subfolders and the named groups of
-    `name_pattern`. Anything that is guessed or passed over is named in a `LexloomWarning`.
+    A text file, web page, PDF or Word file is one document, or several with `unit="line"` or
+    `"paragraph"`. In a table each row is one: `text` names the column that holds it, and the other
+    columns become metadata, as do subfolders and the named groups of `name_pattern`. `sheet` names
+    an Excel sheet. Anything that is guessed or passed over is named in a `LexloomWarning`.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:
@@ -30,7 +33,9 @@ def read(
     >>> corpus.to_list(), corpus.meta["stars"].tolist()
     (['Works well.', 'It broke.'], [5, 1])
     """
-    found = read_documents(source, text=text, encoding=encoding, name_pattern=name_pattern)
+    found = read_documents(
+        source, text=text, encoding=encoding, name_pattern=name_pattern, sheet=sheet, unit=unit
+    )
     corpus = Corpus(found.texts, names=found.names, meta=found.meta, language=language)
     return corpus._read_from(found.paths)._but(_text_column=found.text_column)
 

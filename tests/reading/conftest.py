@@ -1,7 +1,10 @@
+import io
 import warnings
+import zipfile
 from types import SimpleNamespace
 
 import pytest
+import xlsxwriter
 
 from lexloom.reading.documents import read_documents
 
@@ -38,3 +41,37 @@ def read():
         )
 
     return run
+
+
+@pytest.fixture
+def zipped():
+    """Pack a dictionary of names and contents."""
+
+    def pack(members, method=zipfile.ZIP_DEFLATED):
+        packed = io.BytesIO()
+        with zipfile.ZipFile(packed, "w", method) as archive:
+            for name, content in members.items():
+                archive.writestr(name, content)
+        return packed.getvalue()
+
+    return pack
+
+
+@pytest.fixture
+def workbook():
+    """Build an Excel file from each sheet's rows. A tuple is a value and its number format."""
+
+    def build(**sheets):
+        packed = io.BytesIO()
+        with xlsxwriter.Workbook(packed, {"in_memory": True}) as book:
+            for name, rows in sheets.items():
+                sheet = book.add_worksheet(name)
+                for row, cells in enumerate(rows):
+                    for place, cell in enumerate(cells):
+                        value, shown = cell if isinstance(cell, tuple) else (cell, None)
+                        sheet.write(
+                            row, place, value, shown and book.add_format({"num_format": shown})
+                        )
+        return packed.getvalue()
+
+    return build

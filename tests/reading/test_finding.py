@@ -9,13 +9,13 @@ from lexloom import LexloomError
 def test_a_folder(tmp_path, save, read):
     documents = ["2.txt", "10.txt", "49960", "a/x.txt", "a/y/z.md", "B.txt", "source_1.txt"]
     silent = [".DS_Store", ".git/x.txt", "Thumbs.db", "~$a.txt", "__MACOSX/a.txt"]
-    for name in [*documents, *silent, "README.md", "a/LICENSE", "report.html", "m.lexloom"]:
+    for name in [*documents, *silent, "README.md", "a/LICENSE", "photo.png", "m.lexloom"]:
         save(name, name)
     found = read(tmp_path)
     assert found.names == found.texts == documents
     about, unsupported = found.said.splitlines()
     assert "a/LICENSE, README.md" in about
-    assert "m.lexloom, report.html" in unsupported
+    assert "m.lexloom, photo.png" in unsupported
 
 
 def test_a_binary_file_with_no_suffix_is_passed_over(tmp_path, save, read):
@@ -47,9 +47,9 @@ def test_a_link_to_a_parent_is_not_followed(tmp_path, save, read):
 @pytest.mark.parametrize(
     ("source", "message"),
     [
-        ("reveiws.pdf", 'Did you mean "reviews.pdf"'),
+        ("reveiws.png", 'Did you mean "reviews.png"'),
         ("*.txt", "No file matches"),
-        (".", "holds only reviews.pdf"),
+        (".", "holds only reviews.png"),
         ("", "No path"),
         ([], "No path"),
         ("This is a text and no path", "lx.Corpus"),
@@ -58,7 +58,7 @@ def test_a_link_to_a_parent_is_not_followed(tmp_path, save, read):
     ],
 )
 def test_errors(tmp_path, save, read, monkeypatch, source, message):
-    save("reviews.pdf", "")
+    save("reviews.png", "")
     monkeypatch.chdir(tmp_path)
     with pytest.raises(LexloomError, match=message):
         read(source)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 TEXTS = ["Good, very good", "Too slow"]
@@ -88,3 +90,20 @@ def test_unusual_headers(save, read, header):
 )
 def test_no_header_above_questions_or_long_texts(save, read, texts):
     assert read(save("a.csv", f"a,{texts[0]}\nb,{texts[1]}\n")).texts == texts
+
+
+@pytest.mark.parametrize(
+    ("content", "first"),
+    [
+        ("ham,See you\nspam,Win cash now\n", "See you"),
+        ("Great product\nToo slow\n", "Great product"),
+        ("Good content\nToo slow\n", "Good content"),
+        ("NA,Good food\n2,Too slow\n", "Good food"),
+    ],
+)
+def test_a_first_row_that_could_be_either_is_never_dropped_silently(save, read, content, first):
+    path = save("a.csv", content)
+    said = read(path).said
+    assert "for a header, so it is not a document" in said
+    remedy = re.search(r'text="(column\d)"', said)[1]
+    assert read(path, text=remedy).texts[0] == first

@@ -3,15 +3,40 @@ import pytest
 import lexloom as lx
 from lexloom.cli import main
 
+TEXTS = {"a.txt": "red fox runs", "b.txt": "red fox runs far", "c.txt": "blue hen sits"}
+TABLES = ["csv", "tsv", "json", "jsonl", "parquet", "xlsx"]
+COMMANDS = ["tokenize .", "vectorize .", "vectorize . --long", "vectorize . --top 1", "similar ."]
+COMMANDS += ["similar . --matrix", "duplicates . --threshold 0.5", "search . fox", "kwic . fox"]
+COMMANDS += ["topics . -k 2", "topics . -k 2 --rows", "topics . -k 2 --rows --cluster"]
+COMMANDS += ["predict ../model.lexloom .", "embed . --vectors ../vectors.lexloom"]
 
-@pytest.mark.parametrize("suffix", ["csv", "tsv", "jsonl", "parquet"])
+
+@pytest.fixture
+def folder(tmp_path, save, monkeypatch):
+    for name, text in TEXTS.items():
+        save(f"texts/{name}", text)
+    monkeypatch.chdir(tmp_path / "texts")
+
+
 @pytest.mark.parametrize(
-    "command", ["freq", "tokenize", "vectorize", "vectorize --long", "vectorize --top 1"]
+    ("command", "suffix"),
+    [
+        *(("freq .", suffix) for suffix in TABLES),
+        *((command, suffix) for command in COMMANDS for suffix in ("csv", "xlsx")),
+        ("analyze .", "html"),
+    ],
 )
-def test_results_in_the_folder_are_not_documents(tmp_path, command, suffix):
-    (tmp_path / "a.txt").write_text("red fox")
-    (tmp_path / "b.txt").write_text("red hen")
+def test_results_in_the_folder_are_not_documents(folder, command, suffix):
+    if command.startswith("predict"):
+        lx.train([*TEXTS.values()] * 2, list("aab" * 2), model="nb").save("../model.lexloom")
+    lx.Vectors(["red", "blue"], [[1, 0], [0, 1]]).save("../vectors.lexloom")
     with pytest.raises(SystemExit, match="0"):
-        main([*command.split(), str(tmp_path), "-o", str(tmp_path / f"out.{suffix}")])
+        main([*command.split(), "-o", f"out.{suffix}"])
     with pytest.warns(lx.LexloomWarning, match="own results"):
-        assert lx.read(tmp_path).names == ["a.txt", "b.txt"]
+        assert lx.read(".").names == list(TEXTS)
+
+
+def test_word_vectors_are_not_a_document(folder):
+    lx.Vectors(["red", "blue"], [[0.25, -0.001], [0, 1]]).export("words.txt")
+    with pytest.warns(lx.LexloomWarning, match="words.txt: word vectors"):
+        assert lx.read(".").names == list(TEXTS)

@@ -12,7 +12,7 @@ from lexloom.core.errors import LexloomWarning
 from lexloom.core.wording import visible
 
 KEYWORDS = (
-    "text|encoding|language|name_pattern|pattern|min_length|across_gaps|vocabulary"
+    "text|encoding|sheet|unit|language|name_pattern|pattern|min_length|across_gaps|vocabulary"
     "|min_docs|max_docs|min_share|max_share|max_terms|tf|idf|norm|min_count|regression"
 )
 """The library's keywords that have a flag of the same name."""

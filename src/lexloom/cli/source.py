@@ -41,6 +41,12 @@ class Source:
         str | None,
         Option(metavar="REGEX", help="Turn file names into metadata, one column a named group."),
     ] = None
+    sheet: Annotated[
+        str | None, Option(metavar="NAME", help="The sheet to read from an Excel file.")
+    ] = None
+    unit: Annotated[
+        str, Option(metavar="WHAT", help="One document of a text file: file, line or paragraph.")
+    ] = "file"
 
     def read(self, *, or_sample: bool = False) -> "Corpus":
         """Read the documents, and check that they have the --label column."""
@@ -70,7 +76,8 @@ class Source:
                 raise InputError(f"{output} is an input file. Choose another name for the output.")
 
     def _sample(self, allowed: bool) -> "Corpus":
-        if not allowed or self.text or self.encoding or self.name_pattern:
+        describes_files = self.text or self.encoding or self.name_pattern or self.sheet
+        if not allowed or describes_files or self.unit != "file":
             raise BadParameter("Give a file or folder, or - for standard input.", param_hint="PATH")
         return lx.sample()
 
@@ -83,4 +90,6 @@ class Source:
                 encoding=self.encoding,
                 language=self.language,
                 name_pattern=self.name_pattern,
+                sheet=self.sheet,
+                unit=self.unit,
             )

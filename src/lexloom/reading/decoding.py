@@ -25,7 +25,7 @@ STANDARD_INPUT = "-"
 # Text shrinks about 4 times under gzip, and the most repetitive tables about 30 times.
 MOST_EXPANSION = 200
 ALWAYS_UNPACKED = 256 << 20
-_GZIP_MAGIC = b"\x1f\x8b"
+GZIP_MAGIC = b"\x1f\x8b"
 _UTF8 = ("ascii", "utf-8", "utf-8-sig")
 
 
@@ -42,20 +42,37 @@ def load(path: str) -> bytes:
     except OSError as error:
         remedy = "Check that you may open it and that no other program has locked it."
         raise FileError(f"Cannot read {path}: {error.strerror or error}. {remedy}") from error
-    return _unpack(content, path) if content.startswith(_GZIP_MAGIC) else content
+    if content.startswith(GZIP_MAGIC):
+        return unpack_gzip(content, path, most_unpacked(len(content)))
+    return content
 
 
-def _unpack(packed: bytes, path: str) -> bytes:
-    most = max(ALWAYS_UNPACKED, MOST_EXPANSION * len(packed))
+def most_unpacked(size: int) -> int:
+    """Give the most bytes that a packed file of this size may unpack to."""
+    return max(ALWAYS_UNPACKED, MOST_EXPANSION * size)
+
+
+def past_expansion(path: str) -> TooLargeError:
+    """Build the error for a file that unpacks to more than `most_unpacked`."""
+    return TooLargeError(
+        f"{path} unpacks to over {MOST_EXPANSION} times its size, which is the "
+        "limit. If you trust the file, unpack it first."
+    )
+
+
+def with_line_feeds(text: str) -> str:
+    """Put LF for every line ending."""
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def unpack_gzip(packed: bytes, path: str, most: int) -> bytes:
+    """Unpack gzip to at most `most` bytes."""
     unpacked = io.BytesIO()
     try:
         with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
             while block := file.read(1 << 20):
                 if unpacked.tell() + len(block) > most:
-                    raise TooLargeError(
-                        f"{path} unpacks to over {MOST_EXPANSION} times its size, which is the "
-                        "limit. If you trust the file, unpack it first."
-                    )
+                    raise past_expansion(path)
                 unpacked.write(block)
     except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path} is a damaged gzip file ({error}). Get a new copy.") from error
@@ -108,6 +125,10 @@ class Decoder:
     def text(self, content: bytes, path: str) -> str:
         """Decode a file, without its BOM."""
         return _decode(content, self._encoding_of(content, path), path)
+
+    def lines(self, content: bytes, path: str) -> str:
+        """Decode a file, with LF for every line ending."""
+        return with_line_feeds(self.text(content, path))
 
     def utf8(self, content: bytes, path: str) -> bytes:
         """Give a file as valid UTF-8 without a BOM, copying it only if it must change."""

@@ -11,9 +11,9 @@ import pyarrow.csv
 
 from lexloom.core.errors import InputError, listing, warn
 from lexloom.reading.cells import as_one_cell
-from lexloom.reading.columns import distinct_names
+from lexloom.reading.columns import distinct_names, is_text_name
 from lexloom.reading.formulas import unguard
-from lexloom.reading.layout import QUOTED, Layout, find_layout, rows
+from lexloom.reading.layout import DELIMITERS, QUOTED, Layout, find_layout, rows
 
 # Small blocks parse faster, but a row must fit in one, and a cell may hold a whole book.
 _SMALL_BLOCK, _LARGEST_BLOCK = 1 << 22, 1 << 30
@@ -22,11 +22,16 @@ _WHOLE_CELL = re.compile(QUOTED + rb'|(?!").*', re.DOTALL)
 
 
 def parse_delimited(
-    content: bytes, path: str, text: str | None, *, marked: bool = False
+    content: bytes,
+    path: str,
+    text: str | None,
+    *,
+    marked: bool = False,
+    delimiters: str = DELIMITERS,
 ) -> tuple[pa.Table, Layout | None]:
     """Read UTF-8 `content` as columns of strings. A cell left empty is missing."""
     content = _with_line_feeds(content, marked)
-    layout = find_layout(content, text)
+    layout = find_layout(content, text, delimiters)
     if layout is None:
         return pa.table({}), None
     table = _parse(content, layout, path)
@@ -36,6 +41,8 @@ def parse_delimited(
     _report_title(content[: layout.first.start], path)
     if layout.has_header:
         names, table = [column[0].as_py() or "" for column in table.columns], table[1:]
+        if text is None:
+            _report_header(names, path)
     else:
         names = [f"column{place + 1}" for place in range(table.num_columns)]
         warn(
@@ -173,6 +180,17 @@ def _report_title(title: bytes, path: str) -> None:
         start = words.partition(b"\n")[0].decode().strip(' ,;\t|"')[:60]
         lines = _counted(title.count(b"\n"), "title line")
         warn(f'Skipped {lines} above the header of {path}, starting with "{start}".')
+
+
+def _report_header(names: list[str], path: str) -> None:
+    """Short texts look just like names. Only a usual name of one word, not "Good content", is sure."""
+    if not any(is_text_name(name) and len(name.split()) == 1 for name in names):
+        shown = listing([f'"{name.strip()[:40]}"' for name in names], 4)
+        longest = max(range(len(names)), key=lambda place: len(names[place]))
+        warn(
+            f"Took the first row of {path} ({shown}) for a header, so it is not a document. "
+            f'If it is one, give the place of the texts, as in text="column{longest + 1}".'
+        )
 
 
 def _without_empty_rows(table: pa.Table, path: str) -> pa.Table:

@@ -3,12 +3,14 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lexloom.core.errors import InputError, InputTypeError, listing, warn
+from lexloom.core.errors import InputError, InputTypeError, MissingExtraError, listing, warn
+from lexloom.core.options import one_of
 from lexloom.core.progress import task
 from lexloom.reading.cells import flat, is_text
 from lexloom.reading.columns import (
@@ -20,12 +22,19 @@ from lexloom.reading.columns import (
 )
 from lexloom.reading.decoding import STANDARD_INPUT, Decoder, load
 from lexloom.reading.finding import File, Source, find_files
-from lexloom.reading.formats import Conversion, Table, read_delimited, read_text
+from lexloom.reading.formats import read_delimited, read_text, read_unlabelled
+from lexloom.reading.mailboxes import MAIL_READERS
 from lexloom.reading.naming import compile_name_pattern, name_columns
+from lexloom.reading.pages import EXTRA_READERS, read_pdf
+from lexloom.reading.parts import Conversion, NoDocumentsError, Table
+from lexloom.reading.results import is_word_vectors
+from lexloom.reading.spreadsheets import read_spreadsheet
+from lexloom.reading.units import UNITS, cut
 from lexloom.reading.values import to_series
 
 Part = tuple[File, str | Table]
 
+_NEEDS_EXTRA = "PDF and Word files need the extra [documents]"
 _BATCH_FILES = 256
 _BATCH_BYTES = 1 << 20
 
@@ -48,13 +57,18 @@ def read_documents(
     text: str | None = None,
     encoding: str | None = None,
     name_pattern: str | re.Pattern[str] | None = None,
+    sheet: str | None = None,
+    unit: str = "file",
 ) -> Documents:
     """Read each text file as one document, and each row of a table as one."""
     if not isinstance(text, str | None):
         raise InputTypeError(f'text must be one column\'s name, as in text="review", not {text!r}.')
     pattern = None if name_pattern is None else compile_name_pattern(name_pattern)
+    one_of("unit", unit, UNITS)
     decoder = Decoder(encoding)
     files = find_files(source)
+    if sheet is not None:
+        files = _with_sheet(files, sheet)
     if text is not None and all(file.reader is read_text for file in files):
         if not all(file.named for file in files):
             raise InputError(
@@ -63,7 +77,12 @@ def read_documents(
         files = [file._replace(reader=read_delimited) for file in files]  # Excel's "Text" export.
 
     parts = _without_side_tables(list(_read_all(files, decoder, text)), text)
+    if unit != "file":
+        parts = _cut_up(parts, unit)
     decoder.report()
+    _report_notes(parts)
+    if text is not None and parts and all(isinstance(part, str) for _, part in parts):
+        raise InputError(f'text="{text}" names a column, but there is no table. Leave it out.')
     sizes = [1 if isinstance(part, str) else len(part.columns) for _, part in parts]
     if not any(sizes):
         raise InputError(f"There are no documents in {listing([file.path for file in files], 5)}.")
@@ -79,44 +98,99 @@ def read_documents(
     columns: dict[str, pa.ChunkedArray] = {}
     text_column = None
     if len(texts) < len(parts):
-        names = _mixed_names(parts) if texts else None
+        wholes = any(isinstance(part, str) or part.whole for _, part in parts)
+        names = _mixed_names(parts) if wholes else None
         texts, columns, text_column = _join_tables(parts, sizes, text)
-        if len(parts) > 1:
+        if len(parts) > 1 and not all(isinstance(part, str) or part.whole for _, part in parts):
             per_file = {"file": pa.chunked_array([file_names]), **per_file}
         owners = np.repeat(np.arange(len(parts)), sizes)
         per_file = {name: column.take(owners) for name, column in per_file.items()}
     series = map(to_series, [*columns.values(), *per_file.values()])
     meta = dict(zip(distinct_names([*columns, *per_file]), series, strict=True))
-    paths = [file.absolute for file in files if file.path != STANDARD_INPUT]
+    paths = list({file.absolute: None for file in files if file.path != STANDARD_INPUT})
     return Documents(
         texts, names, pd.DataFrame(meta, copy=False) if meta else None, paths, text_column
     )
 
 
+def _with_sheet(files: list[File], sheet: str) -> list[File]:
+    if not isinstance(sheet, str):
+        raise InputTypeError(f'sheet must be a sheet\'s name, as in sheet="Sheet2", not {sheet!r}.')
+    readers = {
+        reader: partial(reader, sheet=sheet) for reader in (read_spreadsheet, read_unlabelled)
+    }
+    if not any(file.reader in readers for file in files):
+        raise InputError(f'sheet="{sheet}" is for Excel files, and there is none. Leave it out.')
+    return [file._replace(reader=readers.get(file.reader, file.reader)) for file in files]
+
+
+def _cut_up(parts: list[Part], unit: str) -> list[Part]:
+    if parts and not any(isinstance(part, str) for _, part in parts):
+        raise InputError(
+            f'unit="{unit}" cuts up text files, but here each row or message is a document. '
+            "Leave it out."
+        )
+    return [(file, cut(part, unit) if isinstance(part, str) else part) for file, part in parts]
+
+
+def _report_notes(parts: list[Part]) -> None:
+    concerned: dict[str, list[str]] = {}
+    for file, part in parts:
+        for note in () if isinstance(part, str) else part.notes:
+            concerned.setdefault(note, []).append(_shown(file))
+    for note, paths in concerned.items():
+        warn(note.replace("{}", listing(paths, 5), 1))
+
+
+def _shown(file: File) -> str:
+    return "standard input" if file.path == STANDARD_INPUT else file.path
+
+
 def _read_all(files: list[File], decoder: Decoder, text: str | None) -> Iterator[Part]:
-    binary = []
+    passed: dict[str, list[str]] = {}
+    all_need_extra = all(file.reader in EXTRA_READERS for file in files)
     with task("Reading", len(files) if len(files) > 1 else None) as advance:
         for batch, contents in _batches(files):
             batch_decoder = decoder.for_batch(contents)
             for file, content in zip(batch, contents, strict=True):
-                path = "standard input" if file.path == STANDARD_INPUT else file.path
+                # A message declares its own encoding, which only the user's may overrule.
+                own = batch_decoder if file.reader not in MAIL_READERS else decoder
                 try:
-                    yield file, file.reader(content, path, batch_decoder, text)
+                    yield file, _read_one(file, content, own, text)
+                except NoDocumentsError as error:
+                    if len(files) == 1 or (file.named and file.reader is not read_pdf):
+                        raise
+                    passed.setdefault(error.reason, []).append(file.name)
+                except MissingExtraError:
+                    if file.named or all_need_extra:
+                        raise
+                    passed.setdefault(_NEEDS_EXTRA, []).append(file.name)
                 except InputError:
                     # With no suffix, nothing said that this file would be text.
-                    if file.named or decoder.encoding or "." in file.name.rpartition("/")[2]:
+                    bare = file.reader is read_text and "." not in file.name.rpartition("/")[2]
+                    if file.named or decoder.encoding or not bare:
                         raise
-                    binary.append(file.name)
+                    passed.setdefault("not text", []).append(file.name)
             advance(len(batch))
-    if binary:
-        warn(f"Passed over {listing(binary)}: not text.")
+    for reason, names in passed.items():
+        warn(f"Passed over {listing(names)}: {reason}.")
+
+
+def _read_one(file: File, content: bytes, decoder: Decoder, text: str | None) -> str | Table:
+    if not file.named and is_word_vectors(content):
+        raise NoDocumentsError(f"{file.path} holds word vectors, not a document.", "word vectors")
+    part = file.reader(content, _shown(file), decoder, text)
+    if not isinstance(part, str) and part.doubtful and not file.named:
+        reason = "no text column. If there is one, name it with text="
+        raise NoDocumentsError(f"{file.path} has {reason}.", reason)
+    return part
 
 
 def _batches(files: list[File]) -> Iterator[tuple[list[File], list[bytes]]]:
     contents: list[bytes] = []
     size = 0
     for done, file in enumerate(files, 1):
-        contents.append(load(file.path))
+        contents.append(load(file.path) if file.content is None else file.content)
         size += len(contents[-1])
         if size >= _BATCH_BYTES or len(contents) == _BATCH_FILES or done == len(files):
             yield files[done - len(contents) : done], contents
@@ -144,7 +218,7 @@ def _without_side_tables(parts: list[Part], text: str | None) -> list[Part]:
 def _mixed_names(parts: list[Part]) -> list[str]:
     names = []
     for file, part in parts:
-        if isinstance(part, str):
+        if isinstance(part, str) or part.whole:
             names.append(file.name)
         else:
             names += [f"{file.name}:{row + 1}" for row in range(len(part.columns))]
@@ -156,6 +230,11 @@ def _join_tables(
 ) -> tuple[pa.ChunkedArray, dict[str, pa.ChunkedArray], tuple[str, int]]:
     """Stack the texts, and the other columns by name. Also give the texts' name and place."""
     texts, places = [], []
+    if text is not None and all(isinstance(part, str) or part.text for _, part in parts):
+        first_table = next(part for _, part in parts if isinstance(part, Table))
+        find_column(
+            first_table.columns, text, "A message" if first_table.text == "body" else "A text file"
+        )
     chosen: dict[str, None] = {}
     spellings: dict[str, str] = {}
     pieces: dict[str, dict[int, tuple[pa.ChunkedArray, Conversion | None]]] = {}
@@ -164,14 +243,16 @@ def _join_tables(
             texts.append(pa.array([part], pa.large_string()))
             continue
         table = part.columns
-        owner = "standard input" if file.path == STANDARD_INPUT else file.path
+        owner = _shown(file)
         # Files of one layout must agree on the column, whatever their content suggests.
         earlier = next((name for name in table.column_names if name in chosen), None)
-        column = earlier or (
-            obvious_text_column(table, owner) if text is None else find_column(table, text, owner)
-        )
-        if text is None:
+        if part.text and (text is None or column_key(text) not in table.column_names):
+            column = part.text
+        elif text is None:
+            column = earlier or obvious_text_column(table, owner)
             chosen[column] = None
+        else:
+            column = find_column(table, text, owner)
         texts += _as_texts(table[column], column, owner).chunks
         places.append((column, table.column_names.index(column)))
         own = set(table.column_names)

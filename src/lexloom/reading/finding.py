@@ -20,8 +20,10 @@ from lexloom.core.errors import (
     warn,
 )
 from lexloom.core.files import PathLike, as_path
-from lexloom.reading.decoding import STANDARD_INPUT
-from lexloom.reading.formats import READERS, Reader, read_text, read_unlabelled, reader_for
+from lexloom.reading.archives import Archive, is_zip
+from lexloom.reading.decoding import STANDARD_INPUT, load
+from lexloom.reading.formats import READERS, read_text, read_unlabelled, reader_for
+from lexloom.reading.parts import Reader
 from lexloom.reading.results import is_result
 
 Source = PathLike | Iterable[PathLike]
@@ -30,8 +32,9 @@ _ABOUT = re.compile(r"(?i:readme|licen[cs]e|source|copying)(?:\.\w+)?|(?:README|
 _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "icon\r"}
 _SYSTEM |= {"system volume information"}
 _HIDDEN_ON_WINDOWS = stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM
+_PROSE = (read_text, READERS[".html"], READERS[".pdf"], READERS[".docx"])
 _DIGITS = re.compile(r"[0-9]+")
-_FORMATS = f"lexloom reads {', '.join(READERS)} and gzip of these."
+_FORMATS = f"lexloom reads {', '.join(READERS)} and gzip or zip of these."
 
 
 class File(NamedTuple):
@@ -42,6 +45,8 @@ class File(NamedTuple):
     name: str
     reader: Reader
     named: bool
+    content: bytes | None = None
+    """The bytes of a zip's member, whose `absolute` is the zip's."""
 
 
 def find_files(source: Source) -> list[File]:
@@ -56,25 +61,27 @@ def find_files(source: Source) -> list[File]:
     start = _common_length(roots)
 
     files, about, results, unsupported = [], [], [], []
-    for absolute, (path, named) in found.items():
-        name = _portable(absolute[start:]) if path != STANDARD_INPUT else "stdin"
+    for path, absolute, name, named, content in _unzipped(found, start):
         base = name.rpartition("/")[2]
         reader = reader_for(base)
         if named and reader is None:
             raise InputError(f"Cannot read {path}. {_FORMATS} Save it as one of them.")
         if reader is None:
             unsupported.append(name)
-        elif not named and reader is read_text and _ABOUT.fullmatch(base):
+        elif not named and reader in _PROSE and _ABOUT.fullmatch(base):
             about.append(name)
-        elif not named and reader is not read_text and is_result(path):
+        elif not named and reader is not read_text and is_result(path, content):
             results.append(name)
         else:
             unlabelled = named and "." not in base
             files.append(
-                File(path, absolute, name, read_unlabelled if unlabelled else reader, named)
+                File(
+                    path, absolute, name, read_unlabelled if unlabelled else reader, named, content
+                )
             )
     if not files:
-        others = f" It holds only {listing(about + results + unsupported, 5)}." if found else ""
+        passed = about + results + unsupported
+        others = f" It holds only {listing(passed, 5)}." if passed else ""
         raise InputError(f"Found nothing to read in {listing(paths, 5)}.{others} {_FORMATS}")
     if about:
         warn(f"Passed over {listing(about, 5)}: notes, not documents. To read one, name it.")
@@ -83,6 +90,40 @@ def find_files(source: Source) -> list[File]:
     if unsupported:
         warn(f"Passed over {listing(unsupported)}: {_FORMATS}")
     return files
+
+
+def _unzipped(
+    found: dict[str, tuple[str, bool]], start: int
+) -> Iterator[tuple[str, str, str, bool, bytes | None]]:
+    """Name the files. A zip file stands for its members, as a folder does for its files."""
+    for absolute, (path, named) in found.items():
+        name = _portable(absolute[start:]) if path != STANDARD_INPUT else "stdin"
+        if not is_zip(name):
+            yield path, absolute, name, named, None
+            continue
+        members = Archive(load(path), path).files(_is_wanted)
+        visible = [member for member in members if not _is_system_path(member[0])]
+        visible.sort(key=lambda member: list(map(natural_key, member[0].split("/"))))
+        alone = named and len(found) == 1
+        prefix = _wrapper([member for member, _ in visible]) if alone else ""
+        for member, content in visible:
+            shown = member.removeprefix(prefix) if alone else f"{name}/{member}"
+            yield f"{path}/{member}", absolute, shown, False, content
+
+
+def _wrapper(members: list[str]) -> str:
+    """Give the one folder that holds everything, which zipping a folder puts around its files."""
+    top = members[0].partition("/")[0] + "/" if members else ""
+    return top if all(member.startswith(top) for member in members) else ""
+
+
+def _is_wanted(member: str) -> bool:
+    supported = is_zip(member) or reader_for(member.rpartition("/")[2]) is not None
+    return supported and not _is_system_path(member)
+
+
+def _is_system_path(member: str) -> bool:
+    return any(map(_is_system, member.split("/")))
 
 
 def natural_key(name: str) -> tuple[str, str]:

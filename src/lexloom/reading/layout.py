@@ -73,14 +73,14 @@ def rows(
             typed, start = [], match.end()
 
 
-def find_layout(content: bytes, text: str | None) -> Layout | None:
+def find_layout(content: bytes, text: str | None, delimiters: str = DELIMITERS) -> Layout | None:
     """Work out the layout from the first rows, or give None if the file has none."""
     lead = re.match(rb"(?:[ ,;\t|]*+(?:\n|\Z))*+", content)
     start = lead.end() if lead else 0
     lines = _head(content, None, start)
     if not lines:
         return None
-    found = [_table(_head(content, mark, start), mark, text) for mark in DELIMITERS]
+    found = [_table(_head(content, mark, start), mark, text) for mark in delimiters]
     tables = [table for table in found if table]
     if not tables:
         return _lone_column(lines, text)

@@ -1,0 +1,154 @@
+"""Reading JSON and JSON Lines as tables."""
+
+import json
+from dataclasses import replace
+from typing import Any
+
+import pyarrow as pa
+
+from lexloom.core.errors import InputError, TooLargeError, listing
+from lexloom.core.strings import well_formed
+from lexloom.reading.cells import spelled
+from lexloom.reading.columns import column_key, distinct_names, is_text_name
+from lexloom.reading.decoding import Decoder
+from lexloom.reading.parts import NoDocumentsError, Table
+from lexloom.reading.values import with_dates
+
+Record = dict[str, Any]
+
+# Records that share no keys make a table that grows with the square of the file.
+MOST_CELLS_PER_BYTE = 20
+_ALWAYS_ALLOWED_CELLS = 10_000_000
+_TOO_DEEP = "it is nested too deeply or has too long a number"
+
+
+def read_json_lines(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
+    """Read one JSON object a line. Arrow's reader rounds long ids and rejects mixed columns."""
+    return _from_lines(decoder.lines(content, path), path)
+
+
+def read_json(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
+    """Read records, columns or strings. Many a .json file is JSON Lines."""
+    source = decoder.lines(content, path)
+    try:
+        value = json.loads(source, strict=False) if source.strip() else []
+    except json.JSONDecodeError as error:
+        if error.msg == "Extra data" and "\n" not in source[: error.pos].strip():
+            return _from_lines(source, path)
+        raise InputError(
+            f"{path}: line {error.lineno:,} is not valid JSON ({error.msg}). Correct it there."
+        ) from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is not valid JSON ({_TOO_DEEP}). Get a new copy.") from None
+    if isinstance(value, dict):
+        return _from_object(value, path, text, len(source))
+    if not (value == [] or _holds(value, dict | str)):
+        reason = "no list of objects or of strings"
+        raise NoDocumentsError(f'{path} has {reason}, such as [{{"text": "..."}}].', reason)
+    return _table(_as_records(value, "text"), path, len(source))
+
+
+def _from_object(value: Record, path: str, text: str | None, size: int) -> Table:
+    def names_text(key: object) -> bool:
+        return is_text_name(str(key)) if text is None else column_key(str(key)) == column_key(text)
+
+    own = {column_key(key) for key, item in value.items() if isinstance(item, str)}
+    if own & ({"text", "body", "content"} if text is None else {column_key(text)}):
+        return _table([value], path, size)
+    if (records := _from_columns(value, any(map(names_text, value)))) is not None:
+        return _table(records, path, size)
+    lists = [key for key, item in value.items() if _holds(item, dict)]
+    lists = (
+        [key for key in lists if any(map(names_text, value[key][0] or ()))]
+        or [key for key, item in value.items() if names_text(key) and _holds(item, str)]
+        or lists
+    )
+    if len(lists) > 1:
+        raise NoDocumentsError(
+            f"{path} has records under several keys: {listing(lists)}. Save each list as a file.",
+            "records under several keys",
+        )
+    if not lists:
+        return replace(_table([value], path, size), doubtful=not any(map(names_text, value)))
+    table = _table(_as_records(value[lists[0]], lists[0]), path, size)
+    if others := [f'"{key}"' for key in value if key != lists[0]]:
+        note = f'Read only the list under "{lists[0]}" in {{}}, not {listing(others, 5)}.'
+        return replace(table, notes=(note,))
+    return table
+
+
+def _from_columns(value: Record, has_text_key: bool) -> list[Record] | None:
+    """Turn into records what pandas writes by columns, by index or split, and plain columns."""
+    items = list(value.values())
+    if value.keys() - {"index"} == {"columns", "data"} and _holds(value["data"], list):
+        names, rows = value["columns"], value["data"]
+        if _holds(names, str | int) and all(row and len(row) == len(names) for row in rows):
+            names = distinct_names(map(str, names))
+            return [dict(zip(names, row, strict=True)) for row in rows]
+    if {type(item) for item in items} == {list} and len(set(map(len, items))) == 1:
+        if not all(_holds(item, dict) for item in items):
+            return [dict(zip(value, row, strict=True)) for row in zip(*items, strict=True)]
+    elif {type(item) for item in items} == {dict}:
+        aligned = all(item.keys() == items[0].keys() for item in items)
+        if aligned and (has_text_key or all(map(str.isdigit, items[0]))):
+            return [{key: item[row] for key, item in value.items()} for row in items[0]]
+        if aligned or all(any(map(is_text_name, item)) for item in items):
+            name = "_key" if any("key" in item for item in items) else "key"
+            return [{name: key, **item} for key, item in value.items()]
+    return None
+
+
+def _holds(value: object, kind: Any) -> bool:
+    """Tell whether this is a list of one kind of value, perhaps with gaps."""
+    filled = [item for item in value if item is not None] if isinstance(value, list) else []
+    return bool(filled) and all(isinstance(item, kind) for item in filled)
+
+
+def _as_records(items: list[Any], name: str) -> list[Record]:
+    return [{name: item} if isinstance(item, str) else item or {} for item in items]
+
+
+def _from_lines(source: str, path: str) -> Table:
+    lines = enumerate(source.split("\n"), 1)
+    records = [_record(line, number, path) for number, line in lines if line.strip()]
+    return _table(records, path, len(source))
+
+
+def _record(line: str, number: int, path: str) -> Record:
+    try:
+        record = json.loads(line, strict=False)
+    except (ValueError, RecursionError) as error:
+        raise InputError(
+            f"{path}: line {number:,} is not valid JSON ({getattr(error, 'msg', _TOO_DEEP)}). "
+            "Each line must be one whole object."
+        ) from None
+    if isinstance(record, str):
+        return {"text": record}
+    if not isinstance(record, dict):
+        raise InputError(f'{path}: line {number:,} must be an object, such as {{"text": "..."}}.')
+    return record
+
+
+def _table(records: list[Record], path: str, size: int) -> Table:
+    keys = list(dict.fromkeys(key for record in records for key in record))
+    if len(keys) * len(records) > max(_ALWAYS_ALLOWED_CELLS, MOST_CELLS_PER_BYTE * size):
+        raise TooLargeError(
+            f"{path} has {len(keys):,} different keys in {len(records):,} records, too many for "
+            "one table. Give the records the same keys."
+        )
+    try:
+        columns = [_column([record.get(key) for record in records]) for key in keys]
+    except RecursionError:
+        raise InputError(f"{path} is nested too deeply. Flatten its records.") from None
+    return Table(pa.table(columns, names=distinct_names(map(well_formed, keys))), with_dates)
+
+
+def _column(values: list[object]) -> pa.Array:
+    """Keep a column of one plain kind as it is. Mixed and nested values become text."""
+    kinds = set(map(type, values)) - {type(None)}
+    if kinds in ({str}, {bool}) or kinds <= {int, float}:
+        try:
+            return pa.array(values, pa.large_string() if kinds == {str} else None)
+        except (pa.ArrowException, OverflowError, UnicodeError):
+            pass  # A number past 64 bits, or half of a surrogate pair.
+    return spelled(values)

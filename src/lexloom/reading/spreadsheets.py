@@ -1,0 +1,115 @@
+"""Reading one sheet of an Excel workbook, by the rules of a CSV file."""
+
+import io
+import re
+from typing import Any
+from xml.etree import ElementTree
+
+import pyarrow as pa
+
+from lexloom.core.errors import InputError, TooLargeError, listing, suggestion
+from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
+from lexloom.reading.columns import column_key
+from lexloom.reading.decoding import Decoder
+from lexloom.reading.delimited import parse_delimited
+from lexloom.reading.parts import Table, parsing
+from lexloom.reading.values import typed
+
+ALWAYS_ALLOWED_CELLS = 20_000_000
+_KIND = "an Excel workbook"
+_FILLED_CELL = re.compile(
+    rb"""<(?:\w++:)?c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})(?>[^<>]*+)(?<!/)>"""
+)
+_WHOLE_NUMBER = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d{1,15})</v>')
+
+
+def read_spreadsheet(
+    content: bytes, path: str, decoder: Decoder, text: str | None, sheet: str | None = None
+) -> Table:
+    """Read the named sheet, or else the first visible one that holds anything."""
+    import python_calamine as calamine
+
+    with parsing(path, _KIND):
+        stream = _prepared(content, path) if content.startswith(ZIP_MAGIC) else io.BytesIO(content)
+        try:
+            book = calamine.CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+        except calamine.PasswordError:
+            raise InputError(f"{path} needs a password. Save a copy without one.") from None
+        sheets = [it for it in book.sheets_metadata if it.typ == calamine.SheetTypeEnum.WorkSheet]
+        sheets.sort(key=lambda it: it.visible != calamine.SheetVisibleEnum.Visible)
+        names = [it.name for it in sheets]
+        if sheet is not None:
+            names = [_find_sheet(names, sheet, path)]
+        filled = (found for found in map(book.get_sheet_by_name, names) if found.start)
+        if (chosen := next(filled, None)) is None:
+            return Table(pa.table({}))
+        others = [f'"{found.name}"' for found in filled]
+        lines = ["\t".join(map(_typed, row)) for row in chosen.to_python(preserve_errors=True)]
+    columns, _ = parse_delimited("\n".join([*lines, ""]).encode(), path, text, delimiters="\t")
+    note = f'Read only sheet "{chosen.name}" of {{}}, not {listing(others, 5)}.'
+    return Table(columns, typed, notes=(f"{note} Choose one with sheet=.",) if others else ())
+
+
+def _find_sheet(names: list[str], wanted: str, path: str) -> str:
+    found = [name for name in names if name == wanted]
+    found += [name for name in names if column_key(name) == column_key(wanted)]
+    if not found:
+        hint = suggestion(wanted, names)
+        raise InputError(f'{path} has no sheet "{wanted}".{hint} Its sheets: {listing(names)}.')
+    return found[0]
+
+
+def _typed(cell: Any) -> str:
+    """Spell a cell as a quoted CSV cell."""
+    if isinstance(cell, str):
+        return '"' + cell.replace('"', '""') + '"' if cell else ""
+    if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
+        return str(int(cell))
+    return str(getattr(cell, "value", cell))  # An error such as #N/A has its spelling in `value`.
+
+
+def _prepared(content: bytes, path: str) -> io.BytesIO:
+    parts = Archive(content, path).parts(_KIND)
+    if "xl/workbook.xml" not in parts:
+        raise InputError(f"{path} is not {_KIND}. Save it as .xlsx or CSV.")
+    widths = _padded_styles(parts.get("xl/styles.xml", b"<none/>"))
+
+    def pad(cell: re.Match[bytes]) -> bytes:
+        width = widths.get(int(cell[2]))
+        return b'<c %b t="str"><v>%b</v>' % (cell[1], cell[3].zfill(width)) if width else cell[0]
+
+    for name, part in parts.items():
+        if b"sheetData" in part:
+            _check_extent(part, path)
+            parts[name] = _WHOLE_NUMBER.sub(pad, part) if widths else part
+    return repacked(parts)
+
+
+def _padded_styles(styles: bytes) -> dict[int, int]:
+    """Find the styles that show 7 as 007, with their widths. Calamine gives no number formats."""
+    root = ElementTree.fromstring(styles)
+    widths = {
+        format.get("numFmtId"): len(code)
+        for format in root.iterfind("{*}numFmts/{*}numFmt")
+        if re.fullmatch("0{2,30}", code := format.get("formatCode", ""))
+    }
+    formats = (style.get("numFmtId") for style in root.iterfind("{*}cellXfs/{*}xf"))
+    return {place: widths[format] for place, format in enumerate(formats) if format in widths}
+
+
+def _check_extent(sheet: bytes, path: str) -> None:
+    """Calamine fills the whole rectangle, and ends the process if memory runs out."""
+    letters, height = set(), 0
+    for cell in _FILLED_CELL.finditer(sheet):
+        letters.add(cell[1])
+        height = max(height, int(cell[2]))
+    width = max(map(_column_number, letters), default=0)
+    if width * height > max(ALWAYS_ALLOWED_CELLS, len(sheet)):
+        raise TooLargeError(
+            f"{path} has a nearly empty sheet of {height:,} rows by {width:,} columns, which is "
+            "past the limit. Delete the stray cells far from the table (Ctrl+End finds them)."
+        )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(letters.upper()[::-1]))

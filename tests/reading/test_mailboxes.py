@@ -1,0 +1,84 @@
+from email.message import EmailMessage
+
+import pandas as pd
+import pytest
+
+from lexloom import LexloomError
+
+BODY = "Le café est fermé.\n\nFrom now on, tea."
+SEPARATOR = b"From a@example.org Mon Jan  1 10:00:00 2024\n"
+
+
+def message(body=BODY, **options):
+    made = EmailMessage()
+    made["From"], made["To"], made["Subject"] = "Café <a@example.org>", "b@example.org", "Fermé"
+    made["Date"] = "Mon, 01 Jan 2024 23:30:00 -0800"
+    made.set_content(body, **options)
+    return made
+
+
+def with_more():
+    made = message()
+    made.add_alternative("<p>Another wording</p>", subtype="html")
+    made.add_attachment("Not the body", filename="a.txt")
+    return made
+
+
+@pytest.mark.parametrize("ending", [b"\n", b"\r\n"])
+@pytest.mark.parametrize(
+    "made",
+    [
+        message(),
+        message(cte="base64"),
+        message(charset="iso-8859-1", cte="quoted-printable"),
+        message(charset="cp850", cte="8bit"),
+        message("<p>Le caf&eacute; est fermé.</p><p>From now on, tea.</p>", subtype="html"),
+        with_more(),
+    ],
+)
+def test_a_message(save, read, made, ending):
+    found = read(save("a.eml", bytes(made).replace(b"\n", ending)))
+    assert (found.texts, found.names) == ([BODY], ["a.eml"])
+    assert found.meta == {
+        "from": ["Café <a@example.org>"],
+        "to": ["b@example.org"],
+        "subject": ["Fermé"],
+        "date": [pd.Timestamp("2024-01-01 23:30")],
+    }
+    assert ("Attachments were not read" in found.said) == made.is_multipart()
+
+
+@pytest.mark.parametrize("escape", [b">", b""])
+def test_a_mailbox(save, read, escape):
+    first = bytes(message()).replace(b"\nFrom now", b"\n%bFrom now" % escape)
+    second = "From: <<@\nDate: soon\nSubject: Thé\n\nThé vert\n".encode()
+    path = save("a.mbox", SEPARATOR + first + b"\n" + SEPARATOR + second)
+    found = read(path)
+    assert (found.texts, found.meta["date"][1]) == ([BODY, "Thé vert"], None)
+    assert read(path, text="Subject").texts == ["Fermé", "Thé"]
+
+
+def test_a_folder_keeps_each_declared_encoding(tmp_path, save, read):
+    for name in ("a.eml", "b.eml"):
+        save(name, bytes(message(charset="iso-8859-1", cte="base64")))
+    found = read(tmp_path)
+    assert (found.texts, found.names, found.said) == ([BODY] * 2, ["a.eml", "b.eml"], "")
+
+
+def test_a_wrong_declaration_is_named_and_can_be_overruled(save, read):
+    path = save("a.eml", b"Content-Type: text/plain; charset=utf-8\n\ncaf\xe9")
+    assert "declared encoding" in read(path).said
+    assert read(path, encoding="cp1252").texts == ["café"]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("a.eml", "Just some words.", "no e-mail headers"),
+        ("a.mbox", "Just some words.", "not an mbox"),
+        ("a.eml", "Content-Type: text/plain; charset=nope\n\nHi", 'unknown encoding "nope"'),
+    ],
+)
+def test_errors(save, read, name, content, message):
+    with pytest.raises(LexloomError, match=message):
+        read(save(name, content))
