@@ -37,6 +37,13 @@ def test_refusals(tmp_path, save, zipped, workbook):
         nested = zipped({"a.zip": nested})
     with zipfile.ZipFile(io.BytesIO(workbook(One=[["text"], ["Hi"]]))) as book:
         corner = {n: book.read(n).replace(b'r="A2"', b'r="XFD1048576"') for n in book.namelist()}
+    sheet = "xl/worksheets/sheet1.xml"
+    wide = b'<sheetData><row r="1">%b</row><row r="1000000"><c><v>1</v></c></row></sheetData>'
+    unplaced = corner | {sheet: wide % (b"<c><v>1</v></c>" * 16_000)}
+    repeats = corner | {
+        sheet: b"<sheetData>%b</sheetData>" % (b'<row><c t="s"><v>0</v></c></row>' * 10_000),
+        "xl/sharedStrings.xml": b"<sst><si><t>%b</t></si></sst>" % (b"a" * 10**6),
+    }
     one = zipped({"a.txt": ""})
     entry, end = one.index(b"PK\x01\x02"), one.index(b"PK\x05\x06")
     part = b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n"
@@ -50,6 +57,8 @@ def test_refusals(tmp_path, save, zipped, workbook):
         "large.docx": (bomb, "200 times"),
         "office.zip": (zipped({"a.docx": bomb}), "200 times"),
         "corner.xlsx": (zipped(corner), "1,048,576 rows by 16,384 columns"),
+        "unplaced.xlsx": (zipped(unplaced), "1,000,000 rows by 16,000 columns"),
+        "repeats.xlsx": (zipped(repeats), "200 times"),
         "deep.json": ("[" * 10**6, "nested too deeply"),
         "deep.eml": (b"".join(part % (n, n) for n in range(1200)), "recursion"),
     }

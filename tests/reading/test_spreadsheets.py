@@ -1,4 +1,5 @@
 import io
+import zipfile
 from datetime import datetime
 
 import pandas as pd
@@ -81,3 +82,10 @@ def test_damage_is_named(save, read, workbook):
     for content in (workbook(One=ROWS)[:-40], b"", b"id,text\n1,Hi\n"):
         with pytest.raises(lx.LexloomError, match=r"a\.xlsx is damaged or not an Excel"):
             read(save("a.xlsx", content))
+
+
+def test_a_far_cell_that_is_only_formatted_does_not_count(save, read, workbook, zipped):
+    with zipfile.ZipFile(io.BytesIO(workbook(One=[HEADER, *ROWS]))) as book:
+        far = b'<row r="90000"><c r="XFC90000" s="0"/><c r="XFD90000"></c></row></sheetData>'
+        parts = {name: book.read(name).replace(b"</sheetData>", far) for name in book.namelist()}
+    assert read(save("a.xlsx", zipped(parts))).texts == TEXTS

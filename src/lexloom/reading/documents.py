@@ -26,7 +26,7 @@ from lexloom.reading.formats import read_delimited, read_text, read_unlabelled
 from lexloom.reading.mailboxes import MAIL_READERS
 from lexloom.reading.naming import compile_name_pattern, name_columns
 from lexloom.reading.pages import EXTRA_READERS, read_pdf
-from lexloom.reading.parts import Conversion, NoDocumentsError, Table
+from lexloom.reading.parts import Conversion, NoDocumentsError, Reader, Table
 from lexloom.reading.results import is_word_vectors
 from lexloom.reading.spreadsheets import read_spreadsheet
 from lexloom.reading.units import UNITS, cut
@@ -116,7 +116,7 @@ def read_documents(
 def _with_sheet(files: list[File], sheet: str) -> list[File]:
     if not isinstance(sheet, str):
         raise InputTypeError(f'sheet must be a sheet\'s name, as in sheet="Sheet2", not {sheet!r}.')
-    readers = {
+    readers: dict[Reader, Reader] = {
         reader: partial(reader, sheet=sheet) for reader in (read_spreadsheet, read_unlabelled)
     }
     if not any(file.reader in readers for file in files):

@@ -63,6 +63,7 @@ def read_word(content: bytes, path: str, decoder: Decoder, text: str | None) -> 
     """Read a Word file with its changes accepted: the body, then footnotes and endnotes."""
     try:
         import docx
+        from docx.oxml.parser import parse_xml
     except ImportError:
         raise missing_extra("documents", f"Word files such as {path}", "python-docx") from None
 
@@ -72,7 +73,7 @@ def read_word(content: bytes, path: str, decoder: Decoder, text: str | None) -> 
     with parsing(path, "a Word file"):
         roots = [docx.Document(repacked(parts)).element]
         notes = (parts.get(f"word/{kind}notes.xml") for kind in ("foot", "end"))
-        roots += [docx.oxml.parse_xml(part) for part in notes if part]  # type: ignore[arg-type]
+        roots += [parse_xml(part) for part in notes if part]
         return _tidied("".join(piece for root in roots for piece in _word_pieces(root)))
 
 

@@ -10,7 +10,7 @@ import pyarrow as pa
 from lexloom.core.errors import InputError, TooLargeError, listing, suggestion
 from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
 from lexloom.reading.columns import column_key
-from lexloom.reading.decoding import Decoder
+from lexloom.reading.decoding import Decoder, most_unpacked, past_expansion
 from lexloom.reading.delimited import parse_delimited
 from lexloom.reading.parts import Table, parsing
 from lexloom.reading.values import typed
@@ -18,8 +18,12 @@ from lexloom.reading.values import typed
 ALWAYS_ALLOWED_CELLS = 20_000_000
 _KIND = "an Excel workbook"
 _FILLED_CELL = re.compile(
-    rb"""<(?:\w++:)?c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})(?>[^<>]*+)(?<!/)>"""
+    rb"""<(?:\w++:)?c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})(?>[^<>]*+)(?<!/)>(?!</)"""
 )
+_UNPLACED_CELL = re.compile(rb"<(?:\w++:)?c(?![^<>]*?\sr\s*=)[\s/>]")
+_ROW = re.compile(rb"""<(?:\w++:)?row\b(?:[^<>]*?\sr\s*=\s*["'](\d{1,12}))?""")
+_SHARED_TEXT = re.compile(rb"<(?:\w++:)?si[\s/>]")
+_SHARED_CELL = re.compile(rb"""["']s["'][^<>]{0,200}+>\s*+<(?:\w++:)?v\b[^<>]*+>\s*+(\d{1,12})""")
 _WHOLE_NUMBER = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d{1,15})</v>')
 
 
@@ -32,7 +36,7 @@ def read_spreadsheet(
     with parsing(path, _KIND):
         stream = _prepared(content, path) if content.startswith(ZIP_MAGIC) else io.BytesIO(content)
         try:
-            book = calamine.CalamineWorkbook.from_filelike(stream, load_merged_cells=False)
+            book = calamine.CalamineWorkbook.from_filelike(stream)
         except calamine.PasswordError:
             raise InputError(f"{path} needs a password. Save a copy without one.") from None
         sheets = [it for it in book.sheets_metadata if it.typ == calamine.SheetTypeEnum.WorkSheet]
@@ -40,7 +44,8 @@ def read_spreadsheet(
         names = [it.name for it in sheets]
         if sheet is not None:
             names = [_find_sheet(names, sheet, path)]
-        filled = (found for found in map(book.get_sheet_by_name, names) if found.start)
+        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+        filled = (found for found in opened if found.start)
         if (chosen := next(filled, None)) is None:
             return Table(pa.table({}))
         others = [f'"{found.name}"' for found in filled]
@@ -78,9 +83,17 @@ def _prepared(content: bytes, path: str) -> io.BytesIO:
         width = widths.get(int(cell[2]))
         return b'<c %b t="str"><v>%b</v>' % (cell[1], cell[3].zfill(width)) if width else cell[0]
 
+    # A text is stored once, however many cells repeat it.
+    sizes = dict(
+        enumerate(map(len, _SHARED_TEXT.split(parts.get("xl/sharedStrings.xml", b""))[1:]))
+    )
+    room = most_unpacked(len(content))
     for name, part in parts.items():
         if b"sheetData" in part:
             _check_extent(part, path)
+            room -= sum(sizes.get(int(place), 0) for place in _SHARED_CELL.findall(part))
+            if room < 0:
+                raise past_expansion(path)
             parts[name] = _WHOLE_NUMBER.sub(pad, part) if widths else part
     return repacked(parts)
 
@@ -104,6 +117,11 @@ def _check_extent(sheet: bytes, path: str) -> None:
         letters.add(cell[1])
         height = max(height, int(cell[2]))
     width = max(map(_column_number, letters), default=0)
+    if _UNPLACED_CELL.search(sheet):  # Such a cell or row follows the one before it.
+        pieces = _ROW.split(sheet)
+        numbers, rows = pieces[1::2], pieces[::2]
+        height = max([height, *map(int, filter(None, numbers))]) + numbers.count(None)
+        width += max(len(_UNPLACED_CELL.findall(row)) for row in rows)
     if width * height > max(ALWAYS_ALLOWED_CELLS, len(sheet)):
         raise TooLargeError(
             f"{path} has a nearly empty sheet of {height:,} rows by {width:,} columns, which is "
