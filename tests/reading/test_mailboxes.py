@@ -82,3 +82,9 @@ def test_a_wrong_declaration_is_named_and_can_be_overruled(save, read):
 def test_errors(save, read, name, content, message):
     with pytest.raises(LexloomError, match=message):
         read(save(name, content))
+
+
+def test_an_old_mailbox(save, read):
+    content = (SEPARATOR + b"Subject: Caf\xe9 \n au lait \n\nHi\n\n") * 2
+    found = read(save("a.mbox", content.replace(b"\n", b"\r")), encoding="cp1252")
+    assert (found.texts, found.meta["subject"]) == (["Hi"] * 2, ["Café  au lait"] * 2)

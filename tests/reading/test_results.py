@@ -40,3 +40,10 @@ def test_word_vectors_are_not_a_document(folder):
     lx.Vectors(["red", "blue"], [[0.25, -0.001], [0, 1]]).export("words.txt")
     with pytest.warns(lx.LexloomWarning, match="words.txt: word vectors"):
         assert lx.read(".").names == list(TEXTS)
+
+
+def test_such_names_deep_in_a_users_file_do_not_count(tmp_path, save, read):
+    inner = '{"left":1,"keyword":2,"right":3}'
+    save("a.html", f"<script>go({inner})</script><p>One</p>")
+    save("b.json", f'[{{"text":"Two","style":{inner}}}]')
+    assert read(tmp_path).texts == ["One", "Two"]

@@ -89,3 +89,10 @@ def test_a_far_cell_that_is_only_formatted_does_not_count(save, read, workbook, 
         far = b'<row r="90000"><c r="XFC90000" s="0"/><c r="XFD90000"></c></row></sheetData>'
         parts = {name: book.read(name).replace(b"</sheetData>", far) for name in book.namelist()}
     assert read(save("a.xlsx", zipped(parts))).texts == TEXTS
+
+
+@pytest.mark.parametrize("header", [HEADER, ["id", "text", "stars"]])
+def test_a_cover_sheet_is_not_taken_for_the_table(save, read, workbook, header):
+    found = read(save("a.xlsx", workbook(Cover=[["Made in May"]], Data=[header, *ROWS])))
+    assert found.texts == TEXTS
+    assert 'not "Cover"' in found.said

@@ -28,6 +28,11 @@ def is_text_name(name: str) -> bool:
     return _TEXT_NAME.fullmatch(column_key(name)) is not None
 
 
+def names_text(name: str, text: str | None) -> bool:
+    """Tell whether this is the name that the user gave as `text=`, or else a usual one."""
+    return is_text_name(name) if text is None else column_key(name) == column_key(text)
+
+
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Trim the names, name the blank ones, and number repeats: `note`, `note_2`."""
     uses: dict[str, int] = {}

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from lexloom.reading.columns import column_key, is_text_name
+from lexloom.reading.columns import column_key, names_text
 
 QUOTED = rb'"(?:[^"]++|"")*+"'
 DELIMITERS = ",;\t|"
@@ -169,9 +169,7 @@ def _lone_column(lines: list[Row], text: str | None) -> Layout:
 
 
 def _names_text(row: Row, text: str | None) -> bool:
-    if text is None:
-        return any(map(is_text_name, row.cells))
-    return column_key(text) in map(column_key, row.cells)
+    return any(names_text(cell, text) for cell in row.cells)
 
 
 def _is_header(row: Row, below: list[Row], text: str | None) -> bool:

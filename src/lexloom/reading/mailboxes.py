@@ -34,6 +34,8 @@ def read_message(content: bytes, path: str, decoder: Decoder, text: str | None) 
 
 def read_mailbox(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
     """Read an mbox file. The standard library's reader takes only a path, so not a zip's member."""
+    if b"\n" not in content:
+        content = content.replace(b"\r", b"\n")
     before, *messages = _SEPARATOR.split(content.removeprefix(codecs.BOM_UTF8))
     if before.strip():
         raise InputError(f'{path} is not an mbox file, which starts with a "From " line.')
@@ -62,12 +64,22 @@ def _table(messages: list[bytes], path: str, decoder: Decoder) -> Table:
             if not message.keys():
                 raise InputError(f"{where} has no e-mail headers. If it is text, name it .txt.")
             for name in _FIELDS:
-                cells[name].append(", ".join(message.get_all(name, ())) or None)
+                cells[name].append(_header(message, name, where, decoder))
             dates.append(_local_time(message["date"]))
             cells["body"].append("\n\n".join(_bodies(message, where, decoder, notes)))
     columns = {name: spelled(cells[name]) for name in _FIELDS}
     columns |= {"date": pa.array(dates, pa.timestamp("us")), "body": spelled(cells["body"])}
     return Table(pa.table(columns), text="body", notes=tuple(notes))
+
+
+def _header(message: Any, name: str, where: str, decoder: Decoder) -> str | None:
+    values = []
+    for key, value in message.raw_items():
+        if key.lower() == name:
+            if not value.isascii():  # Raw bytes, for which a header declares no encoding.
+                value = decoder.text(value.encode("ascii", "surrogateescape"), where)
+            values.append(message.policy.header_fetch_parse(key, value).strip())
+    return ", ".join(values) or None
 
 
 def _local_time(header: str | None) -> datetime | None:

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import pyarrow as pa
@@ -9,7 +10,7 @@ import pyarrow as pa
 from lexloom.core.errors import InputError, TooLargeError, listing
 from lexloom.core.strings import well_formed
 from lexloom.reading.cells import spelled
-from lexloom.reading.columns import column_key, distinct_names, is_text_name
+from lexloom.reading.columns import column_key, distinct_names, is_text_name, names_text
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.parts import NoDocumentsError, Table
 from lexloom.reading.values import with_dates
@@ -49,18 +50,16 @@ def read_json(content: bytes, path: str, decoder: Decoder, text: str | None) -> 
 
 
 def _from_object(value: Record, path: str, text: str | None, size: int) -> Table:
-    def names_text(key: object) -> bool:
-        return is_text_name(str(key)) if text is None else column_key(str(key)) == column_key(text)
-
+    is_text_key = partial(names_text, text=text)
     own = {column_key(key) for key, item in value.items() if isinstance(item, str)}
     if own & ({"text", "body", "content"} if text is None else {column_key(text)}):
         return _table([value], path, size)
-    if (records := _from_columns(value, any(map(names_text, value)))) is not None:
+    if (records := _from_columns(value, any(map(is_text_key, value)))) is not None:
         return _table(records, path, size)
     lists = [key for key, item in value.items() if _holds(item, dict)]
     lists = (
-        [key for key in lists if any(map(names_text, value[key][0] or ()))]
-        or [key for key, item in value.items() if names_text(key) and _holds(item, str)]
+        [key for key in lists if any(map(is_text_key, value[key][0] or ()))]
+        or [key for key, item in value.items() if is_text_key(key) and _holds(item, str)]
         or lists
     )
     if len(lists) > 1:
@@ -69,7 +68,7 @@ def _from_object(value: Record, path: str, text: str | None, size: int) -> Table
             "records under several keys",
         )
     if not lists:
-        return replace(_table([value], path, size), doubtful=not any(map(names_text, value)))
+        return replace(_table([value], path, size), doubtful=not any(map(is_text_key, value)))
     table = _table(_as_records(value[lists[0]], lists[0]), path, size)
     if others := [f'"{key}"' for key in value if key != lists[0]]:
         note = f'Read only the list under "{lists[0]}" in {{}}, not {listing(others, 5)}.'

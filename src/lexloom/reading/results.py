@@ -1,8 +1,10 @@
 """Recognizing what lexloom's commands wrote, which must not come back as documents."""
 
 import io
+import json
 import re
 import zipfile
+from codecs import BOM_UTF8
 from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -24,7 +26,7 @@ _SIGNATURES = (
     {"_document"},
 )
 _FIRST_ROW = 1 << 16
-_QUOTED_NAME = re.compile(r'"(\w+)"[,:\t\r\n]')
+_QUOTED_NAME = re.compile(r'"(\w+)"[,\t\r\n]')
 _SHEET_NAME = re.compile(r"<t>(\w+)</t>")
 _WORD_VECTORS = re.compile(rb"\d+ \d+\n\S+(?: -?\d\.\d[\d.e+-]*+| -?\de-\d+){2}")
 
@@ -64,4 +66,9 @@ def _names(file: BinaryIO) -> list[str]:
             return _SHEET_NAME.findall(
                 sheet.read(_FIRST_ROW).decode("latin-1").partition("</row>")[0]
             )
-    return _QUOTED_NAME.findall(line.decode("latin-1"))
+    row = line.removeprefix(BOM_UTF8).decode("latin-1").removeprefix("[")
+    if row.startswith('{"_document":'):  # Too wide a record to parse from its start.
+        return ["_document"]
+    if row.startswith("{"):
+        return list(json.JSONDecoder().raw_decode(row)[0])
+    return _QUOTED_NAME.findall(row) if row.startswith('"') else []

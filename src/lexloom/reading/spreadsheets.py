@@ -9,9 +9,10 @@ import pyarrow as pa
 
 from lexloom.core.errors import InputError, TooLargeError, listing, suggestion
 from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
-from lexloom.reading.columns import column_key
+from lexloom.reading.columns import column_key, names_text
 from lexloom.reading.decoding import Decoder, most_unpacked, past_expansion
 from lexloom.reading.delimited import parse_delimited
+from lexloom.reading.layout import MOST_TITLE_LINES
 from lexloom.reading.parts import Table, parsing
 from lexloom.reading.values import typed
 
@@ -30,7 +31,7 @@ _WHOLE_NUMBER = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d{1,15})</v
 def read_spreadsheet(
     content: bytes, path: str, decoder: Decoder, text: str | None, sheet: str | None = None
 ) -> Table:
-    """Read the named sheet, or else the first visible one that holds anything."""
+    """Read the named sheet, or else the one that is likeliest to hold the texts."""
     import python_calamine as calamine
 
     with parsing(path, _KIND):
@@ -40,19 +41,28 @@ def read_spreadsheet(
         except calamine.PasswordError:
             raise InputError(f"{path} needs a password. Save a copy without one.") from None
         sheets = [it for it in book.sheets_metadata if it.typ == calamine.SheetTypeEnum.WorkSheet]
-        sheets.sort(key=lambda it: it.visible != calamine.SheetVisibleEnum.Visible)
         names = [it.name for it in sheets]
-        if sheet is not None:
-            names = [_find_sheet(names, sheet, path)]
-        opened = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
-        filled = (found for found in opened if found.start)
-        if (chosen := next(filled, None)) is None:
+        hidden = {it.name for it in sheets if it.visible != calamine.SheetVisibleEnum.Visible}
+        chosen, best, filled = None, (False, False, -1), []
+        for name in names if sheet is None else [_find_sheet(names, sheet, path)]:
+            found = book.get_sheet_by_name(name, load_merged_cells=False)
+            if found.start:
+                filled.append(name)
+                named = _names_text(found.to_python(nrows=MOST_TITLE_LINES + 1), text)
+                merit = (name not in hidden, named, 0 if named else found.height)
+                if merit > best:
+                    chosen, best = found, merit
+        if chosen is None:
             return Table(pa.table({}))
-        others = [f'"{found.name}"' for found in filled]
+        others = [f'"{name}"' for name in filled if name != chosen.name]
         lines = ["\t".join(map(_typed, row)) for row in chosen.to_python(preserve_errors=True)]
     columns, _ = parse_delimited("\n".join([*lines, ""]).encode(), path, text, delimiters="\t")
     note = f'Read only sheet "{chosen.name}" of {{}}, not {listing(others, 5)}.'
     return Table(columns, typed, notes=(f"{note} Choose one with sheet=.",) if others else ())
+
+
+def _names_text(rows: list[list[Any]], text: str | None) -> bool:
+    return any(names_text(str(cell), text) for row in rows for cell in row)
 
 
 def _find_sheet(names: list[str], wanted: str, path: str) -> str:
