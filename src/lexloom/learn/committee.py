@@ -20,6 +20,7 @@ from lexloom.learn.voting import Voters
 _FOLDS = 5
 _ENOUGH_HELD_OUT = 2000
 _MOST_HELD_OUT = 10_000
+_MOST_LEARNED_FROM = 150_000
 _FEWEST_FOR_DAMPING = 500
 
 
@@ -64,7 +65,7 @@ class Task:
             is_held &= ~np.isin(self.units, self.units[~is_held])
             if is_held.any() and total < _ENOUGH_HELD_OUT:
                 total += int(is_held.sum())
-                yield np.flatnonzero(~is_held), np.flatnonzero(is_held)
+                yield _thinned(np.flatnonzero(~is_held), strata), np.flatnonzero(is_held)
 
     def voters(self, rows: Rows, chosen: Array, k: float) -> Voters:
         """Keep the chosen rows for a nearest-neighbour model."""
@@ -153,6 +154,15 @@ def fit_members(task: Task, members: Sequence[Member], is_hasty: bool) -> tuple[
                 own *= np.float32(member.factor * mix)
                 total += own
     return weights, biases
+
+
+def _thinned(chosen: Array, strata: Array) -> Array:
+    """Keep a random part of very many rows, with all strata in it."""
+    if len(chosen) <= _MOST_LEARNED_FROM:
+        return chosen
+    is_kept = np.random.default_rng(0).random(len(chosen)) < _MOST_LEARNED_FROM / len(chosen)
+    is_kept[np.unique(strata[chosen], return_index=True)[1]] = True
+    return chosen[is_kept]
 
 
 def _held_out_scores(

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lexloom.core.arrays import Array
-from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.compiled import kernel, prefetch, unsigned
 from lexloom.core.lanes import aligned_zeros
 from lexloom.core.rows import Rows
 from lexloom.core.threads import run_parts
@@ -123,7 +123,14 @@ def _descend(
     A dual has its target's sign. The bias is the weight of a column of ones.
     """
     steepest = 0.0
-    for place in order:
+    for turn, place in enumerate(order):
+        # Rows come in random order, so short ones would spend their time waiting for memory.
+        soon = order[min(turn + 2, len(order) - 1)]
+        prefetch(values, offsets[chosen[soon]])
+        prefetch(columns, offsets[chosen[soon]])
+        prefetch(targets[soon], 0)
+        prefetch(curvatures[soon], 0)
+        prefetch(duals[soon], 0)
         start, end = offsets[chosen[place]], offsets[chosen[place] + 1]
         sum_strips(weights, columns[start:end], values[start:end], False, steps, lanes)
         has_moved = False
