@@ -36,6 +36,11 @@ def objects():
     yield from (corpus.count().bm25(), lx.Index(corpus), vectors.embed(corpus, weights="tfidf"))
     yield from (weights.topics(2), weights.cluster(2))
     yield from (lx.train(weights, labels, model=model) for model in ("nb", "knn", "svm"))
+    yield from (words.char_ngrams(2, 3).count(), words.drop(["hen"], pattern="^f").count())
+    yield from (words.join_phrases(["red fox"]).count(), corpus.count().group("kind"))
+    yield from (lx.Tokens.from_lists([["red", "fox"]]).count(), words.word2vec(min_count=1))
+    yield from (vectors.embed(corpus).cluster(2), lx.Index(corpus, vectors=vectors))
+    yield lx.train(corpus, labels)
     yield lx.train(weights, [0.5, 1.5, 2.25, 3.5] * 2, regression=True)
 
 

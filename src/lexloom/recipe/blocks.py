@@ -50,7 +50,7 @@ class Edge(TokenStep):
         return data.but(ids=ids[places], offsets=kept, spans=None)
 
     def _validate(self) -> None:
-        whole_number("size", self.size)
+        require(whole_number("size", self.size) < 2**31, "an edge is too long")
 
 
 class Printable(WordStep):

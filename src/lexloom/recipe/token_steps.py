@@ -220,7 +220,11 @@ class Keep(TokenStep):
             passes &= shapes.is_alphabetic(forms) == self.alphabetic
         if self.tag is not None:
             self.originals(stream)
-            assert stream.tags is not None
+            if stream.tags is None:
+                raise InputError(
+                    f"This recipe has {self.verb}(tag=) with no tag() before it, so its file is "
+                    "damaged. Save it again from its source."
+                )
             passes &= np.isin(
                 stream.tags, [index for name in self.tag for index in tags_named(name)]
             )
