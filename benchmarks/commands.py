@@ -18,3 +18,7 @@ def run():
             *analyze, DATA / "20newsgroups", "--text", "text", "--label", "label"
         )
         at_most("analyze, 20 Newsgroups", posts, " s", 8, 4)
+        addresses = process_seconds(
+            *analyze, DATA / "inaugural", "--name-pattern", r"(?P<year>\d+).*"
+        )
+        at_most("analyze, the inaugural addresses", addresses, " s", 5)

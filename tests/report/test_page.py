@@ -7,7 +7,6 @@ import pytest
 
 import lexloom as lx
 from lexloom.report.page import is_report, render
-from lexloom.report.study import Study
 
 
 class Page(HTMLParser):
@@ -15,7 +14,7 @@ class Page(HTMLParser):
         super().__init__()
         self.tags, self.attributes, self.text = [], [], ""
         self.feed(html)
-        self.sections = [value for name, value in self.attributes if name == "id"]
+        self.sections = [value for name, value in self.attributes if name == "id"][:-3]
 
     def handle_starttag(self, tag, attributes):
         self.tags.append(tag)
@@ -36,15 +35,14 @@ def test_the_page_stands_alone_and_may_run_its_own_script(study, tmp_path):
 
 
 @pytest.mark.parametrize("count", [4, 100])
-def test_users_text_stays_text_everywhere(count):
+def test_users_text_stays_text_everywhere(study, count):
     odd = '"><script>x</script>'
     corpus = lx.Corpus(
         [f"{odd} {odd} {odd}{number % 2} {{{{7*7}}}}" for number in range(count)],
         names=[f"{odd}{number}" + "' onclick='x" * (number % 2) * 9 for number in range(count)],
     ).with_meta(**{odd: [odd, "</title>"] * (count // 2)})
-    tokens = corpus.tokenize(pattern=r"\S+").drop([odd + "x"])
-    page = Page(render(Study(f"</title>{odd}\udcff", corpus, tokens, tokens, tokens, odd)))
-    assert page.tags.count("script") == 1
+    page = Page(render(study(corpus, title=f"</title>{odd}\udcff", label=odd, pattern=r"\S+")))
+    assert page.tags.count("script") == 2
     assert not [name for name, _ in page.attributes if name.startswith("on")]
     assert f"</title>{odd}\\udcff" in page.text
     assert "{{7*7}}" in page.text
@@ -53,12 +51,12 @@ def test_users_text_stays_text_everywhere(count):
 @pytest.mark.parametrize(
     ("texts", "words", "sections"),
     [
-        (["One red fox."], "need two or more documents", 2),
-        (["", "red fox", None], "2 documents have no terms", 2),
-        (["red fox", "red fox"], "No term sets it apart", 4),
-        (["tea", "milk", "rice"], "no word pairs", 4),
-        (["tea", "milk", "rice"], "No two of these documents share a term", 4),
-        (["किताब अच्छी", "كتاب جيد", "我喜欢喝茶"], "किताब अच्छी", 4),
+        (["One red fox."], "need two or more documents", 3),
+        (["", "red fox", None], "2 documents have no terms", 3),
+        (["red fox", "red fox"], "No term sets it apart", 6),
+        (["tea", "milk", "rice"], "No word pair", 5),
+        (["tea", "milk", "rice"], "No two of these documents share a term", 5),
+        (["किताब अच्छी", "كتاب جيد", "我喜欢喝茶"], "किताब अच्छी", 5),
     ],
 )
 def test_small_corpora(study, texts, words, sections):
@@ -72,9 +70,18 @@ def test_fifty_thousand_documents_make_a_small_page(study, label):
     numbers = range(50_000)
     texts = [f"red fox w{number % 997} w{number % 13}" for number in numbers]
     html = render(study(texts, label=label, few=[n % 5 for n in numbers], each=list(numbers)))
-    assert len(html.encode()) < 700_000
-    assert "500 of the 50,000 documents" in html
+    assert len(html.encode()) < 2_000_000
+    assert "200 of the 50,000 documents" in html
 
 
 def test_a_huge_word_or_name_is_cut(study):
-    assert len(render(study(["x" * 1_000_000, "fox"], names=["n" * 100_000, "b"]))) < 30_000
+    assert len(render(study(["x" * 1_000_000, "fox"], names=["n" * 100_000, "b"]))) < 60_000
+
+
+def test_text_that_swells_when_escaped_stays_under_five_megabytes(study):
+    words = ['"<' * 70 + str(number) for number in range(3000)]
+    texts = [" ".join(words[(row * 7 + step) % 3000] for step in range(14)) for row in range(1600)]
+    names = ['"' * 200 + str(row) for row in range(1600)]
+    kinds = [names[row % 40] for row in range(1600)]
+    found = study(texts, names=names, label="kind", kind=kinds, pattern=r"\S+")
+    assert len(render(found).encode()) < 5_000_000

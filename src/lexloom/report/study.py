@@ -1,6 +1,5 @@
 """What the library finds in one corpus. Each result is computed once, when a section asks."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,15 +7,36 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lexloom.comparable import Comparable
 from lexloom.corpus import Corpus
-from lexloom.document_vectors import DocumentVectors
 from lexloom.matrix import TermMatrix
+from lexloom.report.chain import Chain
+from lexloom.report.passages import Passages, find_passages
+from lexloom.report.timeline import Timeline, find_timeline
+from lexloom.themes import Themes
 from lexloom.tokens import Tokens
 
-TOP_TERMS = 20
+TOP_TERMS = 200
 MOST_GROUPS = 40
+MOST_TOPICS = 12
+FEWEST_FOR_TOPICS = 20
+FEWEST_TERMS_FOR_TOPICS = 50
 NO_LABEL = "(no label)"
 FOLDER_COLUMN = "folder"
+
+
+@dataclass(frozen=True)
+class Stages:
+    """One chain of verbs, at the four places where a report takes something from it."""
+
+    texts: Chain
+    """The cleaned corpus."""
+    words: Chain
+    """Every word, stop words included."""
+    kept: Chain
+    """The single words that are left to count."""
+    terms: Chain
+    """What documents are compared by: `kept`, or its n-grams."""
 
 
 @dataclass(frozen=True)
@@ -24,16 +44,53 @@ class Study:
     """A corpus at each stage of its preparation."""
 
     title: str
-    corpus: Corpus
-    words: Tokens
-    """Every word, stop words included."""
-    kept: Tokens
-    """The single words that are left to count."""
-    terms: Tokens
-    """What documents are compared by: `kept`, or its n-grams."""
+    reading: str
+    """The Python that reads the corpus."""
+    stages: Stages
     chosen_label: str | None = None
-    meanings: DocumentVectors | None = None
+    meanings: Comparable | None = None
     """If given, documents are compared by these and not by their terms."""
+    meanings_code: str = ""
+    cleaned_unasked: tuple[str, ...] = ()
+
+    @property
+    def corpus(self) -> Corpus:
+        return self.stages.texts.value  # type: ignore[no-any-return]
+
+    @property
+    def words(self) -> Tokens:
+        return self.stages.words.value  # type: ignore[no-any-return]
+
+    @property
+    def kept(self) -> Tokens:
+        return self.stages.kept.value  # type: ignore[no-any-return]
+
+    @property
+    def names(self) -> pd.Index:
+        return self.corpus._documents.index
+
+    @property
+    def vectors(self) -> Comparable:
+        """What documents are compared by."""
+        return self.weights if self.meanings is None else self.meanings
+
+    @cached_property
+    def timeline(self) -> Timeline | None:
+        return find_timeline(self.corpus.meta)
+
+    @cached_property
+    def passages(self) -> Passages:
+        return find_passages(self.stages.texts, self.stages.terms, self.counts, self.word_count)
+
+    @cached_property
+    def topics(self) -> Themes | None:
+        """More topics for more passages. None if there is too little to find any."""
+        counts = self.passages.counts
+        filled = np.count_nonzero(counts.lengths)
+        shared = np.count_nonzero(counts.document_frequency > 1)
+        if filled < FEWEST_FOR_TOPICS or shared < FEWEST_TERMS_FOR_TOPICS:
+            return None
+        return counts.topics(min(round((filled / 2) ** 0.5), MOST_TOPICS))
 
     @cached_property
     def label(self) -> str | None:
@@ -65,12 +122,12 @@ class Study:
         return self.kept.frequencies(top=TOP_TERMS)
 
     @cached_property
-    def top_pairs(self) -> pd.DataFrame:
-        return self.kept.ngrams(2).frequencies(top=TOP_TERMS)
+    def phrases(self) -> pd.DataFrame:
+        return self.kept.collocations(top=TOP_TERMS)
 
     @cached_property
     def counts(self) -> TermMatrix:
-        return self.terms.count()
+        return self.stages.terms.value.count()  # type: ignore[no-any-return]
 
     @cached_property
     def weights(self) -> TermMatrix:
@@ -99,13 +156,16 @@ class Study:
 
     def selection(self, most: int) -> NDArray[np.intp]:
         """Pick up to `most` positions from `filled`, evenly spaced."""
-        count = len(self.filled)
-        return self.filled[np.linspace(0, count - 1, min(most, count)).round().astype(np.intp)]
+        return self.filled[spread(len(self.filled), most)]
 
-    def opening(self, name: Hashable, most: int) -> str:
+    def name(self, position: int) -> str:
+        """Name a document. A bare number would read as a count."""
+        name = self.names[position]
+        return f"#{name}" if self.names.dtype.kind in "iu" else str(name)
+
+    def opening(self, position: int, most: int) -> str:
         """Give a document's first words: a row number alone tells a reader nothing about it."""
-        start = " ".join(self.corpus[name].lstrip()[: 20 * most].split())
-        return start if len(start) <= most else f"{start[: most - 1].rstrip()}…"
+        return opening(self.corpus, position, most)
 
     def mask(self, positions: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Turn positions into the mask that `filter` takes."""
@@ -118,3 +178,14 @@ class Study:
             across = "through the corpus" if self.groups is None else "across the groups"
             return f"Shown: {shown:,} of the {total:,} documents, evenly spaced {across}."
         return f"Documents with no terms are left out: {total - filled:,}." * (filled < total)
+
+
+def opening(corpus: Corpus, position: int, most: int) -> str:
+    """Give the first `most` characters of a text, on one line."""
+    start = " ".join(corpus._texts[position].lstrip()[: 20 * most].split())
+    return start if len(start) <= most else f"{start[: most - 1].rstrip()}…"
+
+
+def spread(count: int, most: int) -> NDArray[np.intp]:
+    """Pick up to `most` of `count` positions, evenly spaced."""
+    return np.linspace(0, count - 1, min(most, count)).round().astype(np.intp)

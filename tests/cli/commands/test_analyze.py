@@ -1,3 +1,6 @@
+import html
+import re
+
 import pytest
 
 
@@ -13,7 +16,7 @@ def test_the_summary(run):
     assert run("analyze", "note.txt", "-o", "r.html").out.splitlines() == [
         "note.txt: 1 document, 7 words",
         "Top words:  red, fox, hen",
-        "Top pairs:  red fox, red hen",
+        "Phrases:    (none)",
         "Report:     r.html",
     ]
 
@@ -52,3 +55,33 @@ def test_real_addresses(run, data):
     outcome = run("analyze", data / "inaugural")
     assert "inaugural: 59 documents" in outcome.out
     assert "united states" in outcome.out
+
+
+def test_markup_is_removed_unless_it_is_wanted(run, folder):
+    (folder / "note.txt").write_text(
+        "Licence.\n*** START OF THE PROJECT GUTENBERG EBOOK FOX ***\n<em>fox</em> &amp; hen\n"
+    )
+    assert "Top words:  fox, hen\n" in run("analyze", "note.txt").out
+    assert "--keep-markup" in (folder / "report.html").read_text("utf-8")
+    assert "em, " in run("analyze", "note.txt", "--keep-markup").out
+
+
+@pytest.mark.parametrize("flags", [[], ["--stem", "--ngrams", "1-2", "--drop", "not,no"]])
+def test_the_python_at_the_end_gives_the_reports_figures(run, folder, data, monkeypatch, flags):
+    pattern = r"(?P<year>\d+)-(?P<who>\w+)"
+    run("analyze", data / "inaugural", "--name-pattern", pattern, "--label", "who", *flags)
+    page = (folder / "report.html").read_text("utf-8")
+    assert str(data) not in page
+    monkeypatch.chdir(data)
+    found = {}
+    with pytest.warns(UserWarning, match="Passed over|Not UTF-8"):
+        exec(html.unescape(re.search("<pre.*?<code>(.*)</code></pre>", page, re.DOTALL)[1]), found)
+    for count in found["top_words"]["count"]:
+        assert f'data-value="{count}"' in page
+    for term in [*found["key_terms"]["term"], *found["topic_terms"]["term"]]:
+        assert f">{term}<" in html.unescape(page)
+    shares = re.findall(r"Topic \d+ <span>(\d+)%", page)
+    assert shares == [f"{100 * share:.0f}" for share in found["topic_shares"]]
+    for peak in found["trends"].max():
+        assert f"peak {peak:.{2 if peak < 1 else 1}f} in" in page
+    assert len(found["spots"]) == 59

@@ -1,7 +1,8 @@
 from lexloom.report.sections.frequent import frequent_terms
+from lexloom.report.tables import Term
 
 
-def test_pairs_cross_no_stop_word_or_sentence_end(study):
+def test_phrases_cross_no_stop_word_or_sentence_end(study):
     values = frequent_terms(study(["Cats and dogs. Dry food, dry food."])).values
-    assert [(row["term"], row["count"]) for row in values["pairs"]] == [("dry food", 2)]
-    assert values["words"][0]["term"] == "dry"
+    assert values["phrases"].column("Phrase") == [Term("dry food")]
+    assert values["words"].rows[0] == (Term("dry"), 2)

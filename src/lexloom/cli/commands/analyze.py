@@ -1,7 +1,9 @@
 """`lexloom analyze`"""
 
+import os
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
@@ -15,10 +17,16 @@ from lexloom.core.progress import task
 from lexloom.core.wording import counted, shorten, visible
 
 if TYPE_CHECKING:
+    from lexloom.corpus import Corpus
     from lexloom.report.study import Study
 
 CONTENT_WORDS = Steps(drop_stopwords=True)
 DEFAULT_REPORT = "report.html"
+_MARKUP = {
+    "html": r"(?i)</[a-z][a-z0-9]*>|<(br|p|hr|html|body) ?/?>|<(a|img|p|div|span) [a-z]+=|&(amp|lt|gt|quot|nbsp|#x?[0-9a-f]+|[a-z]+(acute|grave|uml|quo|dash));",
+    "gutenberg": r"(?i)(start|end) of (the |this )?project gutenberg|project gutenberg.{0,3} e(book|text) of|\*end\*the small print",
+}
+"""Signs of what is cleaned away unasked. Most corpora have none, and are spared the work."""
 
 
 def analyze(
@@ -28,6 +36,9 @@ def analyze(
         str | None,
         Option("--output", "-o", metavar="FILE", help=f"The report.  [default: {DEFAULT_REPORT}]"),
     ] = None,
+    keep_markup: Annotated[
+        bool, Option("--keep-markup", help="Keep HTML tags and Project Gutenberg's boilerplate.")
+    ] = False,
     steps: Steps = CONTENT_WORDS,
 ) -> None:
     """Print a summary and write an HTML report.
@@ -35,23 +46,86 @@ def analyze(
     With no PATH it reports on the bundled sample.
     """
     from lexloom.report.page import render
-    from lexloom.report.study import Study
 
     target = _target(output)
-    corpus = read_for(target, source, steps, or_sample=True)
-    steps = steps.within(corpus.language)
+    corpus = read_for(
+        target, source, steps, other_inputs=meaning.files, or_sample=True, prepared=False
+    )
     with task("Analyzing"):
-        words = steps.split(corpus)
-        kept = steps.select(words)
-        label = source.label if source.paths else source.label or "subject"
-        meanings = meaning.embed(corpus, Steps()) if meaning else None
-        study = Study(source.title, corpus, words, kept, steps.join(kept), label, meanings)
+        study = _study(corpus, source, steps.within(corpus.language), meaning, keep_markup)
         page = render(study)
     with atomic_write(target) as file:
         file.write(page.encode())
     with standard_output():
         for line in (*_summary(study), f"Report:     {target}"):
             print(visible(line))
+
+
+def _study(
+    corpus: "Corpus", source: Source, steps: Steps, meaning: Meaning, keep_markup: bool
+) -> "Study":
+    from lexloom.report.chain import Chain
+    from lexloom.report.study import Stages, Study
+
+    unasked = () if keep_markup else _markup_in(corpus, steps)
+    start: Any = Chain(corpus)
+    texts: Any = replace(steps, clean=[*(steps.clean or ()), *unasked]).prepare(start)
+    words: Any = steps.split(texts)
+    kept: Any = steps.select(words)
+    terms: Any = steps.join(kept)
+    return Study(
+        source.title,
+        _reading_code(source, corpus),
+        Stages(texts, words, kept, terms),
+        source.label if source.paths else source.label or "subject",
+        meaning.embed(texts.value, Steps()) if meaning else None,
+        _meaning_code(meaning) if meaning else "",
+        unasked,
+    )
+
+
+def _markup_in(corpus: "Corpus", steps: Steps) -> tuple[str, ...]:
+    import pyarrow.compute as pc
+
+    texts = corpus._texts.to_arrow()
+    return tuple(
+        name
+        for name, sign in _MARKUP.items()
+        if name not in steps._cleaning() and pc.any(pc.match_substring_regex(texts, sign)).as_py()
+    )
+
+
+def _reading_code(source: Source, corpus: "Corpus") -> str:
+    from lexloom.report.chain import python_call
+
+    if not source.paths:
+        return "lx.sample()"
+    paths = [_without_folders(path) for path in source.paths]
+    return python_call(
+        "lx.read",
+        paths if len(paths) > 1 else paths[0],
+        text=corpus._text_column[0] if corpus._text_column else source.text,
+        encoding=source.encoding,
+        language=None if source.language == "en" else source.language,
+        name_pattern=source.name_pattern,
+    )
+
+
+def _meaning_code(meaning: Meaning) -> str:
+    name = meaning.vectors
+    if name is None:
+        return "lx.Vectors.pretrained().embed(corpus)"
+    name = _without_folders(name) if as_path(name).exists() else name
+    return f"lx.Vectors.load({name!r}).embed(corpus)"
+
+
+def _without_folders(path: str) -> str:
+    """Cut off the folders above an input, which a shared report should not reveal."""
+    whole = Path(os.path.abspath(as_path(path)))  # noqa: PTH100
+    for depth, part in enumerate(() if whole.exists() else whole.parts):
+        if set(part) & set("*?[") and not Path(*whole.parts[: depth + 1]).exists():
+            return "/".join(whole.parts[depth:])
+    return whole.name
 
 
 def _target(output: str | None) -> Path:
@@ -75,7 +149,7 @@ def _summary(study: "Study") -> list[str]:
     lines = [f"{study.title}: {', '.join(size)}"]
     for heading, table, most in (
         ("Top words:", study.top_words, 8),
-        ("Top pairs:", study.top_pairs, 4),
+        ("Phrases:", study.phrases, 4),
     ):
         terms = ", ".join(shorten(term, 30) for term in table["term"].head(most))
         lines.append(f"{heading:<12}{terms or '(none)'}")

@@ -11,6 +11,8 @@ class Section:
     heading: str
     template: str
     values: Mapping[str, object]
+    code: str = ""
+    """The Python that gives the section's figures, after that of the sections before it."""
 
     @property
     def anchor(self) -> str:

@@ -1,64 +1,85 @@
 """The terms that set each group and each document apart."""
 
-from collections import defaultdict
-from collections.abc import Collection, Hashable
+import numpy as np
 
-from lexloom.matrix import TermMatrix
+from lexloom.core.arrays import Array
+from lexloom.core.wording import shorten
 from lexloom.report.sections import Section
+from lexloom.report.sections.similarity import MOST_DOCUMENTS as MOST_IN_A_HEATMAP
 from lexloom.report.study import Study
+from lexloom.report.tables import Table, Term, terms_by
 
-MOST_DOCUMENTS = 500
-TERMS_OF_A_DOCUMENT = 8
-TERMS_OF_A_GROUP = 10
+MOST_DOCUMENTS = 200
+TERMS_OF_A_DOCUMENT = 6
+TERMS_OF_A_GROUP = 12
 OPENING_CHARACTERS = 110
 
 
 def group_terms(study: Study) -> Section | None:
     if study.groups is None or study.group_weights is None:
         return None
-    terms = _top_terms(study.group_weights, TERMS_OF_A_GROUP, study.group_weights.names)
     sizes = study.groups.value_counts(sort=False)
-    shown = set(study.group_weights.names)
-    rows = [
-        {"name": name, "documents": size, "terms": terms[name]}
-        for name, size in sizes.items()
-        if name in shown
+    sizes = sizes[sizes.index.isin(study.group_weights.names)]
+    # The groups that are not shown still belong to the rest, as the one group -1.
+    numbers = sizes.index.astype(str).get_indexer(study.groups.astype(str))
+    terms = terms_by(study.counts.keyness(numbers, top=TERMS_OF_A_GROUP), "group")
+    words = np.bincount(numbers + 1, study.words.lengths)[1:].astype(int)
+    key_terms = [
+        [Term(term, group=name) for term in terms.get(number, ())]
+        for number, name in enumerate(sizes.index)
     ]
-    values = {"rows": rows, "label": study.label, "all": len(sizes)}
-    return Section("Groups", "groups.html", values)
+    table = Table.of(
+        "groups",
+        ("Group", "name", sizes.index),
+        ("Documents", "count", sizes),
+        ("Words", "count", words),
+        ("Key terms", "terms", key_terms),
+    )
+    values = {"table": table, "label": study.label, "all": study.groups.nunique()}
+    code = f"key_terms = counts.keyness({study.label!r}, top={TERMS_OF_A_GROUP})"
+    return Section("Groups", "groups.html", values, code)
 
 
 def document_terms(study: Study) -> Section | None:
     if len(study.filled) < 2:
         return None
     positions = study.selection(MOST_DOCUMENTS)
-    names = study.corpus.meta.index[positions].tolist()
-    terms = _top_terms(study.weights, TERMS_OF_A_DOCUMENT, names)
-    groups = [None] * len(names) if study.groups is None else study.groups.iloc[positions].tolist()
-    rows = [
-        {
-            "name": name,
-            "group": group,
-            "terms": terms[name],
-            "opening": study.opening(name, OPENING_CHARACTERS),
-        }
-        for name, group in zip(names, groups, strict=True)
+    best = study.weights.top_terms(TERMS_OF_A_DOCUMENT)
+    terms = terms_by(best[best["document"].isin(study.names[positions])], "document")
+    own_terms = [
+        [Term(term, document=row) for term in terms.get(study.names[row], ())]
+        for row in positions.tolist()
     ]
+    has_heatmap = len(study.filled) <= MOST_IN_A_HEATMAP
+    table = Table.of(
+        "documents",
+        ("Document", "name", map(study.name, positions)),
+        ("Group", "name", None if study.groups is None else study.groups.iloc[positions]),
+        ("Words", "count", study.words.lengths.iloc[positions]),
+        ("Distinctive terms", "terms", own_terms),
+        ("Begins", "text", [study.opening(row, OPENING_CHARACTERS) for row in positions]),
+        ("Most similar", "text", None if has_heatmap else _closest(study, positions)),
+    )
     values = {
-        "rows": rows,
-        "selection": study.describe_selection(len(rows)),
-        "is_partial": len(rows) < len(study.filled),
+        "table": table,
+        "selection": study.describe_selection(len(positions)),
+        "is_partial": len(positions) < len(study.filled),
+        "by_meaning": study.meanings is not None and not has_heatmap,
         "count": TERMS_OF_A_DOCUMENT,
     }
-    return Section("Distinctive terms", "documents.html", values)
+    code = f"distinctive_terms = counts.top_terms({TERMS_OF_A_DOCUMENT})"
+    if not has_heatmap:
+        code += "\nmost_similar = vectors.nearest(k=1)"
+    return Section("Documents", "documents.html", values, code)
 
 
-def _top_terms(
-    matrix: TermMatrix, count: int, names: Collection[Hashable]
-) -> dict[Hashable, list[str]]:
-    table = matrix.top_terms(count)
-    table = table[table["document"].isin(names)]
-    terms = defaultdict(list)
-    for name, term in zip(table["document"], table["term"], strict=True):
-        terms[name].append(term)
-    return terms
+def _closest(study: Study, positions: Array) -> list[str]:
+    """Describe each document's nearest neighbour in the whole corpus."""
+    found = study.vectors.nearest(study.vectors.filter(study.mask(positions)), k=2)
+    found = found[found["query"] != found["document"]].drop_duplicates("query")
+    rows = study.names.get_indexer(found["document"])  # type: ignore[arg-type]
+    described = {
+        query: f"{score:.2f} · {shorten(study.name(row), 30)}: {study.opening(row, 50)}"
+        for query, row, score in zip(found["query"], rows, found["score"], strict=True)
+    }
+    return [described.get(name, "") for name in study.names[positions]]

@@ -33,27 +33,31 @@ def group_similarity(study: Study) -> Section | None:
         "openings": {},
         **_heatmap(cosines.loc[order, order]),
     }
-    return Section("Similar groups", "heatmap.html", values)
+    code = f"by_group = counts.group({study.label!r})\n"
+    if len(cosines) < study.groups.nunique():
+        code += f"by_group = by_group.filter([str(name) in {order!r} for name in by_group.names])\n"
+    code += "similar_groups = by_group.tfidf().similarity()"
+    return Section("Similar groups", "heatmap.html", values, code if len(code) < 20_000 else "")
 
 
 def document_similarity(study: Study) -> Section | None:
-    if len(study.filled) < 2:
+    if not 2 <= len(study.filled) <= MOST_DOCUMENTS:
         return None
-    positions = study.selection(MOST_DOCUMENTS)
-    order = study.corpus.meta.index[positions]
-    vectors = study.weights if study.meanings is None else study.meanings
-    cosines = vectors.filter(study.mask(positions)).similarity().loc[order, order]
+    positions = study.filled
+    order = study.names[positions]
+    cosines = study.vectors.filter(study.mask(positions)).similarity().loc[order, order]
     groups = () if study.groups is None else study.groups.iloc[positions].tolist()
     selection = study.describe_selection(len(positions))
-    numbered = order.tolist() if pd.api.types.is_integer_dtype(order) else []
+    numbered = positions.tolist() if pd.api.types.is_integer_dtype(order) else []
     values = {
         "unit": "document",
         "by_meaning": study.meanings is not None,
         "selection": selection,
-        "openings": {name: study.opening(name, OPENING_CHARACTERS) for name in numbered},
+        "openings": {study.names[row]: study.opening(row, OPENING_CHARACTERS) for row in numbered},
         **_heatmap(cosines, groups),
     }
-    return Section("Similar documents", "heatmap.html", values)
+    code = "similar_documents = vectors.filter(counts.lengths > 0).similarity()"
+    return Section("Similar documents", "heatmap.html", values, code)
 
 
 def _heatmap(cosines: pd.DataFrame, groups: Sequence[str] = ()) -> dict[str, object]:

@@ -16,7 +16,9 @@ def corpus_size(study: Study) -> Section:
         "longest": int(lengths.max()),
         "empty": len(study.corpus) - len(study.filled),
         "files": len(study.corpus.files),
+        "column": (study.corpus._text_column or (None,))[0],
+        "language": study.corpus.language,
         "label": study.label,
         "groups": 0 if study.groups is None else study.groups.nunique(),
     }
-    return Section("Size", "size.html", values)
+    return Section("Overview", "size.html", values)

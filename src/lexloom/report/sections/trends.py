@@ -1,0 +1,62 @@
+"""The terms whose use changed most over time."""
+
+import pandas as pd
+
+from lexloom.report.charts import Line, line
+from lexloom.report.sections import Section
+from lexloom.report.study import Study
+from lexloom.report.tables import Table, Term, terms_by
+
+TERMS_EACH_WAY = 8
+
+
+def trends(study: Study) -> Section | None:
+    timeline = study.timeline
+    if timeline is None:
+        return None
+    dated = timeline.periods.notna().to_numpy()
+    periods, counts = timeline.periods[dated], study.counts.filter(dated)
+    words = study.words.lengths[dated].groupby(periods).sum()
+    if periods[counts.lengths > 0].nunique() < 2:
+        return None
+    filled = periods[counts.lengths > 0].drop_duplicates().sort_values()
+    middle = filled.iloc[len(filled) // 2]
+    halves = (periods >= middle).astype(bool).rename("is_late")
+    changed = terms_by(counts.keyness(halves, top=TERMS_EACH_WAY), "is_late")
+    terms = [*changed.get(True, ()), *changed.get(False, ())]
+    if not terms:
+        return None
+    uses = study.stages.terms.value.filter(dated).count(vocabulary=terms).to_pandas()
+    rates = (1000 * uses.groupby(periods).sum().div(words, axis=0)).dropna()
+
+    def charts(is_late: bool) -> list[tuple[Term, Line]]:
+        return [(Term(term), line(rates[term])) for term in changed.get(is_late, ())]
+
+    values = {
+        "timeline": timeline,
+        "middle": middle,
+        "undated": int((~dated).sum()),
+        "rising": charts(is_late=True),
+        "falling": charts(is_late=False),
+        "table": _table(rates, periods, words),
+    }
+    code = (
+        f"periods = {timeline.code}\n"
+        "dated = periods.notna()\n"
+        f"is_late = (periods[dated] >= {str(middle) if isinstance(middle, pd.Period) else int(middle)!r}).astype(bool)\n"
+        f"changed = counts.filter(dated).keyness(is_late, top={TERMS_EACH_WAY})\n"
+        f"uses = kept{study.stages.terms.code(study.stages.kept)}"
+        ".count(vocabulary=changed['term']).to_pandas().groupby(periods).sum()\n"
+        "trends = 1000 * uses.div(words.lengths.groupby(periods).sum(), axis=0)"
+    )
+    return Section("Trends", "trends.html", values, code)
+
+
+def _table(rates: pd.DataFrame, periods: pd.Series, words: pd.Series) -> Table:
+    return Table.of(
+        "trends",
+        ("Period", "name", map(str, rates.index)),
+        ("Documents", "count", periods.value_counts()[rates.index]),
+        ("Words", "count", words[rates.index]),
+        *((str(term), "decimal", column) for term, column in rates.items()),
+    )
