@@ -44,6 +44,7 @@ _CANDIDATES: tuple[tuple[str, float, dict[str, float]], ...] = (
     ("svm", 0.5, {"words": 1.0}),
     ("complement nb", 0.2, {"weighted phrases": 1.0}),
     ("complement nb", 0.3, {"words": 1.0}),
+    ("nb", 1.0, {"common words": 1.0}),
 )
 _REGRESSIONS: tuple[tuple[str, float, dict[str, float]], ...] = (
     ("ridge", 0.5, _SHORT),
@@ -97,6 +98,10 @@ def automatic_blocks(start: Sequence[Step], tokens: Stream, classes: int) -> Blo
             stop = DropStopwords.resolve(None, (), (), tokens.language, True)
             chains["first words"] = (Words(), stop, Edge(2), Count(max_terms=limit), _PRESENCE)
     else:
+        if (
+            size <= _MOST_FOR_CHARACTERS
+        ):  # Where long texts are few, habits tell more than subjects.
+            chains["common words"] = (Count(max_terms=200),)
         chains["ending"] = (Edge(25, at_end=True), Ngrams(1, 2, True), common, _PRESENCE)
     return Blocks(
         tuple(

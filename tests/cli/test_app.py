@@ -8,7 +8,9 @@ import pytest
 import lexloom as lx
 from lexloom.cli.app import COMMANDS
 
-NAMES = [command.__name__ for command in COMMANDS]
+# `predict` takes its steps from the model.
+NAMES = [command.__name__ for command in COMMANDS if command.__name__ != "predict"]
+OUTPUTS = {"analyze": "out.html", "index": "out.lexloom", "train": "out.lexloom"}
 
 
 def test_version(run):
@@ -46,7 +48,9 @@ def test_help_imports_nothing_heavy(start):
     ],
 )
 def test_bad_input_is_one_message_and_no_output(run, folder, name, arguments, status, words):
-    outcome = run(name, *arguments, "-o", "out.html" if name == "analyze" else "out.csv")
+    if name == "train" and arguments[0] == "note.txt" and "--name-pattern" not in arguments:
+        arguments = ["pets.csv", "--text", "review", "--label", "kind", *arguments[1:]]
+    outcome = run(name, *arguments, "-o", OUTPUTS.get(name, "out.csv"))
     assert (outcome.status, outcome.out) == (status, "")
     assert words in outcome.err
     assert outcome.err.count("Error:") == 1
