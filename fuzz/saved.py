@@ -15,7 +15,7 @@ NUMBERS = [-1, 0, 1, 2, 100, 2**31 - 1, -(2**31)]
 USES = {
     "Corpus": lambda c: (c.to_pandas(), c.count(), c.sentences()),
     "Tokens": lambda t: (t.to_lists(), t.frequencies(), t.count().transform(NEW), t.to_pandas()),
-    "TermMatrix": lambda m: (m.to_pandas(), m.transform(NEW), m.nearest(NEW), m.top_terms()),
+    "TermMatrix": lambda m: (m.to_pandas(), m.top_terms(), m.transform(new(m)), m.nearest(new(m))),
     "Index": lambda i: (i.search("red fox"), i.add(NEW)),
     "Vectors": lambda v: (v.embed(NEW), v.nearest(v.words[0])),
     "DocumentVectors": lambda d: (d.to_pandas(), d.transform(NEW), d.nearest(NEW)),
@@ -24,6 +24,11 @@ USES = {
     "Regressor": lambda r: (r.predictions(NEW), r.explain(NEW[0])),
 }
 ARCHIVES = []
+
+
+def new(matrix):
+    takes_lists = any(type(step).__name__ == "FromLists" for step in matrix.recipe.steps)
+    return [text.split() for text in NEW] if takes_lists else NEW
 
 
 def objects():
