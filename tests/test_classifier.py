@@ -115,3 +115,16 @@ def test_spam_is_calibrated_and_balancing_finds_more(data):
     assert plain.accuracy > 0.98
     assert plain.calibration_error < 0.01
     assert balanced.per_class["recall"]["spam"] > plain.per_class["recall"]["spam"]
+
+
+def test_punctuation_is_not_a_known_word():
+    model, texts = lx.train(lx.sample(), "subject"), ["Привет, мир.", "The dough."]
+    assert model.predictions(texts).known.tolist() == [False, True]
+    assert not model.predictions(texts[0]).known.any()
+    assert model.explain(text for text in texts[1:]).term[0] == "dough"
+
+
+@pytest.mark.parametrize("labels", [[(1, 2), (2, 3)], [1, "a"]])
+def test_labels_that_could_not_be_saved_are_refused(labels):
+    with pytest.raises(TypeError, match="one type"):
+        lx.train(["red fox", "red hen"] * 2, labels * 2)

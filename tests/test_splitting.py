@@ -1,3 +1,4 @@
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -46,3 +47,16 @@ def test_copies_across_time_are_reported():
 def test_errors(options, message):
     with pytest.raises(lx.LexloomError, match=message):
         lx.Corpus(["a", "b"]).split(**options)
+
+
+def test_the_pieces_of_one_text_stay_together():
+    chance = np.random.default_rng(0)
+    books = [
+        " ".join(f"n{book} w{word}" for word in chance.integers(0, 300, 50)) for book in range(40)
+    ]
+    chunks = lx.Corpus(books, meta={"noise": chance.integers(0, 2, 40)}).chunks(20)
+    learned, tested = chunks.split()
+    assert not set(learned.meta["document"]) & set(tested.meta["document"])
+    assert lx.cross_validate(chunks, "noise", "svm").accuracy < 0.8
+    with pytest.warns(lx.LexloomWarning, match="Too few documents"):
+        chunks.split(stratify="document")

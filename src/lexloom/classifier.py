@@ -1,5 +1,6 @@
 """A trained classifier."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -89,6 +90,7 @@ class Classifier(Model):
         >>> lx.train(lx.sample(), "subject").explain("A sticky dough")["term"][0]
         'dough'
         """
+        text = list(text) if isinstance(text, Iterator) else text
         data = self._one(text)
         if self._voters:
             return self.neighbours(text).drop(columns="query")

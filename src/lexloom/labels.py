@@ -43,6 +43,11 @@ def as_codes(labels: pd.Series) -> tuple[Array, pd.Index]:
 def as_classes(labels: pd.Series) -> tuple[Array, pd.Index]:
     """Do as `as_codes`, and check that the labels can be learned."""
     codes, classes = as_codes(labels)
+    if classes.inferred_type.startswith("mixed"):
+        raise InputTypeError(
+            f"Labels must be plain values of one type, not {listing(list(map(repr, classes)), 4)}. "
+            "Convert them with str()."
+        )
     if len(classes) < 2:
         raise InputError(
             f"Every document has the label {classes.tolist()[0]!r}. "

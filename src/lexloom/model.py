@@ -10,18 +10,20 @@ import pandas as pd
 from lexloom.collection import Collection, Result
 from lexloom.comparable import Comparable
 from lexloom.compare.spaces import neighbour_table
-from lexloom.core.arrays import Array, check_vector, lengths_of
+from lexloom.core.arrays import Array, check_vector
 from lexloom.core.documents import Documents
 from lexloom.core.errors import InputError, InputTypeError, warn
+from lexloom.core.expansion import tally
 from lexloom.core.options import whole_number
 from lexloom.core.phrases import spelled
-from lexloom.core.rows import Counts
+from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import lazy, require
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
 from lexloom.corpus import Corpus
 from lexloom.document_vectors import DocumentVectors
+from lexloom.language.shapes import is_word
 from lexloom.learn.committee import Member
 from lexloom.learn.linear import outputs_for
 from lexloom.learn.tables import product
@@ -127,8 +129,21 @@ class Model(Result):
             )
             if block in self._whole_terms:
                 is_counted = isinstance(own, Counts)
-                known = known | ((lengths_of(rows.offsets) if is_counted else own.coverage) > 0)
+                known = known | (self._has_word(place, rows) if is_counted else own.coverage > 0)
         return outputs, known
+
+    def _has_word(self, place: int, rows: Rows) -> Array:
+        """Mark the rows with a known term that is more than punctuation."""
+        worded = self._worded[place]
+        if len(rows) == 1:
+            return np.array([worded[rows.columns].any()])
+        return tally(rows.columns, rows.offsets, worded) > 0
+
+    @lazy
+    def _worded(self) -> dict[int, Array]:
+        terms = {n: block.count.terms for n, block in enumerate(self._blocks.parts) if block.count}
+        marks = {place: is_word(spelled(own)) for place, own in terms.items()}
+        return {place: own if own.any() else ~own for place, own in marks.items()}
 
     @lazy
     def _whole_terms(self) -> list[Block]:

@@ -1,5 +1,6 @@
 """A trained model that predicts a number."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -52,6 +53,7 @@ class Regressor(Model):
 
     def explain(self, text: Texts, *, k: int = 10) -> pd.DataFrame:
         """List the `k` terms that raise the prediction most, and those that lower it."""
+        text = list(text) if isinstance(text, Iterator) else text
         data = self._one(text)
         if self._voters:
             return self.neighbours(text).drop(columns="query")

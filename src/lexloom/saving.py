@@ -3,7 +3,7 @@
 from typing import Any
 
 import lexloom.classifier
-import lexloom.index  # noqa: F401 - A class must be imported before a file can name it.
+import lexloom.index
 import lexloom.regressor  # noqa: F401
 from lexloom.collection import Result
 from lexloom.core.errors import InputError

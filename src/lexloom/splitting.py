@@ -30,6 +30,21 @@ def copies_in(data: Any) -> Array:
     return numbered(np.where(plain.sizes > 0, Vocabulary.of(plain)[1], -1))
 
 
+def default_units(data: Any, copies: Array, strata: Array) -> Array:
+    """Give what must stay on one side: a text's chunks or sentences, or else its copies."""
+    is_cut = any(repr(step).startswith(("chunks(", "sentences(")) for step in data.recipe)
+    if not is_cut or "document" not in data._documents.table:
+        return copies
+    sources = find_groups(data._documents, "document").codes
+    if pd.Series(sources).groupby(strata).nunique().min() >= 2:
+        return sources
+    warn(
+        "Too few documents were cut up to keep each one's pieces together, so the score "
+        "will be higher than on new documents."
+    )
+    return copies
+
+
 def split_rows(
     data: "Collection", test: float, stratify: Any, by: Any, time: Any, seed: int
 ) -> tuple[Array, Array]:
@@ -39,18 +54,19 @@ def split_rows(
     if time is not None and (by is not None or stratify is not None):
         raise InputError("time= alone decides a split by time. Leave out by= and stratify=.")
     documents, copies, seed = data._documents, copies_in(data), whole_number("seed", seed, 0)
-    units = copies if by is None else find_groups(documents, by).codes
+    strata = np.zeros_like(copies) if stratify is None else find_groups(documents, stratify).codes
     if time is not None:
         units = _moments(documents.column(time, "time"))
+    else:
+        units = (
+            default_units(data, copies, strata) if by is None else find_groups(documents, by).codes
+        )
     if units.max(initial=0) < 1:
         kind = "times" if time is not None else "texts" if by is None else "groups"
         raise InputError(f"A split needs at least two different {kind}.")
     if time is not None:
         is_test = leading(units, np.arange(units.max(), -1, -1), test)
     else:
-        strata = (
-            np.zeros_like(units) if stratify is None else find_groups(documents, stratify).codes
-        )
         is_test = hold_out(units, strata, test, seed)
     if seen := int(np.isin(copies[is_test], copies[~is_test]).sum()):
         warn(f"The training part has copies of {counted(seen, 'text')} of the test part.")

@@ -22,7 +22,7 @@ from lexloom.plan import Plan
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
 from lexloom.replay import replay
-from lexloom.splitting import copies_in
+from lexloom.splitting import copies_in, default_units
 
 _GROUP = "\0group"
 
@@ -65,7 +65,8 @@ def cross_validate(
     """Predict each document by a model that never saw it, and give the `Evaluation` of them all.
 
     Each fold learns everything anew, from the vocabulary to the choices of `auto`. Identical texts
-    share a fold, and so do the groups of `by`. The other arguments are those of `train`.
+    share a fold, as do the pieces of one text, or the groups of `by`.
+    The other arguments are those of `train`.
 
     >>> lx.cross_validate(lx.sample(), "subject", "svm").accuracy > 0.8
     True
@@ -76,13 +77,17 @@ def cross_validate(
         data = data.with_meta(**{_GROUP: find_groups(data._documents, by).codes})
     data, targets, classes = _examples(data, labels, plan.regression)
     copies = copies_in(data)
-    units = copies if by is None else numbered(data._documents.table[_GROUP].to_numpy())
+    strata = np.zeros_like(copies) if classes is None else targets
+    units = (
+        default_units(data, copies, strata)
+        if by is None
+        else numbered(data._documents.table[_GROUP].to_numpy())
+    )
     if units.max() < 1:
         kind = "texts" if by is None else "groups"
         raise InputError(f"Cross-validation needs at least two different {kind}.")
     if isinstance(data, Comparable) and data._texts is None:  # type: ignore[attr-defined]
         warn("These rows no longer have their texts, so all folds share one set of columns.")
-    strata = np.zeros_like(units) if classes is None else targets
     places = deal(units, strata, min(folds, units.max() + 1), whole_number("seed", seed, 0))
     guesses, confidence = np.empty_like(targets), np.ones(len(targets))
     with progress.task("Cross-validating", int(places.max()) + 1) as advance:

@@ -89,6 +89,10 @@ def train(
     tested = None
     if test:
         tested = read_for(target, replace(source, paths=[test]), steps)
+        if seen := sum(map(set(corpus.to_list()).__contains__, filter(None, tested.to_list()))):
+            say(
+                f"Note: {counted(seen, 'text')} of --test also occur in training, which flatters the score."
+            )
     final = fit(corpus)
     if tested is not None:
         how, scores = f"Scored on {test}", final.evaluate(tested, label)
