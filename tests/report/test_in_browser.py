@@ -8,7 +8,10 @@ import pytest
 import lexloom as lx
 from lexloom.report.page import render
 
-FLAGS = "--disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync"
+FLAGS = (
+    "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
+    "--disable-component-update --disable-sync"
+)
 ODD = "<script>alert(1)<script><img src=x onerror=alert(1)>"
 
 

@@ -2,8 +2,10 @@
 
 import json
 from collections.abc import Sequence
+from itertools import groupby
 
 import numpy as np
+import pandas as pd
 from markupsafe import Markup
 
 from lexloom.core.arrays import Array
@@ -85,15 +87,14 @@ def _lines(study: Study, matches: Matches) -> list[list[str]]:
         matches, stream.offsets, stream.source.texts, study.kept._locate, 0, study.names
     )
     texts = stream.source.texts
-    owners = study.names.get_indexer(table["document"])
-    lines = []
-    for row in np.unique(owners):
-        text, own = texts[row], np.flatnonzero(owners == row)
-        for place, start, end in zip(
-            own, table["start"].to_numpy()[own], table["end"].to_numpy()[own], strict=True
-        ):
-            lines.append((place, [shorten(study.name(row), 30), *_around(text, start, end)]))
-    return [[visible(part) for part in line] for _, line in sorted(lines)]
+    owners = study.names.get_indexer(pd.Index(table["document"]))
+    spans, lines = table[["start", "end"]].to_numpy().tolist(), {}
+    # Going document by document decodes a long book once, not for each line.
+    for row, places in groupby(owners.argsort().tolist(), owners.tolist().__getitem__):
+        text, name = texts[row], shorten(study.name(row), 30)
+        for place in places:
+            lines[place] = [visible(part) for part in (name, *_around(text, *spans[place]))]
+    return [lines[place] for place in range(len(lines))]
 
 
 def _around(text: str, start: int, end: int) -> list[str]:

@@ -23,8 +23,10 @@ if TYPE_CHECKING:
 CONTENT_WORDS = Steps(drop_stopwords=True)
 DEFAULT_REPORT = "report.html"
 _MARKUP = {
-    "html": r"(?i)</[a-z][a-z0-9]*>|<(br|p|hr|html|body) ?/?>|<(a|img|p|div|span) [a-z]+=|&(amp|lt|gt|quot|nbsp|#x?[0-9a-f]+|[a-z]+(acute|grave|uml|quo|dash));",
-    "gutenberg": r"(?i)(start|end) of (the |this )?project gutenberg|project gutenberg.{0,3} e(book|text) of|\*end\*the small print",
+    "html": r"(?i)</[a-z][a-z0-9]*>|<(br|p|hr|html|body) ?/?>|<(a|img|p|div|span) [a-z]+="
+    r"|&(amp|lt|gt|quot|nbsp|#x?[0-9a-f]+|[a-z]+(acute|grave|uml|quo|dash));",
+    "gutenberg": r"(?i)(start|end) of (the |this )?project gutenberg"
+    r"|project gutenberg.{0,3} e(book|text) of|\*end\*the small print",
 }
 """Signs of what is cleaned away unasked. Most corpora have none, and are spared the work."""
 

@@ -1,6 +1,7 @@
 """The terms that set each group and each document apart."""
 
 import numpy as np
+import pandas as pd
 
 from lexloom.core.arrays import Array
 from lexloom.core.wording import shorten
@@ -21,7 +22,7 @@ def group_terms(study: Study) -> Section | None:
     sizes = study.groups.value_counts(sort=False)
     sizes = sizes[sizes.index.isin(study.group_weights.names)]
     # The groups that are not shown still belong to the rest, as the one group -1.
-    numbers = sizes.index.astype(str).get_indexer(study.groups.astype(str))
+    numbers = sizes.index.astype(str).get_indexer(pd.Index(study.groups.astype(str)))
     terms = terms_by(study.counts.keyness(numbers, top=TERMS_OF_A_GROUP), "group")
     words = np.bincount(numbers + 1, study.words.lengths)[1:].astype(int)
     key_terms = [
@@ -77,7 +78,7 @@ def _closest(study: Study, positions: Array) -> list[str]:
     """Describe each document's nearest neighbour in the whole corpus."""
     found = study.vectors.nearest(study.vectors.filter(study.mask(positions)), k=2)
     found = found[found["query"] != found["document"]].drop_duplicates("query")
-    rows = study.names.get_indexer(found["document"])  # type: ignore[arg-type]
+    rows = study.names.get_indexer(pd.Index(found["document"])).tolist()
     described = {
         query: f"{score:.2f} · {shorten(study.name(row), 30)}: {study.opening(row, 50)}"
         for query, row, score in zip(found["query"], rows, found["score"], strict=True)

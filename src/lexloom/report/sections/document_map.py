@@ -1,5 +1,7 @@
 """The map on which similar documents lie together."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -41,7 +43,7 @@ def document_map(study: Study) -> Section | None:
     spots = 3 + 94 * (spots - spots.min(axis=0)) / np.maximum(np.ptp(spots, axis=0), 1e-9)
     colouring, kinds = _kinds(study, owners[rows], rows if of_passages else None, is_cut)
     points = [
-        (x, y, kind, study.name(owners[row]), opening(corpus, row, OPENING_CHARACTERS))
+        (x, y, kind, study.name(owners[row]), opening(corpus, int(row), OPENING_CHARACTERS))
         for (x, y), kind, row in zip(spots.round(1).tolist(), kinds.codes, rows, strict=True)
     ]
     is_named = not is_cut and len(rows) <= MOST_NAMED and study.names.dtype.kind not in "iu"
@@ -66,7 +68,7 @@ def document_map(study: Study) -> Section | None:
 
 def _kinds(
     study: Study, owners: Array, passages: Array | None, is_cut: bool
-) -> tuple[str, pd.Categorical]:
+) -> "tuple[str, pd.Categorical[Any]]":
     """Choose what the colours stand for, and give each point's."""
     if study.groups is not None and study.groups.nunique() > 1:
         return str(study.label), _largest(study.groups.iloc[owners])
@@ -80,7 +82,7 @@ def _kinds(
     return "", pd.Categorical([""] * len(owners))
 
 
-def _largest(names: pd.Series) -> pd.Categorical:
+def _largest(names: pd.Series) -> "pd.Categorical[Any]":
     sizes = names.value_counts(sort=False)
     shown = sizes.index[sizes.index.isin(sizes[sizes > 0].nlargest(MOST_KINDS).index)].tolist()
     merged = names.astype(object).where(names.isin(shown), _OTHERS)
@@ -88,7 +90,7 @@ def _largest(names: pd.Series) -> pd.Categorical:
     return pd.Categorical(merged, order).remove_unused_categories()
 
 
-def _eras(periods: pd.Series) -> pd.Categorical:
+def _eras(periods: pd.Series) -> "pd.Categorical[Any]":
     ranks, known = pd.factorize(periods, sort=True)
     eras = np.array_split(np.arange(len(known)), min(ERAS, len(known)))
     codes = np.searchsorted([era[-1] for era in eras], ranks)

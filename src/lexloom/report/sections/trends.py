@@ -40,10 +40,11 @@ def trends(study: Study) -> Section | None:
         "falling": charts(is_late=False),
         "table": _table(rates, periods, words),
     }
+    literal = str(middle) if isinstance(middle, pd.Period) else int(middle)
     code = (
         f"periods = {timeline.code}\n"
         "dated = periods.notna()\n"
-        f"is_late = (periods[dated] >= {str(middle) if isinstance(middle, pd.Period) else int(middle)!r}).astype(bool)\n"
+        f"is_late = (periods[dated] >= {literal!r}).astype(bool)\n"
         f"changed = counts.filter(dated).keyness(is_late, top={TERMS_EACH_WAY})\n"
         f"uses = kept{study.stages.terms.code(study.stages.kept)}"
         ".count(vocabulary=changed['term']).to_pandas().groupby(periods).sum()\n"
