@@ -73,7 +73,9 @@ def common_words(sentences):
 
 def names():
     """Give WordNet's names of one word."""
-    return sorted(word for word in sources.wordnet_words("noun") if word.istitle() and word.isalpha())
+    return sorted(
+        word for word in sources.wordnet_words("noun") if word.istitle() and word.isalpha()
+    )
 
 
 def accuracy(sentences):

@@ -83,6 +83,20 @@ class Comparable(Collection):
         rows = np.flatnonzero(~self.is_duplicate(threshold))
         return self._take(rows, f"drop_duplicates({threshold})")
 
+    def coordinates(self, *, seed: int = 0) -> pd.DataFrame:
+        """Give each document an `x` and a `y` on a map where similar ones lie together.
+
+        >>> lx.sample().count().tfidf().coordinates().shape
+        (72, 2)
+        """
+        from lexloom.explore.maps import plane
+
+        space = self._space
+        vectors = space.rows if hasattr(space, "rows") else space.matrix
+        return pd.DataFrame(
+            plane(vectors, whole_number("seed", seed, 0)), self._index(), ["x", "y"]
+        )
+
     @property
     def _space(self) -> Any:
         """The vectors, scaled to length 1, as a `Space`."""

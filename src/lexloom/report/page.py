@@ -10,6 +10,7 @@ from markupsafe import Markup
 
 from lexloom import __version__
 from lexloom.core.wording import counted, shorten, visible
+from lexloom.reading.results import REPORT_SIGNATURE
 from lexloom.report.quotes import quotes_json
 from lexloom.report.sections import Section
 from lexloom.report.sections.distinctive import document_terms, group_terms
@@ -43,7 +44,6 @@ SECTIONS: tuple[Callable[[Study], Section | None], ...] = (
 _TEMPLATES = Path(__file__).with_name("templates")
 _IMPORTS = (("np", "numpy"), ("pd", "pandas"), ("lx", "lexloom"))
 _QUOTES = '<script type="application/json" id="quotes">'
-_SIGNATURE = b'<meta name="generator" content="lexloom'
 
 
 def render(study: Study) -> str:
@@ -77,7 +77,7 @@ def python_lines(study: Study, sections: list[Section]) -> list[str]:
 def is_report(path: Path) -> bool:
     """Tell whether lexloom wrote this file."""
     with path.open("rb") as file:
-        return _SIGNATURE in file.read(500)
+        return REPORT_SIGNATURE in file.read(500)
 
 
 def _environment() -> jinja2.Environment:

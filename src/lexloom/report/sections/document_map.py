@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.arrays import Array
-from lexloom.explore.maps import plane
 from lexloom.report.passages import sample_mask
 from lexloom.report.sections import Section
 from lexloom.report.study import Study, opening
@@ -37,7 +36,7 @@ def document_map(study: Study) -> Section | None:
         mask[mask], mask_code = sample_mask(int(mask.sum()), MOST_POINTS)
         code += f"\nmapped = mapped.filter({mask_code})"
     rows = np.flatnonzero(mask)
-    spots = plane(counts.tfidf(tf="sublinear").filter(mask)._rows)
+    spots = counts.tfidf(tf="sublinear").filter(mask).coordinates().to_numpy()
     if len(np.unique(spots, axis=0)) < FEWEST_POINTS:
         return None
     spots = 3 + 94 * (spots - spots.min(axis=0)) / np.maximum(np.ptp(spots, axis=0), 1e-9)
@@ -59,10 +58,7 @@ def document_map(study: Study) -> Section | None:
         "total": study.passages.total if of_passages else len(corpus),
         "is_sample": len(rows) == MOST_POINTS,
     }
-    code = (
-        "from lexloom.core.rows import Rows\nfrom lexloom.explore.maps import plane\n"
-        f"{code}\nspots = plane(Rows.from_scipy(mapped.matrix))"
-    )
+    code += "\nspots = mapped.coordinates()"
     return Section("Map", "map.html", values, code)
 
 
