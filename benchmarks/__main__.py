@@ -1,6 +1,7 @@
 """Run lexloom beside its peers: `python run.py bench [SUITE ...]`."""
 
 import importlib
+import logging
 import os
 import pkgutil
 import sys
@@ -20,6 +21,7 @@ def main():
         sys.exit(f"Choose among these suites: {', '.join(suites)}.")
     if not harness.DATA.is_dir():
         sys.exit("The benchmarks need the real corpora: set LEXLOOM_DATA to their folder.")
+    logging.disable(logging.WARNING)  # Some peers log every call.
     with tempfile.TemporaryDirectory() as folder:
         with tarfile.open(harness.DATA / "nltk" / "nltk_data.tar.xz") as archive:
             archive.extractall(folder, filter="data")

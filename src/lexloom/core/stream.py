@@ -1,5 +1,6 @@
 """Tokens as integers."""
 
+import gc
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -19,8 +20,12 @@ from lexloom.core.expansion import expand, tally
 from lexloom.core.phrases import Terms, spelled
 from lexloom.core.stored import Stored, require
 from lexloom.core.strings import Strings
+from lexloom.core.threads import split_rows
 
 Value = TypeVar("Value")
+
+_BLOCK = 1 << 13
+_SHORT = 64
 
 # Kinds of entries, beyond the plain 0.
 JOINER = 1
@@ -114,10 +119,17 @@ class Stream(Stored):
         """List for each document its kept tokens' values, given one an entry."""
         ids, offsets = self.kept()
         table = np.array(values, object)
-        # Made while still empty, the lists give the garbage collector nothing to look through.
-        lists: list[list[Value]] = [[] for _ in range(len(self))]
-        for own, (start, end) in zip(lists, pairwise(offsets.tolist()), strict=True):
-            own += table.take(ids[start:end]).tolist()
+        lists: list[list[Value]] = _empty_lists(len(self))
+        # Blocks spare short documents a NumPy call each, and stay in the processor's cache.
+        for first, last in split_rows(offsets, 0, len(self), len(ids) // _BLOCK):
+            some, edges = (
+                table.take(ids[offsets[first] : offsets[last]]),
+                offsets[first : last + 1] - offsets[first],
+            )
+            is_short = len(some) < _SHORT * (last - first)
+            flat: Any = some.tolist() if is_short else some
+            for own, (start, end) in zip(lists[first:last], pairwise(edges.tolist()), strict=True):
+                own += flat[start:end] if is_short else flat[start:end].tolist()
         return lists
 
     def take(self, rows: Array) -> "Stream":
@@ -172,3 +184,14 @@ class Stream(Stored):
         require(self.source is None or len(self.source.texts) == len(self))
         if self.originals is None:
             check_vector(self.word_counts, np.int64, len(self))
+
+
+def _empty_lists(count: int) -> list[list[Any]]:
+    """Make lists to fill. The garbage collector would search the whole heap again and again meanwhile."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        return [[] for _ in range(count)]
+    finally:
+        if was_on:
+            gc.enable()

@@ -81,7 +81,11 @@ def train(
     with task("Training word vectors", tokens) as advance:
         jobs = _jobs(offsets, epochs, job_size, rate, random)
         _share(lambda desk, job: advance(learn(text, network, desk, *job)), desks, jobs)
-    return _centred(vectors, vectors[:, 0] != before)
+    learned = vectors[:, 0] != before
+    if model == "cbow":
+        # The output vectors add which words occur together (Levy and others, 2015).
+        vectors[learned] += table[words : 2 * words, :dimensions][learned]
+    return _centred(vectors, learned)
 
 
 def _default_rate(model: str, tokens: int, negative: int) -> float:

@@ -189,7 +189,7 @@ def number_lists(lists: Iterable[Iterable[str]]) -> Scanned:
         before = len(batch)
         batch.extend(tokens)
         lengths.append(len(batch) - before)
-        if len(batch) > 1 << 15:
+        if len(batch) > 1 << 13:
             pieces.append(_number(batch, vocabulary))
             batch.clear()
     pieces.append(_number(batch, vocabulary))
@@ -221,7 +221,9 @@ def from_lists(lists: object, language: str) -> Stream:
 
 
 def _as_tokens(tokens: object) -> Iterable[str]:
-    if isinstance(tokens, Iterable) and not isinstance(tokens, str | bytes):
+    if type(tokens) is list or (
+        isinstance(tokens, Iterable) and not isinstance(tokens, str | bytes)
+    ):
         return tokens
     if is_missing(tokens):
         return ()
