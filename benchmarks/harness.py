@@ -89,19 +89,25 @@ def _added_memory(work, corpus):
 
     import pyarrow
 
-    def status(field):
-        lines = Path("/proc/self/status").read_text().splitlines()
-        return 1024 * int(next(line for line in lines if line.startswith(field)).split()[1])
-
     texts = column(corpus)
     work(texts[:20])
     # Hand back what loading freed, or the work could reuse it without being charged.
     pyarrow.default_memory_pool().release_unused()
     ctypes.CDLL(None).malloc_trim(0)
     Path("/proc/self/clear_refs").write_text("5")
-    before = status("VmRSS")
+    before = _status("VmRSS")
     work(texts)
-    return status("VmHWM") - before
+    return peak_memory() - before
+
+
+def peak_memory():
+    """Give the most bytes that this process has held, or 0 where that is not Linux."""
+    return _status("VmHWM") if sys.platform == "linux" else 0
+
+
+def _status(field):
+    lines = Path("/proc/self/status").read_text().splitlines()
+    return 1024 * int(next(line for line in lines if line.startswith(field)).split()[1])
 
 
 def _report(name, value, unit, must, aim, detail, meets):

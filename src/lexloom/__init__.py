@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lexloom.core.errors import LexloomError, LexloomWarning
+from lexloom.core.release import __version__ as __version__
 
 if TYPE_CHECKING:
     from lexloom import plot
@@ -24,13 +25,14 @@ if TYPE_CHECKING:
     from lexloom.one_text import lemmatize, pos_tag, sent_tokenize, stem, word_tokenize
     from lexloom.regressor import Regressor
     from lexloom.saving import load
+    from lexloom.scale.results import ShardedMatrix, ShardedVectors
+    from lexloom.scale.scans import Scan, TokenScan, scan
     from lexloom.sources import read, sample
     from lexloom.themes import Themes
     from lexloom.tokens import Tokens
     from lexloom.training import cross_validate, train
     from lexloom.vectors import Vectors
 
-__version__ = "0.1.0"
 __all__ = [
     "Classifier",
     "Corpus",
@@ -39,8 +41,12 @@ __all__ = [
     "LexloomError",
     "LexloomWarning",
     "Regressor",
+    "Scan",
+    "ShardedMatrix",
+    "ShardedVectors",
     "TermMatrix",
     "Themes",
+    "TokenScan",
     "Tokens",
     "Vectors",
     "concat",
@@ -56,6 +62,7 @@ __all__ = [
     "pos_tag",
     "read",
     "sample",
+    "scan",
     "sent_tokenize",
     "set_threads",
     "stem",
@@ -80,6 +87,8 @@ _HOMES = {
         "one_text": "lemmatize pos_tag sent_tokenize stem word_tokenize",
         "regressor": "Regressor",
         "saving": "load",
+        "scale.results": "ShardedMatrix ShardedVectors",
+        "scale.scans": "Scan TokenScan scan",
         "sources": "read sample",
         "themes": "Themes",
         "tokens": "Tokens",

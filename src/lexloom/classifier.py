@@ -74,7 +74,7 @@ class Classifier(Model):
         True
         """
         texts = self._kept(texts)
-        outputs, _, documents = self._outputs(texts)
+        outputs, _, documents = self._outputs(texts, with_meta=True)
         rows, given = labelled(documents, labels)
         truth, classes = places_among(self._classes, given)
         chances, commonest = self._chances(outputs[rows]), int(self._sizes.argmax())

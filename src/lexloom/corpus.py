@@ -111,10 +111,7 @@ class Corpus(TextSource):
         """Write the names, texts and metadata as CSV, TSV, Excel, JSON (Lines) or Parquet."""
         from lexloom.reading.writing import write_table
 
-        table = self.to_pandas().reset_index(drop=True)
-        if self._documents.names is not None:
-            table = beside(table, {"name": self._documents.names})
-        write_table(table, path, inputs=self._inputs())
+        write_table(self._exported(), path, inputs=self._inputs())
 
     def group(self, by: Any, *, period: str | None = None) -> "Corpus":
         """Join the texts of each group, with a blank line between them.
@@ -206,9 +203,7 @@ class Corpus(TextSource):
         0    1    0    1
         1    0    1    1
         """
-        for name in sorted(options.keys() - _COUNT_OPTIONS):
-            hint = _COUNT_HINTS.get(name) or suggestion(name, _COUNT_OPTIONS)
-            raise InputTypeError(f"count() has no option {name}.{hint}")
+        check_count_options(options)
         return self.tokenize().words().lower().count(**options)
 
     def statistics(self) -> pd.DataFrame:
@@ -238,6 +233,13 @@ class Corpus(TextSource):
         rows = np.flatnonzero(~words.count().tfidf().is_duplicate(threshold))
         return self._take(rows, f"drop_duplicates({threshold})")
 
+    def _exported(self) -> pd.DataFrame:
+        table, names = self.to_pandas().reset_index(drop=True), self._documents.names
+        only_counted = names is None or (
+            isinstance(names, pd.RangeIndex) and not self._recipe.picks
+        )
+        return table if only_counted else beside(table, {"name": names})
+
     def _then(self, step: Step) -> "Corpus":
         return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))
 
@@ -262,6 +264,13 @@ class Corpus(TextSource):
     def _validate(self) -> None:
         require(len(self._texts) == len(self) and self._language == language_code(self._language))
         require(all(step.gives == "texts" for step in self._recipe.replayed))
+
+
+def check_count_options(options: Iterable[str]) -> None:
+    """Refuse a name that `Tokens.count` does not have."""
+    for name in sorted(set(options) - set(_COUNT_OPTIONS)):
+        hint = _COUNT_HINTS.get(name) or suggestion(name, _COUNT_OPTIONS)
+        raise InputTypeError(f"count() has no option {name}.{hint}")
 
 
 def concat(corpora: Iterable[Corpus]) -> Corpus:

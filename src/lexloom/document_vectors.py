@@ -16,7 +16,7 @@ from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
 from lexloom.recipe.theme_steps import ClusterVectors
 from lexloom.recipe.vector_steps import Embed, Embedded
-from lexloom.replay import replay
+from lexloom.replay import Streamed, in_memory, replay
 from lexloom.themes import Themes
 
 
@@ -55,6 +55,8 @@ class DocumentVectors(Comparable):
 
     def transform(self, texts: Texts) -> "DocumentVectors":
         """Embed new texts through the same steps, with the learned weights."""
+        if isinstance(texts, Streamed):
+            return texts._transformed(self)  # type: ignore[no-any-return]
         embedded, documents = replay(self._recipe.replayed, texts)
         return self._assemble(_embedded=embedded, _documents=documents, _recipe=self._recipe)
 
@@ -62,13 +64,18 @@ class DocumentVectors(Comparable):
         """Sort the documents into `k` groups. A group's terms are the words closest to its centre."""
         return Themes._fitted(ClusterVectors.checked(k, seed), self._embedded, self)
 
+    @property
+    def _unknown(self) -> int:
+        """The number of documents in which no word has a vector."""
+        return int((self._embedded.coverage == 0).sum())
+
     @lazy
     def _space(self) -> DenseSpace:
         return DenseSpace(unit_vectors(self._embedded.matrix))
 
     def _comparable(self, other: Texts) -> "DocumentVectors":
         if not isinstance(other, DocumentVectors):
-            return self.transform(other)
+            return self.transform(in_memory(other))
         mine, theirs = self._recipe.find(Embed), other._recipe.find(Embed)
         assert mine
         assert theirs

@@ -13,7 +13,7 @@ from lexloom.core.options import flag, one_of, whole_number, word_list
 from lexloom.core.stream import Stream
 from lexloom.explore.association import collocation_table
 from lexloom.explore.concordance import as_text, concordance
-from lexloom.explore.frequencies import frequency_table
+from lexloom.explore.frequencies import GroupCounts
 from lexloom.explore.patterns import Patterns
 from lexloom.recipe.base import Step
 from lexloom.recipe.phrase_steps import JoinPhrases
@@ -41,7 +41,7 @@ class Explorable(TextSource):
         """
         groups = None if by is None and period is None else find_groups(self._documents, by, period)
         top = None if top is None else whole_number("top", top)
-        return frequency_table(self._stream, word_counts(self._stream), groups, top)
+        return GroupCounts.of(self._stream, word_counts(self._stream), groups).table(top)
 
     def kwic(
         self,

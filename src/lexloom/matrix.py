@@ -28,7 +28,7 @@ from lexloom.features.weighting import inverse_frequency, unit_rows
 from lexloom.recipe.base import Regroup
 from lexloom.recipe.matrix_steps import Bm25, Count, Tfidf, Weighting
 from lexloom.recipe.theme_steps import ClusterTerms, FindTopics, ThemeStep
-from lexloom.replay import replay
+from lexloom.replay import Streamed, in_memory, replay
 from lexloom.themes import Themes
 
 _PREVIEW_COLUMNS = 8
@@ -138,6 +138,8 @@ class TermMatrix(Comparable):
            fox  hen  red
         0    0    0    2
         """
+        if isinstance(texts, Streamed):
+            return texts._transformed(self)  # type: ignore[no-any-return]
         counts, documents = replay(self._steps_to_counts, texts)
         return self._assemble(
             _counts=counts,
@@ -256,17 +258,13 @@ class TermMatrix(Comparable):
         return pd.Index(spelled(self._count.terms).to_arrow().to_pandas())  # type: ignore[no-any-return]
 
     def _weighted(self, step: Weighting) -> "TermMatrix":
-        step._validate()
-        if self._weighting:
-            raise InputError(
-                f"This matrix is already weighted by {self._weighting!r}. Call {step.verb}() on the counts."
-            )
+        step.check_follows(self._weighting)
         return self._but(_recipe=self._recipe.then(step.learn(self._counts)))
 
     def _comparable(self, other: "TermMatrix | Texts") -> "TermMatrix":
         """Give `other` in this matrix's columns and weights."""
         if not isinstance(other, TermMatrix):
-            return self.transform(other)
+            return self.transform(in_memory(other))
         if other._count is not self._count and spelled(other._count.terms) != spelled(
             self._count.terms
         ):

@@ -33,7 +33,7 @@ from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks, character_runs
 from lexloom.recipe.short_route import LONGEST
 from lexloom.recipe.token_steps import CharNgrams
-from lexloom.replay import replay
+from lexloom.replay import Streamed, replay
 from lexloom.tokens import Tokens
 
 _ONE = Documents(1)
@@ -104,7 +104,7 @@ class Model(Result):
 
     def _kept(self, texts: Texts) -> Any:
         """Give texts as a collection, which can be read twice and has metadata."""
-        if isinstance(texts, Collection):
+        if isinstance(texts, Collection | Streamed):
             return texts
         return Tokens.from_lists(texts) if self._blocks.start[0].takes == "lists" else Corpus(texts)
 
@@ -115,10 +115,19 @@ class Model(Result):
             raise InputTypeError(f"This model needs texts, not a {type(given).__name__}.")
         return kind._assemble(_recipe=first.recipe)._comparable(given)
 
-    def _outputs(self, texts: Texts) -> tuple[Array, Array, Documents]:
+    def _outputs(self, texts: Texts, *, with_meta: bool = False) -> tuple[Array, Array, Documents]:
         """Give the raw outputs, whether each document has a known term, and the documents."""
+        if isinstance(texts, Streamed):
+            parts, documents = texts._gathered(
+                "Predicting", self._bare_outputs, with_meta=with_meta
+            )
+            outputs, known = zip(*(parts or [self._bare_outputs([])]), strict=True)
+            return np.concatenate(outputs), np.concatenate(known), documents
         data, documents = self._features(texts)
         return *self._outputs_of(data), documents
+
+    def _bare_outputs(self, texts: Texts) -> tuple[Array, Array]:
+        return self._outputs(texts)[:2]
 
     def _outputs_of(self, data: list[Any]) -> tuple[Array, Array]:
         outputs, known = self._biases, np.zeros(1, bool)

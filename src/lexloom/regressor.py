@@ -44,7 +44,7 @@ class Regressor(Model):
     def evaluate(self, texts: Texts, labels: Any) -> RegressionEvaluation:
         """Measure the errors on documents that the model was not trained on."""
         texts = self._kept(texts)
-        outputs, _, documents = self._outputs(texts)
+        outputs, _, documents = self._outputs(texts, with_meta=True)
         rows, given = labelled(documents, labels)
         guesses, names = self._numbers(outputs[rows]), documents.index[rows]
         return RegressionEvaluation.of(

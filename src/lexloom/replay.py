@@ -1,6 +1,6 @@
 """Sending a user's new texts through a recipe."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from lexloom.collection import Collection
@@ -19,6 +19,32 @@ class TextSource(Collection):
     def _source(self) -> tuple[Any, Recipe]:
         """Give the `Strings` or the lists, and the steps that they have been through."""
         raise NotImplementedError
+
+
+class Streamed:
+    """Texts that come a batch at a time. Fitted objects hand their work over to it."""
+
+    _empty: Any
+    """A corpus or tokens that has this one's recipe and no documents."""
+
+    def _transformed(self, fitted: Any) -> Any:
+        """Give the shards that a term matrix or document vectors make of these texts."""
+        raise NotImplementedError
+
+    def _embedded(self, recipe: Recipe, *, is_fitted: bool) -> Any:
+        """Give the shards of a recipe that ends in embedding."""
+        raise NotImplementedError
+
+    def _gathered(
+        self, label: str, make: Callable[[Any], Any] | None, *, with_meta: bool = False
+    ) -> tuple[list[Any], Documents]:
+        """Give what `make` gives for each batch's corpus, and all the documents."""
+        raise NotImplementedError
+
+
+def in_memory(texts: Texts) -> Texts:
+    """Refuse a scan, as iterating over one does."""
+    return iter(texts) if isinstance(texts, Streamed) else texts  # type: ignore[call-overload]
 
 
 def replay(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents]:

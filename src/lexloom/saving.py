@@ -7,7 +7,7 @@ import lexloom.index
 import lexloom.regressor  # noqa: F401
 from lexloom.collection import Result
 from lexloom.core.errors import InputError
-from lexloom.core.files import PathLike, as_path
+from lexloom.core.files import PathLike, as_location, is_folder
 from lexloom.recipe import storage
 
 
@@ -19,7 +19,12 @@ def load(path: PathLike) -> Any:
     >>> lx.load(path).terms
     ['fox', 'red']
     """
+    location = as_location(path)
+    if is_folder(location):
+        from lexloom.scale.results import open_shards
+
+        return open_shards(location)
     value = storage.read(path)
     if not isinstance(value, Result):
         raise InputError(f"{path} is damaged: it holds only part of an object. Save it again.")
-    return value._read_from([str(as_path(path).absolute())])
+    return value._read_from([location])

@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 from lexloom.corpus import Corpus
-from lexloom.reading.documents import read_documents
+from lexloom.reading.documents import Reading, read_documents
 from lexloom.reading.finding import Source
 
 
@@ -33,9 +33,15 @@ def read(
     >>> corpus.to_list(), corpus.meta["stars"].tolist()
     (['Works well.', 'It broke.'], [5, 1])
     """
-    found = read_documents(
+    reading = Reading.checked(
         source, text=text, encoding=encoding, name_pattern=name_pattern, sheet=sheet, unit=unit
     )
+    return corpus_of(reading, language)
+
+
+def corpus_of(reading: Reading, language: str) -> Corpus:
+    """Read files that have been listed."""
+    found = reading.documents()
     corpus = Corpus(found.texts, names=found.names, meta=found.meta, language=language)
     return corpus._read_from(found.paths)._but(_text_column=found.text_column)
 

@@ -32,7 +32,7 @@ from lexloom.recipe.base import Recipe, Step
 from lexloom.recipe.language_steps import Stem
 from lexloom.recipe.token_steps import Lower, Tokenize, Words
 from lexloom.recipe.vector_steps import WEIGHTS, Embed
-from lexloom.replay import replay
+from lexloom.replay import Streamed, replay
 from lexloom.segment.tokenizer import nfc
 from lexloom.tokens import Tokens
 
@@ -214,6 +214,9 @@ class Vectors(Result):
         Texts are prepared as those were that the vectors were trained on. `Tokens` are taken as
         they are, but stems count as the words that they came from.
         """
+        if isinstance(texts, Streamed):
+            recipe = self.embed(texts._empty, weights=weights).recipe
+            return texts._embedded(recipe, is_fitted=False)  # type: ignore[no-any-return]
         step = Embed(
             self._table, self._recipe.find(Stem) is not None, one_of("weights", weights, WEIGHTS)
         )

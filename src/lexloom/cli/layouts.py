@@ -2,18 +2,22 @@
 
 import json
 import zipfile
-from collections.abc import Sequence
-from pathlib import Path
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import IO, Any
 
 import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lexloom.core.arrays import lengths_of, offsets_of, owners_of
 from lexloom.core.documents import Documents
 from lexloom.core.errors import TooLargeError, warn
-from lexloom.core.files import atomic_write
+from lexloom.core.files import PathLike, atomic_write
+from lexloom.core.rows import LARGEST_INT32, Rows
 from lexloom.corpus import Corpus
+from lexloom.document_vectors import DocumentVectors
+from lexloom.explore.frequencies import term_column
 from lexloom.matrix import TermMatrix
 
 MOST_PADDED_BYTES = 500_000_000
@@ -23,26 +27,59 @@ OPENING = 80
 MOST_WIDE_CELLS = 200_000_000
 
 
-def write_npz(matrix: TermMatrix, path: Path) -> None:
+@dataclass(frozen=True)
+class Pieces:
+    """What a function makes of each shard of a result. One in memory is its only shard."""
+
+    result: Any
+    make: Callable[[Any], Any]
+
+    def __iter__(self) -> Iterator[Any]:
+        is_whole = isinstance(self.result, TermMatrix | DocumentVectors)
+        return map(self.make, [self.result] if is_whole else self.result.shards())
+
+
+def write_npz(matrix: Any, path: PathLike) -> None:
     """Write what `scipy.sparse.save_npz` would, and beside it the terms and names."""
-    sparse = matrix.matrix.sorted_indices()
+    sizes = Pieces(matrix, lambda shard: lengths_of(shard._counts.rows.offsets))
+    offsets = offsets_of(np.concatenate(list(sizes)))
+    index = np.int64 if max(offsets[-1], len(offsets)) > LARGEST_INT32 else np.int32
     arrays = {
         "format": np.array(b"csr"),
-        "shape": np.array(sparse.shape),
-        "data": sparse.data,
-        "indices": sparse.indices,
-        "indptr": sparse.indptr,
+        "shape": np.array(matrix.shape),
+        "indptr": offsets.astype(index),
         **_labels("terms", matrix.terms),
         **_labels("names", matrix.names),
     }
-    # NumPy's own `savez_compressed` takes several times as long, for a slightly smaller file.
-    with (
-        atomic_write(path) as file,
-        zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
-        for key, array in arrays.items():
+    cells = {
+        "data": Pieces(matrix, lambda shard: _in_order(shard).values),
+        "indices": Pieces(matrix, lambda shard: _in_order(shard).columns.astype(index, copy=False)),
+    }
+    # Weights hardly shrink, and packing them would take several times as long as all the rest.
+    with atomic_write(path) as file, zipfile.ZipFile(file, "w") as archive:
+        for key in (*arrays, *cells):
             with archive.open(f"{key}.npy", "w", force_zip64=True) as member:
-                np.save(member, array, allow_pickle=False)
+                if key in arrays:
+                    np.save(member, arrays[key], allow_pickle=False)
+                else:
+                    write_npy(cells[key], int(offsets[-1]), member)
+
+
+def write_npy(pieces: Iterable[NDArray[Any]], length: int, file: IO[bytes]) -> None:
+    """Write what `numpy.save` would of the pieces end to end."""
+    for number, piece in enumerate(pieces):
+        if not number:
+            shape = (length, *piece.shape[1:])
+            header = {"descr": piece.dtype.str, "fortran_order": False, "shape": shape}
+            np.lib.format.write_array_header_1_0(file, header)
+        file.write(np.ascontiguousarray(piece).reshape(-1).view(np.uint8).data)
+
+
+def _in_order(matrix: TermMatrix) -> Rows:
+    rows = matrix._rows
+    ordered = Rows(rows.values.copy(), rows.columns.copy(), rows.offsets, rows.width)
+    ordered.sort_in_place()
+    return ordered
 
 
 def _labels(key: str, labels: Sequence[object]) -> dict[str, NDArray[Any]]:
@@ -60,28 +97,31 @@ def _labels(key: str, labels: Sequence[object]) -> dict[str, NDArray[Any]]:
 
 def long_table(matrix: TermMatrix) -> pd.DataFrame:
     """Give one row for each stored value, by document and then by column."""
-    cells = matrix.matrix.sorted_indices().tocoo()
+    cells = _in_order(matrix)
     return pd.DataFrame(
         {
-            "document": matrix.meta.index.take(cells.row),
-            "term": pd.Index(matrix.terms).take(cells.col),
-            "value": cells.data,
+            "document": matrix._index().take(owners_of(cells.offsets)),
+            "term": term_column(matrix._count.terms, cells.columns),
+            "value": cells.values,
         }
     )
 
 
-def wide_table(matrix: TermMatrix, label: str | None) -> pd.DataFrame:
-    """Give one row a document and one column a term, after `_document` and the label."""
-    documents, terms = matrix.shape
+def check_wide(documents: int, terms: int) -> None:
+    """Refuse a table with too many cells."""
     if documents * terms > MOST_WIDE_CELLS:
         raise TooLargeError(
             f"A table of {documents:,} documents by {terms:,} terms is too large. Add --long, "
             "write a .npz or .lexloom file, or keep fewer terms with --max-terms or --min-docs."
         )
+
+
+def wide_table(matrix: TermMatrix, label: str | None) -> pd.DataFrame:
+    """Give one row a document and one column a term, after `_document` and the label."""
     table = matrix.to_pandas().reset_index(drop=True)
     leading: list[tuple[str, Any]] = [("document", matrix.meta.index)]
     if label is not None:
-        leading.append((label, matrix.meta[label].array))
+        leading.append((label, matrix._documents.column(label, "").array))
     for position, (name, values) in enumerate(leading):
         table.insert(position, _unused(f"_{name}", table), values)
     return table

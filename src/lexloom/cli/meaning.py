@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from lexloom.comparable import Comparable
     from lexloom.corpus import Corpus
     from lexloom.document_vectors import DocumentVectors
+    from lexloom.scale.scans import Scan
     from lexloom.vectors import Vectors
 
 
@@ -44,7 +45,9 @@ class Meaning:
                 lx.Vectors.pretrained() if self.vectors is None else lx.Vectors.load(self.vectors)
             )
 
-    def embed(self, corpus: "Corpus", steps: Steps, weights: str = "mean") -> "DocumentVectors":
+    def embed(
+        self, corpus: "Corpus | Scan", steps: Steps, weights: str = "mean"
+    ) -> "DocumentVectors":
         """Embed the texts as the vectors prefer, unless flags say how to cut them."""
         vectors = self.load()
         with task("Embedding"):

@@ -14,6 +14,7 @@ from lexloom.core.wording import visible
 KEYWORDS = (
     "text|encoding|sheet|unit|language|name_pattern|pattern|min_length|across_gaps|vocabulary"
     "|min_docs|max_docs|min_share|max_share|max_terms|tf|idf|norm|min_count|regression"
+    "|batch_bytes"
 )
 """The library's keywords that have a flag of the same name."""
 

@@ -6,7 +6,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -17,7 +17,8 @@ from lexloom.cli.messages import say
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.core.errors import FileError
-from lexloom.core.files import check_output
+from lexloom.core.files import PathLike, as_location, check_output, suffix_of
+from lexloom.core.stores import is_url
 from lexloom.core.wording import counted, visible
 
 if TYPE_CHECKING:
@@ -50,12 +51,14 @@ class Output:
             raise BadParameter(message, param_hint="--format")
 
     @property
-    def path(self) -> Path | None:
-        return None if self.output in (None, "-") else Path(str(self.output))
+    def path(self) -> PathLike | None:
+        if self.output is None or self.output == "-":
+            return None
+        return self.output if is_url(self.output) else Path(self.output)
 
     @property
     def suffix(self) -> str:
-        return self.path.suffix.lower() if self.path else ""
+        return suffix_of(self.path) if self.path else ""
 
     @property
     def is_pretty(self) -> bool:
@@ -71,28 +74,48 @@ class Output:
 
     def write(self, table: "DataFrame", *, whole: bool = False) -> None:
         """Send `table` on its way. A terminal gets only the first rows, unless `whole` is set."""
+        self.report(self.send([table], whole=whole))
+
+    def anywhere(self) -> "Output":
+        """Give the same output for a worker, which has another working folder."""
+        return replace(self, output=as_location(self.path)) if self.path else self
+
+    def report(self, rows: int) -> None:
+        """Say what `send` wrote to a file."""
+        if self.path:
+            say(f"Wrote {counted(rows, 'row')} to {self.path}.")
+
+    def send(self, pieces: Iterable["DataFrame"], *, whole: bool = False) -> int:
+        """Write a table that comes in pieces. Give the number of rows that went to a file."""
         from lexloom.reading.writing import write_stream, write_table
 
         if self.path:
-            write_table(table, self.path)
-            say(f"Wrote {counted(len(table), 'row')} to {self.path}.")
-            return
+            return write_table(pieces, self.path)
         format: Any = (self.format or Format.CSV).value
         with standard_output():
             if self.is_pretty:
                 from lexloom.cli.pretty import print_table
 
-                print_table(table, whole=whole)
+                print_table(pieces, whole=whole)
             elif sys.stdout.isatty():
                 data = io.BytesIO()
-                write_stream(table, data, format)
+                write_stream(pieces, data, format)
                 print(*map(visible, data.getvalue().decode().split("\n")), sep="\n", end="")
             else:
-                write_stream(table, sys.stdout.buffer, format)
+                write_stream(pieces, sys.stdout.buffer, format)
+        return 0
+
+
+def check_target(
+    target: PathLike | None, source: Source, steps: Steps, other_inputs: Iterable[PathLike]
+) -> None:
+    """Refuse an output that is unfit, or is one of the files that flags name."""
+    if target:
+        source.protect_redirected_file(check_output(target, [*steps.files, *other_inputs]))
 
 
 def read_for(
-    target: Path | None,
+    target: PathLike | None,
     source: Source,
     steps: Steps,
     *,
@@ -101,8 +124,7 @@ def read_for(
     prepared: bool = True,
 ) -> "Corpus":
     """Read and clean the corpus. A `target` that is unfit or an input is refused before that."""
-    if target:
-        source.protect_redirected_file(check_output(target, [*steps.files, *other_inputs]))
+    check_target(target, source, steps, other_inputs)
     corpus = source.read(or_sample=or_sample)
     if target:
         check_output(target, corpus.files)

@@ -1,6 +1,7 @@
 """A table laid out for a reader at a terminal."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import pandas as pd
@@ -17,9 +18,13 @@ MOST_ROWS = 2000
 """Even on request: a longer table takes seconds to lay out, and scrolls out of reach."""
 
 
-def print_table(frame: pd.DataFrame, *, whole: bool = False) -> None:
+def print_table(pieces: Iterable[pd.DataFrame], *, whole: bool = False) -> None:
     """Print the first rows, and say how to get the rest."""
-    shown = frame.head(MOST_ROWS if whole else FIRST_ROWS)
+    most, heads, total = MOST_ROWS if whole else FIRST_ROWS, [], 0
+    for piece in pieces:
+        heads += [piece.head(most - total)] if total < most else []
+        total += len(piece)
+    shown = pd.concat(heads)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
     for name, column in shown.items():
         numeric = pd.api.types.is_numeric_dtype(column)
@@ -27,8 +32,8 @@ def print_table(frame: pd.DataFrame, *, whole: bool = False) -> None:
     for row in shown.itertuples(index=False, name=None):
         table.add_row(*map(_cell, row))
     Console(file=sys.stdout).print(table)
-    if len(shown) < len(frame):
-        say(f"The first {len(shown):,} of {len(frame):,} rows. For all, add -o FILE or use a pipe.")
+    if len(shown) < total:
+        say(f"The first {len(shown):,} of {total:,} rows. For all, add -o FILE or use a pipe.")
 
 
 def _cell(value: Any) -> Text:

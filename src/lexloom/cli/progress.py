@@ -43,6 +43,8 @@ class Bars:
             progress.BarColumn(),
             progress.TaskProgressColumn(),
             progress.TimeElapsedColumn(),
+            progress.TextColumn("{task.fields[left]}"),
+            progress.TimeRemainingColumn(),
             console=Console(file=sys.stderr),
             transient=True,
             redirect_stdout=False,
@@ -51,7 +53,9 @@ class Bars:
     @contextmanager
     def show(self, label: str, total: int | None) -> Iterator[Advance]:
         progress = self._progress
-        task = progress.add_task(visible(label), total=total, visible=False)
+        task = progress.add_task(
+            visible(label), total=total, visible=False, left="" if total is None else "left:"
+        )
         timer = threading.Timer(PATIENCE, self._reveal, [task])
         timer.daemon = True
         timer.start()

@@ -1,13 +1,12 @@
 """The .lexloom files that commands write and open."""
 
-from pathlib import Path
 from typing import TypeVar
 
 from typer import BadParameter
 
 import lexloom as lx
 from lexloom.core.errors import InputError
-from lexloom.core.files import PathLike, as_path, check_output
+from lexloom.core.files import PathLike, check_output, suffix_of
 
 Saved = TypeVar("Saved")
 
@@ -16,10 +15,10 @@ SUFFIX = ".lexloom"
 
 def is_saved(path: PathLike) -> bool:
     """Tell whether a path names a saved object."""
-    return as_path(path).suffix.lower() == SUFFIX
+    return suffix_of(path) == SUFFIX
 
 
-def saved_path(output: str) -> Path:
+def saved_path(output: str) -> PathLike:
     """Check the name given to -o for a saved object."""
     if not is_saved(output):
         raise BadParameter(f"End the name with {SUFFIX}.", param_hint="-o")

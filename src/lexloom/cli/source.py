@@ -1,8 +1,7 @@
 """The flags that say what to read."""
 
 import os
-import sys
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -11,10 +10,11 @@ from typer import Argument, BadParameter, Option
 
 import lexloom as lx
 from lexloom.core.errors import InputError, unknown_column
-from lexloom.core.progress import shown_on
+from lexloom.core.files import PathLike
 
 if TYPE_CHECKING:
     from lexloom.corpus import Corpus
+    from lexloom.reading.documents import Reading
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,37 @@ class Source:
 
     def read(self, *, or_sample: bool = False) -> "Corpus":
         """Read the documents, and check that they have the --label column."""
-        corpus = self._files(self.paths) if self.paths else self._sample(or_sample)
+        if self.paths:
+            return self.corpus(self.listed())
+        describes_files = self.text or self.encoding or self.name_pattern or self.sheet
+        if not or_sample or describes_files or self.unit != "file":
+            raise _no_path()
+        return self._with_label(lx.sample())
+
+    def listed(self, most_piped: int | None = None) -> "Reading":
+        """List the files. Standard input of over `most_piped` bytes goes to a temporary one."""
+        from lexloom.reading.documents import Reading
+        from lexloom.reading.spooling import spooled
+
+        if not self.paths:
+            raise _no_path()
+        reading = Reading.checked(
+            self.paths,
+            text=self.text,
+            encoding=self.encoding,
+            name_pattern=self.name_pattern,
+            sheet=self.sheet,
+            unit=self.unit,
+        )
+        return spooled(reading, most_piped)
+
+    def corpus(self, reading: "Reading") -> "Corpus":
+        """Read the listed files into memory."""
+        from lexloom.sources import corpus_of
+
+        return self._with_label(corpus_of(reading, self.language))
+
+    def _with_label(self, corpus: "Corpus") -> "Corpus":
         if self.label is not None and self.label not in corpus.meta.columns:
             error = unknown_column("The metadata", self.label, list(corpus.meta.columns))
             raise InputError(
@@ -69,27 +99,12 @@ class Source:
         ]
         return ", ".join(names) if len(names) <= 3 else f"{names[0]} and {len(names) - 1:,} more"
 
-    def protect_redirected_file(self, output: Path) -> None:
+    def protect_redirected_file(self, output: PathLike) -> None:
         """Refuse `lexloom ... - -o a.csv < a.csv`, where the corpus cannot know its own file."""
         with suppress(OSError):
-            if "-" in (self.paths or ()) and os.path.samestat(os.fstat(0), output.stat()):
+            if "-" in (self.paths or ()) and os.path.samestat(os.fstat(0), Path(output).stat()):
                 raise InputError(f"{output} is an input file. Choose another name for the output.")
 
-    def _sample(self, allowed: bool) -> "Corpus":
-        describes_files = self.text or self.encoding or self.name_pattern or self.sheet
-        if not allowed or describes_files or self.unit != "file":
-            raise BadParameter("Give a file or folder, or - for standard input.", param_hint="PATH")
-        return lx.sample()
 
-    def _files(self, paths: list[str]) -> "Corpus":
-        is_typed = "-" in paths and sys.stdin.isatty()  # A progress bar would erase the typing.
-        with shown_on(lambda *task: nullcontext(lambda done: None)) if is_typed else nullcontext():
-            return lx.read(
-                paths,
-                text=self.text,
-                encoding=self.encoding,
-                language=self.language,
-                name_pattern=self.name_pattern,
-                sheet=self.sheet,
-                unit=self.unit,
-            )
+def _no_path() -> BadParameter:
+    return BadParameter("Give a file or folder, or - for standard input.", param_hint="PATH")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 
 from typer import BadParameter, Option
 
@@ -13,8 +13,11 @@ from lexloom.core.files import as_path
 
 if TYPE_CHECKING:
     from lexloom.corpus import Corpus
+    from lexloom.scale.scans import Scan
     from lexloom.tokens import Tokens
 
+
+Texts = TypeVar("Texts", "Corpus", "Scan")
 
 CLEANING = ("html", "urls", "emails", "digits", "punctuation", "accents", "gutenberg", "mail")
 
@@ -106,15 +109,15 @@ class Steps:
             steps = replace(steps, stem=False)
         return steps
 
-    def prepare(self, corpus: "Corpus") -> "Corpus":
+    def prepare(self, corpus: Texts) -> Texts:
         """Clean and cut the texts, before the three stages."""
         if self.clean:
             corpus = corpus.clean(**dict.fromkeys(self._cleaning(), True))
         return corpus.sentences() if self.sentences else corpus
 
-    def apply(self, corpus: "Corpus") -> "Tokens":
-        """Run all three stages."""
-        return self.join(self.select(self.split(corpus)))
+    def apply(self, corpus: "Corpus | Scan") -> "Tokens":
+        """Run all three stages. A scan gives a `TokenScan`, which has the same verbs."""
+        return self.join(self.select(self.split(cast("Corpus", corpus))))
 
     def split(self, corpus: "Corpus") -> "Tokens":
         tokens = corpus.tokenize(self.style, pattern=self.pattern)

@@ -2,9 +2,13 @@
 
 import sys
 import warnings
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import islice
 from types import FrameType
+
+_gathered: ContextVar[list[str] | None] = ContextVar("gathered", default=None)
 
 
 class LexloomError(Exception):
@@ -24,6 +28,27 @@ class UnknownNameError(InputError, KeyError):
 
     def __str__(self) -> str:
         return str(self.args[0])  # KeyError would put the message in quotes.
+
+
+class LineError(InputError):
+    """A line of a file is at fault. The arguments are the words before its number, it, and the rest."""
+
+    def __str__(self) -> str:
+        before, line, after = self.args
+        return f"{before} line {line:,}{after}"
+
+    def further_down(self, lines: int) -> "LineError":
+        """Give the error of a file in which `lines` more stand above."""
+        before, line, after = self.args
+        return LineError(before, line + lines, after)
+
+
+class NotStreamableError(InputError, AttributeError):
+    """A verb needs all documents in memory at once."""
+
+
+class ClusterError(LexloomError, ConnectionError):
+    """A Dask cluster cannot be reached, or cannot do the work."""
 
 
 class FileError(LexloomError, OSError):
@@ -56,11 +81,25 @@ class LexloomWarning(UserWarning):
 
 def warn(message: str) -> None:
     """Issue a LexloomWarning that points at the user's own line."""
+    if (gathered := _gathered.get()) is not None:
+        gathered.append(message)
+        return
     level = 1
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_globals.get("__name__", "").startswith("lexloom."):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, LexloomWarning, stacklevel=level)
+
+
+@contextmanager
+def gathering_warnings() -> Iterator[list[str]]:
+    """Hold back this thread's warnings, which a worker could not show to the user."""
+    messages: list[str] = []
+    token = _gathered.set(messages)
+    try:
+        yield messages
+    finally:
+        _gathered.reset(token)
 
 
 def listing(items: Collection[object], most: int = 12) -> str:

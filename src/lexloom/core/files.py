@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lexloom.core.errors import FileError, InputError, InputTypeError, MissingFileError
+from lexloom.core.stores import is_url, reaching
 
 PathLike = str | os.PathLike[str]
 
@@ -17,11 +18,35 @@ def as_path(path: PathLike) -> Path:
     """Turn a user's path into a `Path`, with `~` expanded."""
     if not isinstance(path, str | os.PathLike):
         raise InputTypeError(f"Expected a file's path, not {type(path).__name__}.")
+    if is_url(path):
+        raise InputError(f"{path} is in a store, and this needs a file on this computer.")
     return Path(os.path.expanduser(path))  # noqa: PTH111 - Path's raises on "~$book.xlsx".
 
 
-def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
+def as_location(path: PathLike) -> str:
+    """Give a store's path as it is, and any other as one that holds in every working folder."""
+    return str(path).rstrip("/") if is_url(path) else os.path.abspath(as_path(path))  # noqa: PTH100
+
+
+def is_folder(location: str) -> bool:
+    """Tell whether a path on disk or in a store is a folder."""
+    if not is_url(location):
+        return os.path.isdir(location)  # noqa: PTH112
+    with reaching(location) as (system, inner):
+        return bool(system.isdir(inner))
+
+
+def suffix_of(path: PathLike) -> str:
+    """Give a path's suffix in lower case."""
+    return (Path(path) if is_url(path) else as_path(path)).suffix.lower()
+
+
+def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> PathLike:
     """Refuse a path that is a folder, lies in no folder, or is one of the `inputs`."""
+    if is_url(path):
+        if path in inputs:
+            raise _is_input(path)
+        return path
     target = as_path(path)
     if os.path.isdir(target):  # noqa: PTH112 - Path's raises on a name that is too long.
         raise InputError(f"{target} is a folder. Give the name of a file to write.")
@@ -32,8 +57,12 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> Path:
     for source in inputs if os.path.exists(target) else ():  # noqa: PTH110
         with suppress(OSError):
             if target.samefile(source):
-                raise InputError(f"{target} is an input file. Choose another name for the output.")
+                raise _is_input(target)
     return target
+
+
+def _is_input(path: PathLike) -> InputError:
+    return InputError(f"{path} is an input file. Choose another name for the output.")
 
 
 @contextmanager
@@ -41,7 +70,10 @@ def atomic_write(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Bi
     """Open a scratch file that takes the place of `path` once the block has ended well."""
     target = check_output(path, inputs)
     try:
-        if target.exists() and not target.is_file():  # A device or pipe must not be replaced.
+        if not isinstance(target, Path):
+            with _upload(str(target)) as file:
+                yield file
+        elif target.exists() and not target.is_file():  # A device or pipe must not be replaced.
             with target.open("wb") as file:
                 yield file
         else:
@@ -53,6 +85,20 @@ def atomic_write(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[Bi
         remedy = "Close it in other programs, or write elsewhere."
         hint = remedy if isinstance(error, PermissionError) else "Nothing was changed."
         raise FileError(f"Cannot write {target}: {error.strerror or error}. {hint}") from error
+
+
+@contextmanager
+def _upload(url: str) -> Iterator[BinaryIO]:
+    with reaching(url) as (system, inner):
+        file = system.open(inner, "wb", autocommit=False)
+        try:
+            with file:
+                yield file
+        except BaseException:
+            with suppress(Exception):
+                file.discard()
+            raise
+        file.commit()
 
 
 @contextmanager

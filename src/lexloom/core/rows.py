@@ -111,6 +111,12 @@ class Rows(Stored):
 
         return reduce(np.add, run_parts(count_part, share_rows(self.offsets)))
 
+    def column_sums(self) -> Array:
+        """Add up the values of each column."""
+        sums = np.zeros(self.width, self.values.dtype)
+        np.add.at(sums, self.columns, self.values)
+        return sums
+
     def transposed(self) -> "Rows":
         """Give the columns as rows, each in order."""
         return Rows.from_scipy(self.to_scipy(self.values).T)

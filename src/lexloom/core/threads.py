@@ -1,8 +1,10 @@
 """Running work on all cores."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from contextvars import ContextVar
 from itertools import pairwise
 from typing import TypeVar
 
@@ -18,6 +20,7 @@ SMALLEST_PART = 1 << 17
 """Fewer bytes or tokens than this are done sooner than a thread starts."""
 
 _limit: int | None = None
+_share: ContextVar[int | None] = ContextVar("share", default=None)
 
 
 def set_threads(count: int | None) -> None:
@@ -30,10 +33,20 @@ def set_threads(count: int | None) -> None:
     _limit = None if count is None else whole_number("The number of threads", count)
 
 
+@contextmanager
+def with_threads(count: int) -> Iterator[None]:
+    """Give the work that this thread starts only its share of the cores."""
+    token = _share.set(count)
+    try:
+        yield
+    finally:
+        _share.reset(token)
+
+
 def thread_count() -> int:
     """Give the number of threads to use."""
-    if _limit:
-        return _limit
+    if count := _share.get() or _limit:
+        return count
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -1,5 +1,7 @@
 """Tables of the commonest and the most distinctive terms."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -19,37 +21,53 @@ def term_column(terms: Terms, indices: Array) -> pd.Series:
     return spelled(terms.take(indices)).to_arrow().to_pandas()  # type: ignore[no-any-return]
 
 
-def frequency_table(
-    stream: Stream, word_counts: Array, groups: Groups | None, top: int | None
-) -> pd.DataFrame:
-    """List terms with their counts, documents and shares of `word_counts`, most frequent first."""
-    terms, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
-    tally = Tally(stream.ids, stream.offsets, places, len(terms))
-    if groups is None:
-        counts, documents, totals = (
-            tally.totals(),
-            tally.frequency(),
-            word_counts.sum(keepdims=True),
-        )
-        rows = Rows(
-            counts, np.arange(len(terms), dtype=np.int32), np.array([0, len(terms)]), len(terms)
-        )
-    else:
+@dataclass(frozen=True)
+class GroupCounts:
+    """How often each group has each of the sorted terms, and in how many documents."""
+
+    keys: pd.DataFrame | None
+    """The values that define each group, or `None` if all documents are one."""
+    words: Array
+    terms: Terms
+    counts: Rows
+    documents: Rows
+
+    @classmethod
+    def of_all(cls, words: int, terms: Terms, counts: Array, documents: Array) -> "GroupCounts":
+        """Take the totals of each term."""
+        size = len(terms)
+        row = Rows(counts, np.arange(size, dtype=np.int32), np.array([0, size]), size)
+        return cls(None, np.array([words]), terms, row, row.with_values(documents))
+
+    @classmethod
+    def of(cls, stream: Stream, word_counts: Array, groups: Groups | None) -> "GroupCounts":
+        """Count tokens."""
+        terms, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
+        tally = Tally(stream.ids, stream.offsets, places, len(terms))
+        if groups is None:
+            return cls.of_all(int(word_counts.sum()), terms, tally.totals(), tally.frequency())
         cells = tally.arrange(np.arange(len(terms)), len(terms)).rows
-        rows = _sorted(sum_rows(cells, groups))
-        documents = _sorted(sum_rows(cells.with_values(np.ones_like(cells.values)), groups)).values
-        totals = groups.sum(word_counts)
-    owners = owners_of(rows.offsets)
-    order = np.lexsort((-rows.values, owners))
-    order = order[(rows.values[order] > 0) & (ranks_in(rows) <= (top or len(order)))]
-    columns = {
-        "term": term_column(terms, rows.columns[order]),
-        "count": rows.values[order],
-        "documents": documents[order],
-        "share": rows.values[order] / totals[owners[order]],
-    }
-    table = pd.DataFrame(columns)
-    return table if groups is None else groups.before(table, owners[order])
+        documents = sum_rows(cells.with_values(np.ones_like(cells.values)), groups)
+        return cls(groups.keys, groups.sum(word_counts), terms, sum_rows(cells, groups), documents)
+
+    def table(self, top: int | None) -> pd.DataFrame:
+        """List terms with their counts, documents and shares of the words, most frequent first."""
+        rows, documents = self.counts, self.documents
+        if self.keys is not None:
+            rows, documents = _sorted(rows), _sorted(documents)
+        owners = owners_of(rows.offsets)
+        order = np.lexsort((-rows.values, owners))
+        order = order[(rows.values[order] > 0) & (ranks_in(rows) <= (top or len(order)))]
+        columns = {
+            "term": term_column(self.terms, rows.columns[order]),
+            "count": rows.values[order],
+            "documents": documents.values[order],
+            "share": rows.values[order] / self.words[owners[order]],
+        }
+        table = pd.DataFrame(columns)
+        if self.keys is None:
+            return table
+        return Groups(np.arange(len(self.keys)), self.keys).before(table, owners[order])
 
 
 def distinctive_terms(

@@ -8,7 +8,9 @@ import numpy as np
 
 from lexloom.core.arrays import Array, frozen, offsets_of
 from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.phrases import Terms, distinct
 from lexloom.core.rows import LARGEST_INT32, Counts, Rows
+from lexloom.core.stream import Stream
 from lexloom.core.threads import run_parts, share_rows
 
 
@@ -81,6 +83,15 @@ class Tally:
         if binary:
             values.fill(1)
         return Counts(Rows(values, indices, offsets, width), self.lengths)
+
+
+def count_all(stream: Stream) -> tuple[Terms, Counts]:
+    """Give the kept terms in order of their first use, and their counts."""
+    terms, places = distinct(stream.forms, stream.hidden == 0)
+    tally = Tally(stream.ids, stream.offsets, places, len(terms))
+    counts = tally.arrange(np.arange(len(terms)), len(terms))
+    counts.__dict__["frequency"] = tally.frequency()
+    return terms, counts
 
 
 def totals_of(ids: Array, entries: int) -> Array:

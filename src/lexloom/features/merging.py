@@ -4,6 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from lexloom.core.arrays import Array, offsets_of
+from lexloom.core.expansion import tally
 from lexloom.core.numbering import renumber
 from lexloom.core.phrases import places_of
 from lexloom.core.rows import Counts, Rows, stack_rows
@@ -29,8 +31,16 @@ def merge_counts(parts: Sequence[tuple[Strings, Counts]]) -> tuple[Strings, Coun
 
 def without_unused(terms: Strings, counts: Counts) -> tuple[Strings, Counts]:
     """Leave out the columns that no document has."""
-    used, rows = np.flatnonzero(counts.frequency), counts.rows
-    columns = places_of(used, len(terms))[rows.columns]
-    return terms.take(used), Counts(
-        Rows(rows.values, columns, rows.offsets, len(used)), counts.lengths
-    )
+    used = np.flatnonzero(counts.frequency)
+    return terms.take(used), in_columns(counts, places_of(used, len(terms)), len(used))
+
+
+def in_columns(counts: Counts, places: Array, width: int) -> Counts:
+    """Move each column to its place, or leave it out if that is -1."""
+    values, offsets = counts.rows.values, counts.rows.offsets
+    columns = np.empty_like(counts.rows.columns)
+    renumber(counts.rows.columns, places, columns)
+    if places.min(initial=0) < 0:
+        kept, offsets = columns >= 0, offsets_of(tally(counts.rows.columns, offsets, places >= 0))
+        values, columns = values[kept], columns[kept]
+    return Counts(Rows(values, columns, offsets, width), counts.lengths)

@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Callable, Iterator
 
+from lexloom.core.arrays import check_memory
 from lexloom.core.errors import InputError, TooLargeError
 from lexloom.reading.decoding import GZIP_MAGIC, most_unpacked, past_expansion, unpack_gzip
 from lexloom.reading.parts import parsing
@@ -73,9 +74,11 @@ class Archive:
         return zipfile.ZipFile(io.BytesIO(packed))
 
     def _spend(self, members: list[zipfile.ZipInfo]) -> None:
-        self._bytes_left -= sum(info.file_size for info in members)
+        size = sum(info.file_size for info in members)
+        self._bytes_left -= size
         if self._bytes_left < 0:
             raise past_expansion(self._path)
+        check_memory(size, f"Unpacking {self._path}", "Unpack it to a folder first.")
 
 
 def is_zip(name: str) -> bool:

@@ -5,7 +5,8 @@ import gzip
 import io
 import sys
 import zlib
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 import pyarrow as pa
@@ -14,11 +15,13 @@ from lexloom.core.errors import (
     FileError,
     InputError,
     InputTypeError,
+    LineError,
     MissingFileError,
     TooLargeError,
     listing,
     warn,
 )
+from lexloom.core.stores import is_url, opened
 from lexloom.reading.cells import as_one_cell
 
 STANDARD_INPUT = "-"
@@ -29,22 +32,33 @@ GZIP_MAGIC = b"\x1f\x8b"
 _UTF8 = ("ascii", "utf-8", "utf-8-sig")
 
 
-def load(path: str) -> bytes:
+def load(path: str, shown: str | None = None) -> bytes:
     """Read all of a file or of standard input, unpacked if it is gzip."""
-    try:
+    with accessing(shown or path):
         if path == STANDARD_INPUT:
             content = sys.stdin.buffer.read()
         else:
-            with io.FileIO(path) as file:
-                content = file.readall()
+            with opened(path) if is_url(path) else io.FileIO(path) as file:
+                content = file.read()
+    if content.startswith(GZIP_MAGIC):
+        return unpack_gzip(content, shown or path, most_unpacked(len(content)))
+    return content
+
+
+@contextmanager
+def accessing(path: str) -> Iterator[None]:
+    """Explain why a file could not be read or unpacked."""
+    try:
+        yield
+    except FileError:
+        raise
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise InputError(f"{path} is a damaged gzip file ({error}). Get a new copy.") from error
     except FileNotFoundError as error:
         raise MissingFileError(f"{path} leads to no file. Restore it or remove it.") from error
     except OSError as error:
         remedy = "Check that you may open it and that no other program has locked it."
         raise FileError(f"Cannot read {path}: {error.strerror or error}. {remedy}") from error
-    if content.startswith(GZIP_MAGIC):
-        return unpack_gzip(content, path, most_unpacked(len(content)))
-    return content
 
 
 def most_unpacked(size: int) -> int:
@@ -68,14 +82,11 @@ def with_line_feeds(text: str) -> str:
 def unpack_gzip(packed: bytes, path: str, most: int) -> bytes:
     """Unpack gzip to at most `most` bytes."""
     unpacked = io.BytesIO()
-    try:
-        with gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
-            while block := file.read(1 << 20):
-                if unpacked.tell() + len(block) > most:
-                    raise past_expansion(path)
-                unpacked.write(block)
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path} is a damaged gzip file ({error}). Get a new copy.") from error
+    with accessing(path), gzip.GzipFile(fileobj=io.BytesIO(packed)) as file:
+        while block := file.read(1 << 20):
+            if unpacked.tell() + len(block) > most:
+                raise past_expansion(path)
+            unpacked.write(block)
     return unpacked.getvalue()
 
 
@@ -95,11 +106,14 @@ def _decode(content: bytes, encoding: str, path: str) -> str:
     try:
         return content.decode(encoding).removeprefix("\ufeff")
     except UnicodeError as error:
-        line = content.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(
-            f"{path} is not {encoding} text: see line {line:,}. If it is a text file and "
-            'not damaged, name its encoding, as in encoding="cp1252".'
-        ) from None
+        raise undecodable(error, encoding, path) from None
+
+
+def undecodable(error: UnicodeError, encoding: str, path: str) -> LineError:
+    """Build the error that names the line with the bytes at fault."""
+    before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+    remedy = 'If it is a text file and not damaged, name its encoding, as in encoding="cp1252".'
+    return LineError(f"{path} is not {encoding} text: see", before.count(b"\n") + 1, f". {remedy}")
 
 
 @dataclass
@@ -124,7 +138,7 @@ class Decoder:
 
     def text(self, content: bytes, path: str) -> str:
         """Decode a file, without its BOM."""
-        return _decode(content, self._encoding_of(content, path), path)
+        return _decode(content, self.encoding_of(content, path), path)
 
     def lines(self, content: bytes, path: str) -> str:
         """Decode a file, with LF for every line ending."""
@@ -132,14 +146,15 @@ class Decoder:
 
     def utf8(self, content: bytes, path: str) -> bytes:
         """Give a file as valid UTF-8 without a BOM, copying it only if it must change."""
-        encoding = self._encoding_of(content, path)
+        encoding = self.encoding_of(content, path)
         if encoding in ("utf-8", "utf-8-sig") or (encoding == "ascii" and not self.encoding):
             with suppress(pa.ArrowInvalid):  # Decoding will name the line.
                 as_one_cell(content, pa.large_string()).validate(full=True)
                 return content.removeprefix(codecs.BOM_UTF8)
         return _decode(content, encoding, path).encode(errors="replace")
 
-    def _encoding_of(self, content: bytes, path: str) -> str:
+    def encoding_of(self, content: bytes, path: str) -> str:
+        """Give the encoding that the user named, or else the one that these bytes seem to have."""
         encoding = self.encoding or _detect(content)
         if encoding is None:
             raise InputError(

@@ -1,7 +1,6 @@
 """Parsing CSV and TSV strictly: every cell is text, and every row is accounted for."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from functools import reduce
 
@@ -9,11 +8,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from lexloom.core.errors import InputError, listing, warn
+from lexloom.core.errors import InputError, LineError, listing, warn
+from lexloom.core.wording import counted
 from lexloom.reading.cells import as_one_cell
 from lexloom.reading.columns import distinct_names, is_text_name
 from lexloom.reading.formulas import unguard
 from lexloom.reading.layout import DELIMITERS, QUOTED, Layout, find_layout, rows
+from lexloom.reading.quoting import row_ends
 
 # Small blocks parse faster, but a row must fit in one, and a cell may hold a whole book.
 _SMALL_BLOCK, _LARGEST_BLOCK = 1 << 22, 1 << 30
@@ -28,10 +29,14 @@ def parse_delimited(
     *,
     marked: bool = False,
     delimiters: str = DELIMITERS,
+    layout: Layout | None = None,
 ) -> tuple[pa.Table, Layout | None]:
-    """Read UTF-8 `content` as columns of strings. A cell left empty is missing."""
-    content = _with_line_feeds(content, marked)
-    layout = find_layout(content, text, delimiters)
+    """Read UTF-8 `content` as columns of strings. A cell left empty is missing.
+
+    A piece of a large file comes with the file's head before it, and with its `layout`.
+    """
+    content = rows_with_line_feeds(content, marked)
+    layout = layout or find_layout(content, text, delimiters)
     if layout is None:
         return pa.table({}), None
     table = _parse(content, layout, path)
@@ -59,7 +64,7 @@ def parse_delimited(
     return _without_empty_rows(table, path), layout
 
 
-def _with_line_feeds(content: bytes, marked: bool) -> bytes:
+def rows_with_line_feeds(content: bytes, marked: bool) -> bytes:
     """End lines in LF. In a file whose rows already do, a CR inside a cell is the user's own."""
     if marked:
         end = _ROW_END.match(content)
@@ -76,19 +81,16 @@ def _with_line_feeds(content: bytes, marked: bool) -> bytes:
 
 
 def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
-    if layout.first.spaced and layout.delimiter in (",", ";"):
+    if layout.is_padded:
         content = _without_padding(content, layout)
-    body = pa.py_buffer(content)[layout.first.start :]
-    # Arrow lets a stray quote swallow the rows after it, so the quotes are checked beside it.
-    with ThreadPoolExecutor(1) as pool:
-        checked = pool.submit(_quotes_pair_up, body, layout.delimiter)
-        table = _split(content, layout.first.start, layout, quoted=True)
-        quoted = checked.result()
-    if quoted and table is not None:
+    # Arrow lets a stray quote swallow the rows after it.
+    ends = row_ends(memoryview(content)[layout.first.start :], layout.delimiter)
+    pair_up = layout.is_quoted and ends.is_clean and not ends.inside
+    table = _split(content, layout.first.start, layout, quoted=True) if pair_up else None
+    if table is not None:
         return table
-    if not quoted and layout.delimiter in (",", ";"):
-        quoted = True  # Only the other kinds of file are often written with no quoting at all.
-    elif not quoted:
+    quoted = pair_up or layout.needs_quotes
+    if not quoted:
         warn(
             f"The quotation marks in {path} do not enclose whole cells, so they were kept as text."
         )
@@ -99,17 +101,9 @@ def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
 
 
 def _without_padding(content: bytes, layout: Layout) -> bytes:
-    """Drop the spaces that were typed after each delimiter, as in `1, "Yes, please"`."""
     mark, start = (layout.delimiter or "").encode(), layout.first.start
     padding = rb"((?<![^ \n%b])%b)|(?<=%b) +" % (mark, QUOTED, mark)
     return content[:start] + re.sub(padding, rb"\1", content[start:])
-
-
-def _quotes_pair_up(body: pa.Buffer, delimiter: str | None) -> bool:
-    """Tell whether each cell that opens with a quote also closes with one."""
-    stop = (delimiter or "") + r"\n"
-    cell = rf'(?:"(?:[^"]|"")*"|[^"{stop}][^{stop}]*)?'
-    return _matches(body, rf"{cell}(?:[{stop}]{cell})*")
 
 
 def _matches(body: pa.Buffer, pattern: str) -> bool:
@@ -165,20 +159,20 @@ def _checked_rows(content: bytes, layout: Layout, path: str, quoted: bool) -> by
             fault = "has a quotation mark that does not enclose a whole cell"
             remedy = 'Put quotes around the cell, and double each one inside it ("").'
         elif row.filled and len(row.typed) != width:
-            fault = f"has {_counted(len(row.typed), 'cell')}, but the first row has {width}"
+            fault = f"has {counted(len(row.typed), 'cell')}, but the first row has {width}"
             remedy = f"Give it {width}, with quotes around any that holds {layout.delimiter!r}."
         else:
             kept.append(content[row.start : row.end] if row.filled else b"\n")
             continue
         line = content.count(b"\n", 0, row.start) + 1
-        raise InputError(f"{path}: line {line:,} {fault}. {remedy}")
+        raise LineError(f"{path}:", line, f" {fault}. {remedy}")
     return b"".join(kept)
 
 
 def _report_title(title: bytes, path: str) -> None:
     if words := title.strip(b" ,;\t|\n"):
         start = words.partition(b"\n")[0].decode().strip(' ,;\t|"')[:60]
-        lines = _counted(title.count(b"\n"), "title line")
+        lines = counted(title.count(b"\n"), "title line")
         warn(f'Skipped {lines} above the header of {path}, starting with "{start}".')
 
 
@@ -198,9 +192,5 @@ def _without_empty_rows(table: pa.Table, path: str) -> pa.Table:
         return table
     kept = table.filter(reduce(pc.or_, (column.is_valid() for column in table.columns)))
     if len(kept) < len(table):
-        warn(f"Skipped {_counted(len(table) - len(kept), 'empty row')} in {path}.")
+        warn(f"Skipped {counted(len(table) - len(kept), 'empty row')} in {path}.")
     return kept
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

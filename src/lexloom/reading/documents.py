@@ -1,38 +1,32 @@
 """Reading files into one set of documents, with their names and metadata."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Any, Self, TypeAlias
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from lexloom.core.errors import InputError, InputTypeError, MissingExtraError, listing, warn
 from lexloom.core.options import one_of
 from lexloom.core.progress import task
-from lexloom.reading.cells import flat, is_text
-from lexloom.reading.columns import (
-    column_key,
-    distinct_names,
-    find_column,
-    is_text_name,
-    obvious_text_column,
-)
-from lexloom.reading.decoding import STANDARD_INPUT, Decoder, load
+from lexloom.reading.columns import column_key, find_column, is_text_name, obvious_text_column
+from lexloom.reading.decoding import STANDARD_INPUT, Decoder
 from lexloom.reading.finding import File, Source, find_files
 from lexloom.reading.formats import read_delimited, read_text, read_unlabelled
 from lexloom.reading.mailboxes import MAIL_READERS
-from lexloom.reading.naming import compile_name_pattern, name_columns
+from lexloom.reading.naming import compile_name_pattern
+from lexloom.reading.origins import Origin, metadata_of, names_of, places
 from lexloom.reading.pages import EXTRA_READERS, read_pdf
-from lexloom.reading.parts import Conversion, NoDocumentsError, Reader, Table
+from lexloom.reading.parts import NoDocumentsError, Reader, Table
 from lexloom.reading.results import is_word_vectors
 from lexloom.reading.spreadsheets import read_spreadsheet
 from lexloom.reading.units import UNITS, cut
-from lexloom.reading.values import to_series
 
-Part = tuple[File, str | Table]
+Content = tuple[File, str | Table]
+Texts: TypeAlias = list[str] | pa.ChunkedArray
 
 _NEEDS_EXTRA = "PDF and Word files need the extra [documents]"
 _BATCH_FILES = 256
@@ -43,7 +37,7 @@ _BATCH_BYTES = 1 << 20
 class Documents:
     """What a corpus is built from. `paths` are the files that must not be overwritten."""
 
-    texts: list[str] | pa.ChunkedArray
+    texts: Texts
     names: list[str] | None
     meta: pd.DataFrame | None
     paths: list[str]
@@ -51,66 +45,112 @@ class Documents:
     """The name and place of the texts in the first table, if there was one."""
 
 
-def read_documents(
-    source: Source,
-    *,
-    text: str | None = None,
-    encoding: str | None = None,
-    name_pattern: str | re.Pattern[str] | None = None,
-    sheet: str | None = None,
-    unit: str = "file",
-) -> Documents:
-    """Read each text file as one document, and each row of a table as one."""
-    if not isinstance(text, str | None):
-        raise InputTypeError(f'text must be one column\'s name, as in text="review", not {text!r}.')
-    pattern = None if name_pattern is None else compile_name_pattern(name_pattern)
-    one_of("unit", unit, UNITS)
-    decoder = Decoder(encoding)
-    files = find_files(source)
-    if sheet is not None:
-        files = _with_sheet(files, sheet)
-    if text is not None and all(file.reader is read_text for file in files):
-        if not all(file.named for file in files):
-            raise InputError(
-                f'text="{text}" names a column, but these are text files. Leave it out.'
+@dataclass(frozen=True)
+class Reading:
+    """The files that a user named, and how to read them."""
+
+    files: tuple[File, ...]
+    text: str | None
+    encoding: str | None
+    name_pattern: re.Pattern[str] | None
+    sheet: str | None
+    unit: str
+    is_partial: bool = False
+    """Whether these files are some among others, so that any may be passed over."""
+    among_prose: bool = False
+    """Whether some of those others are text files."""
+    chosen: tuple[str, ...] = ()
+    """The text columns that were picked in those others."""
+
+    @classmethod
+    def checked(
+        cls,
+        source: Source,
+        *,
+        text: str | None = None,
+        encoding: str | None = None,
+        name_pattern: str | re.Pattern[str] | None = None,
+        sheet: str | None = None,
+        unit: str = "file",
+    ) -> Self:
+        """Check a user's options, and list the files."""
+        if not isinstance(text, str | None):
+            raise InputTypeError(
+                f'text must be one column\'s name, as in text="review", not {text!r}.'
             )
-        files = [file._replace(reader=read_delimited) for file in files]  # Excel's "Text" export.
+        pattern = None if name_pattern is None else compile_name_pattern(name_pattern)
+        unit, encoding = one_of("unit", unit, UNITS), Decoder(encoding).encoding
+        files = find_files(source)
+        if sheet is not None:
+            files = _with_sheet(files, sheet)
+        if text is not None and all(file.reader is read_text for file in files):
+            if not all(file.named for file in files):
+                raise InputError(
+                    f'text="{text}" names a column, but these are text files. Leave it out.'
+                )
+            files = [file._replace(reader=read_delimited) for file in files]  # Excel's "Text".
+        return cls(tuple(files), text, encoding, pattern, sheet, unit)
 
-    parts = _without_side_tables(list(_read_all(files, decoder, text)), text)
-    if unit != "file":
-        parts = _cut_up(parts, unit)
-    decoder.report()
-    _report_notes(parts)
-    if text is not None and parts and all(isinstance(part, str) for _, part in parts):
-        raise InputError(f'text="{text}" names a column, but there is no table. Leave it out.')
-    sizes = [1 if isinstance(part, str) else len(part.columns) for _, part in parts]
-    if not any(sizes):
-        raise InputError(f"There are no documents in {listing([file.path for file in files], 5)}.")
-    if empty := [file.path for (file, _), size in zip(parts, sizes, strict=True) if not size]:
-        warn(f"There are no rows in {listing(empty, 5)}.")
-        parts = [part for part, size in zip(parts, sizes, strict=True) if size]
-        sizes = [size for size in sizes if size]
+    @property
+    def paths(self) -> list[str]:
+        """The files on disk, which must not be overwritten."""
+        return list({file.absolute: None for file in self.files if file.path != STANDARD_INPUT})
 
-    file_names = [file.name for file, _ in parts]
-    per_file = name_columns(file_names, pattern)
-    texts: list[str] | pa.ChunkedArray = [part for _, part in parts if isinstance(part, str)]
-    names: list[str] | None = file_names
-    columns: dict[str, pa.ChunkedArray] = {}
-    text_column = None
-    if len(texts) < len(parts):
-        wholes = any(isinstance(part, str) or part.whole for _, part in parts)
-        names = _mixed_names(parts) if wholes else None
-        texts, columns, text_column = _join_tables(parts, sizes, text)
-        if len(parts) > 1 and not all(isinstance(part, str) or part.whole for _, part in parts):
-            per_file = {"file": pa.chunked_array([file_names]), **per_file}
-        owners = np.repeat(np.arange(len(parts)), sizes)
-        per_file = {name: column.take(owners) for name, column in per_file.items()}
-    series = map(to_series, [*columns.values(), *per_file.values()])
-    meta = dict(zip(distinct_names([*columns, *per_file]), series, strict=True))
-    paths = list({file.absolute: None for file in files if file.path != STANDARD_INPUT})
-    return Documents(
-        texts, names, pd.DataFrame(meta, copy=False) if meta else None, paths, text_column
-    )
+    def documents(self) -> Documents:
+        """Read each text file as one document, and each row of a table as one."""
+        contents = self.without_side_tables(self.contents())
+        if not contents:
+            raise InputError(
+                f"There are no documents in {listing([file.path for file in self.files], 5)}."
+            )
+        is_prose = [isinstance(content, str) for _, content in contents]
+        self.check_kinds(any(is_prose), not all(is_prose))
+        texts, origins = self.join(contents)
+        (place,) = places([origins], self.name_pattern)
+        names, meta = names_of(origins, place), metadata_of(origins, place)
+        return Documents(texts, names, meta, self.paths, place.text_column)
+
+    def check_kinds(self, has_prose: bool, has_tables: bool) -> None:
+        """Refuse an option that no file has a use for."""
+        if self.unit != "file" and not has_prose:
+            raise InputError(
+                f'unit="{self.unit}" cuts up text files, but here each row or message is a '
+                "document. Leave it out."
+            )
+        if self.text is not None and self.unit == "file" and not has_tables:
+            raise InputError(
+                f'text="{self.text}" names a column, but there is no table. Leave it out.'
+            )
+
+    def contents(self) -> list[Content]:
+        """Read the files, but for those that are passed over with a warning."""
+        decoder = Decoder(self.encoding)
+        contents = list(_read_all(self.files, decoder, self.text, self.is_partial))
+        decoder.report()
+        return contents
+
+    def without_side_tables(self, contents: list[Content]) -> list[Content]:
+        """Leave out a table that only lies beside text files, such as their list or a word count."""
+        has_prose = self.among_prose or any(isinstance(content, str) for _, content in contents)
+        return _without_side_tables(contents) if has_prose and self.text is None else contents
+
+    def join(self, contents: list[Content]) -> tuple[Texts, list[Origin]]:
+        """Stack the texts, and say where each came from."""
+        if self.unit != "file":
+            contents = [
+                (file, cut(content, self.unit) if isinstance(content, str) else content)
+                for file, content in contents
+            ]
+        _report_notes(contents)
+        texts = [content for _, content in contents if isinstance(content, str)]
+        if len(texts) == len(contents):
+            return texts, [Origin(file.name, file.path) for file, _ in contents]
+        return _join_tables(contents, self.text, self.chosen)
+
+
+def read_documents(source: Source, **options: Any) -> Documents:
+    """Read all of `source` into memory."""
+    return Reading.checked(source, **options).documents()
 
 
 def _with_sheet(files: list[File], sheet: str) -> list[File]:
@@ -124,31 +164,20 @@ def _with_sheet(files: list[File], sheet: str) -> list[File]:
     return [file._replace(reader=readers.get(file.reader, file.reader)) for file in files]
 
 
-def _cut_up(parts: list[Part], unit: str) -> list[Part]:
-    if parts and not any(isinstance(part, str) for _, part in parts):
-        raise InputError(
-            f'unit="{unit}" cuts up text files, but here each row or message is a document. '
-            "Leave it out."
-        )
-    return [(file, cut(part, unit) if isinstance(part, str) else part) for file, part in parts]
-
-
-def _report_notes(parts: list[Part]) -> None:
+def _report_notes(parts: list[Content]) -> None:
     concerned: dict[str, list[str]] = {}
     for file, part in parts:
         for note in () if isinstance(part, str) else part.notes:
-            concerned.setdefault(note, []).append(_shown(file))
+            concerned.setdefault(note, []).append(file.shown)
     for note, paths in concerned.items():
         warn(note.replace("{}", listing(paths, 5), 1))
 
 
-def _shown(file: File) -> str:
-    return "standard input" if file.path == STANDARD_INPUT else file.path
-
-
-def _read_all(files: list[File], decoder: Decoder, text: str | None) -> Iterator[Part]:
+def _read_all(
+    files: Sequence[File], decoder: Decoder, text: str | None, is_partial: bool
+) -> Iterator[Content]:
     passed: dict[str, list[str]] = {}
-    all_need_extra = all(file.reader in EXTRA_READERS for file in files)
+    all_need_extra = not is_partial and all(file.reader in EXTRA_READERS for file in files)
     with task("Reading", len(files) if len(files) > 1 else None) as advance:
         for batch, contents in _batches(files):
             batch_decoder = decoder.for_batch(contents)
@@ -158,7 +187,8 @@ def _read_all(files: list[File], decoder: Decoder, text: str | None) -> Iterator
                 try:
                     yield file, _read_one(file, content, own, text)
                 except NoDocumentsError as error:
-                    if len(files) == 1 or (file.named and file.reader is not read_pdf):
+                    is_alone = len(files) == 1 and not is_partial
+                    if is_alone or (file.named and file.reader is not read_pdf):
                         raise
                     passed.setdefault(error.reason, []).append(file.name)
                 except MissingExtraError:
@@ -179,28 +209,25 @@ def _read_all(files: list[File], decoder: Decoder, text: str | None) -> Iterator
 def _read_one(file: File, content: bytes, decoder: Decoder, text: str | None) -> str | Table:
     if not file.named and is_word_vectors(content):
         raise NoDocumentsError(f"{file.path} holds word vectors, not a document.", "word vectors")
-    part = file.reader(content, _shown(file), decoder, text)
+    part = file.reader(content, file.shown, decoder, text)
     if not isinstance(part, str) and part.doubtful and not file.named:
         reason = "no text column. If there is one, name it with text="
         raise NoDocumentsError(f"{file.path} has {reason}.", reason)
     return part
 
 
-def _batches(files: list[File]) -> Iterator[tuple[list[File], list[bytes]]]:
+def _batches(files: Sequence[File]) -> Iterator[tuple[Sequence[File], list[bytes]]]:
     contents: list[bytes] = []
     size = 0
     for done, file in enumerate(files, 1):
-        contents.append(load(file.path) if file.content is None else file.content)
+        contents.append(file.load())
         size += len(contents[-1])
         if size >= _BATCH_BYTES or len(contents) == _BATCH_FILES or done == len(files):
             yield files[done - len(contents) : done], contents
             contents, size = [], 0
 
 
-def _without_side_tables(parts: list[Part], text: str | None) -> list[Part]:
-    """Leave out a table that only lies beside text files, such as their list or a word count."""
-    if text is not None or not any(isinstance(part, str) for _, part in parts):
-        return parts
+def _without_side_tables(parts: list[Content]) -> list[Content]:
     aside = {
         file.name: None
         for file, part in parts
@@ -215,57 +242,40 @@ def _without_side_tables(parts: list[Part], text: str | None) -> list[Part]:
     return [part for part in parts if part[0].name not in aside]
 
 
-def _mixed_names(parts: list[Part]) -> list[str]:
-    names = []
-    for file, part in parts:
-        if isinstance(part, str) or part.whole:
-            names.append(file.name)
-        else:
-            names += [f"{file.name}:{row + 1}" for row in range(len(part.columns))]
-    return names
-
-
 def _join_tables(
-    parts: list[Part], sizes: list[int], text: str | None
-) -> tuple[pa.ChunkedArray, dict[str, pa.ChunkedArray], tuple[str, int]]:
-    """Stack the texts, and the other columns by name. Also give the texts' name and place."""
-    texts, places = [], []
-    if text is not None and all(isinstance(part, str) or part.text for _, part in parts):
-        first_table = next(part for _, part in parts if isinstance(part, Table))
+    parts: list[Content], text: str | None, earlier: Sequence[str]
+) -> tuple[pa.ChunkedArray, list[Origin]]:
+    tables = [part for _, part in parts if isinstance(part, Table) and len(part.columns)]
+    if text is not None and tables and all(table.text for table in tables):
         find_column(
-            first_table.columns, text, "A message" if first_table.text == "body" else "A text file"
+            tables[0].columns, text, "A message" if tables[0].text == "body" else "A text file"
         )
+    texts, origins = [], []
     chosen: dict[str, None] = {}
-    spellings: dict[str, str] = {}
-    pieces: dict[str, dict[int, tuple[pa.ChunkedArray, Conversion | None]]] = {}
-    for place, (file, part) in enumerate(parts):
+    for file, part in parts:
         if isinstance(part, str):
             texts.append(pa.array([part], pa.large_string()))
+            origins.append(Origin(file.name, file.path))
             continue
-        table = part.columns
-        owner = _shown(file)
-        # Files of one layout must agree on the column, whatever their content suggests.
-        earlier = next((name for name in table.column_names if name in chosen), None)
-        if part.text and (text is None or column_key(text) not in table.column_names):
+        table, names = part.columns, part.columns.column_names
+        if not len(table):
+            origins.append(Origin(file.name, file.path, 0, whole=False))
+            continue
+        if part.text and (text is None or column_key(text) not in names):
             column = part.text
         elif text is None:
-            column = earlier or obvious_text_column(table, owner)
-            chosen[column] = None
+            # Files of one layout must agree on the column, whatever their content suggests.
+            agreed = next((name for name in names if name in chosen or name in earlier), None)
+            chosen[column := agreed or obvious_text_column(table, file.shown)] = None
         else:
-            column = find_column(table, text, owner)
-        texts += _as_texts(table[column], column, owner).chunks
-        places.append((column, table.column_names.index(column)))
-        own = set(table.column_names)
-        for name in table.column_names:
-            if name != column:
-                first = spellings.setdefault(column_key(name), name)
-                shared = name if first in own or place in pieces.get(first, ()) else first
-                pieces.setdefault(shared, {})[place] = table[name], part.convert
+            column = find_column(table, text, file.shown)
+        texts += _as_texts(table[column], column, file.shown).chunks
+        cells = (table.drop_columns(column), part.convert, column, names.index(column))
+        origins.append(Origin(file.name, file.path, len(table), part.whole, *cells))
     if chosen:
         quoted = listing([f'"{name}"' for name in chosen], 5)
         warn(f"Took the texts from column {quoted}. To choose another, name it with text=.")
-    columns = {name: _stack(found, sizes) for name, found in pieces.items()}
-    return pa.chunked_array(texts, pa.large_string()), columns, places[0]
+    return pa.chunked_array(texts, pa.large_string()), origins
 
 
 def _as_texts(column: pa.ChunkedArray, name: str, owner: str) -> pa.ChunkedArray:
@@ -275,33 +285,3 @@ def _as_texts(column: pa.ChunkedArray, name: str, owner: str) -> pa.ChunkedArray
         raise InputError(
             f'Column "{name}" of {owner} holds {column.type}, not text. Name another with text=.'
         ) from None
-
-
-def _stack(
-    pieces: dict[int, tuple[pa.ChunkedArray, Conversion | None]], sizes: list[int]
-) -> pa.ChunkedArray:
-    """Join one column across files. Its type is settled on the whole, so `007` keeps `7` text."""
-    conversions = {convert for _, convert in pieces.values()}
-    if len(conversions) == 1 and all(is_text(column) for column, _ in pieces.values()):
-        convert = conversions.pop()
-        whole = _concatenate({place: column for place, (column, _) in pieces.items()}, sizes)
-        return convert(whole) if convert else whole
-    columns = {
-        place: convert(column) if convert else column for place, (column, convert) in pieces.items()
-    }
-    try:
-        return _concatenate(columns, sizes)
-    except pa.ArrowException:  # The files disagree on the type.
-        as_text = {
-            place: flat(column.combine_chunks()).cast(pa.large_string())
-            for place, (column, _) in pieces.items()
-        }
-        return _concatenate(as_text, sizes)
-
-
-def _concatenate(columns: dict[int, pa.ChunkedArray], sizes: list[int]) -> pa.ChunkedArray:
-    tables = [
-        pa.table({"cells": columns[place] if place in columns else pa.nulls(size)})
-        for place, size in enumerate(sizes)
-    ]
-    return pa.concat_tables(tables, promote_options="permissive")["cells"]

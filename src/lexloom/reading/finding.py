@@ -8,6 +8,7 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from lexloom.core.errors import (
@@ -20,9 +21,10 @@ from lexloom.core.errors import (
     warn,
 )
 from lexloom.core.files import PathLike, as_path
+from lexloom.core.stores import is_url, reaching
 from lexloom.reading.archives import Archive, is_zip
 from lexloom.reading.decoding import STANDARD_INPUT, load
-from lexloom.reading.formats import READERS, read_text, read_unlabelled, reader_for
+from lexloom.reading.formats import PROSE_READERS, READERS, read_text, read_unlabelled, reader_for
 from lexloom.reading.parts import Reader
 from lexloom.reading.results import is_result
 
@@ -32,7 +34,6 @@ _ABOUT = re.compile(r"(?i:readme|licen[cs]e|source|copying)(?:\.\w+)?|(?:README|
 _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "icon\r"}
 _SYSTEM |= {"system volume information"}
 _HIDDEN_ON_WINDOWS = stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM
-_PROSE = (read_text, READERS[".html"], READERS[".pdf"], READERS[".docx"])
 _DIGITS = re.compile(r"[0-9]+")
 _FORMATS = f"lexloom reads {', '.join(READERS)} and gzip or zip of these."
 
@@ -47,6 +48,15 @@ class File(NamedTuple):
     named: bool
     content: bytes | None = None
     """The bytes of a zip's member, whose `absolute` is the zip's."""
+
+    @property
+    def shown(self) -> str:
+        """The file's name in messages."""
+        return "standard input" if self.path == STANDARD_INPUT else self.path
+
+    def load(self) -> bytes:
+        """Give all the bytes."""
+        return load(self.absolute, self.path) if self.content is None else self.content
 
 
 def find_files(source: Source) -> list[File]:
@@ -68,7 +78,7 @@ def find_files(source: Source) -> list[File]:
             raise InputError(f"Cannot read {path}. {_FORMATS} Save it as one of them.")
         if reader is None:
             unsupported.append(name)
-        elif not named and reader in _PROSE and _ABOUT.fullmatch(base):
+        elif not named and reader in PROSE_READERS and _ABOUT.fullmatch(base):
             about.append(name)
         elif not named and reader is not read_text and is_result(path, content):
             results.append(name)
@@ -147,13 +157,15 @@ def _paths(source: Source) -> list[str]:
     given = sorted(source, key=str) if isinstance(source, set | frozenset) else list(source)
     if not given or "" in given:
         raise InputError("No path was given. Name a file or a folder.")
-    return [str(as_path(path)) for path in given]
+    return [str(path if is_url(path) else as_path(path)) for path in given]
 
 
 def _expand(path: str) -> tuple[str | None, list[tuple[str, str]]]:
     """Give the folder that names are relative to, and each file as given and as absolute."""
     if path == STANDARD_INPUT:
         return None, [(path, path)]
+    if is_url(path):
+        return _expand_in_store(path.rstrip("/"))
     absolute = os.path.abspath(path)
     if os.path.isdir(path):
         return absolute, list(_walk(path, absolute, ()))
@@ -177,6 +189,28 @@ def _expand(path: str) -> tuple[str | None, list[tuple[str, str]]]:
     if not members:
         raise _missing(path)
     return os.path.abspath(root), members
+
+
+def _expand_in_store(url: str) -> tuple[str, list[tuple[str, str]]]:
+    with reaching(url) as (system, inner):
+        if system.isfile(inner):
+            return url.rpartition("/")[0], [(url, url)]
+        root, top = url, inner
+        while glob.has_magic(top):
+            root, top = root.rpartition("/")[0], top.rpartition("/")[0]
+        matches = (
+            {inner: {"type": "directory"}} if top == inner else system.glob(inner, detail=True)
+        )
+        members = {
+            member[len(top) :].lstrip("/")
+            for match, facts in matches.items()
+            for member in (system.find(match) if facts["type"] == "directory" else [match])
+        }
+    visible = [name for name in members if not (_is_system_path(name) or f"/{name}".endswith("/"))]
+    if not visible:
+        raise _missing(url)
+    visible.sort(key=lambda name: list(map(natural_key, name.split("/"))))
+    return root, [(f"{root}/{name}",) * 2 for name in visible]
 
 
 def _walk(folder: str, absolute: str, above: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -212,6 +246,9 @@ def _is_hidden_on_windows(entry: os.DirEntry[str]) -> bool:
 
 
 def _common_length(roots: list[str | None]) -> int:
+    if any(map(is_url, roots)):
+        steps = zip(*(str(root).split("/") for root in roots), strict=False)
+        return sum(len(step[0]) + 1 for step in takewhile(lambda it: len(set(it)) == 1, steps))
     try:
         return len(os.path.join(os.path.commonpath([root for root in roots if root]), ""))
     except ValueError:  # Standard input alone, or several Windows drives.

@@ -1,6 +1,8 @@
 """The formats that can be read. To add one, write a reader and list it in `READERS`."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 
 import pyarrow as pa
@@ -12,17 +14,15 @@ from lexloom.reading.columns import distinct_names
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.delimited import parse_delimited
 from lexloom.reading.formulas import is_marked
-from lexloom.reading.layout import find_layout
+from lexloom.reading.layout import Layout, find_layout
 from lexloom.reading.mailboxes import read_mailbox, read_message
 from lexloom.reading.pages import read_html, read_pdf, read_word
 from lexloom.reading.parts import Reader, Table
 from lexloom.reading.records import read_json, read_json_lines
 from lexloom.reading.spreadsheets import read_spreadsheet
-from lexloom.reading.values import typed
 
 _JSON = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+"|\[\s*+".*"\s*+\]\s*+\Z)', re.DOTALL)
 _WEB_PAGE = re.compile(r"\s*+<(?:!doctype html|html)\b", re.IGNORECASE)
-_typed_with_decimal_comma = partial(typed, decimal_comma=True)
 
 
 def read_text(content: bytes, path: str, decoder: Decoder, text: str | None) -> str:
@@ -30,27 +30,40 @@ def read_text(content: bytes, path: str, decoder: Decoder, text: str | None) -> 
     return decoder.lines(content, path)
 
 
-def read_delimited(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
+def read_delimited(
+    content: bytes, path: str, decoder: Decoder, text: str | None, layout: Layout | None = None
+) -> Table:
     """Read CSV or TSV. The content settles the delimiter, whatever the suffix says."""
     if content.startswith(ZIP_MAGIC):
         raise InputError(f"{path} is an Excel or zip file under another name. Correct its suffix.")
     utf8 = decoder.utf8(content, path)
-    columns, layout = parse_delimited(utf8, path, text, marked=is_marked(content))
+    columns, layout = parse_delimited(utf8, path, text, marked=is_marked(content), layout=layout)
     semicolons = layout is not None and layout.delimiter == ";"
-    return Table(columns, _typed_with_decimal_comma if semicolons else typed)
+    return Table(columns, "decimal comma" if semicolons else "typed")
 
 
 def read_parquet(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
     """Read Parquet, whose columns have their types already."""
     import pyarrow.parquet
 
+    with reading_parquet(path):
+        return parquet_rows(pyarrow.parquet.ParquetFile(pa.BufferReader(content)).read())
+
+
+@contextmanager
+def reading_parquet(path: str) -> Iterator[None]:
+    """Name the file if Arrow cannot read it."""
     try:
-        table = pyarrow.parquet.ParquetFile(pa.BufferReader(content)).read()
-        table.validate(full=True)
-        names = distinct_names(table.column_names)
+        yield
     except (pa.ArrowException, OSError, UnicodeError) as error:
         cause = str(error).partition("\n")[0].rstrip(".")
         raise InputError(f"{path} is damaged or not Parquet ({cause}). Get a new copy.") from None
+
+
+def parquet_rows(table: pa.Table) -> Table:
+    """Check some rows of a Parquet file, and give their columns plain types."""
+    table.validate(full=True)
+    names = distinct_names(table.column_names)
     columns = {}
     for name, column in zip(names, table.columns, strict=True):
         if pa.types.is_dictionary(column.type):
@@ -64,27 +77,37 @@ def read_unlabelled(
     content: bytes, path: str, decoder: Decoder, text: str | None, sheet: str | None = None
 ) -> str | Table:
     """Read a stream with no suffix to go by: a table if it names a text column, else a document."""
-    if content.startswith(b"PAR1") and content.endswith(b"PAR1"):
-        return read_parquet(content, path, decoder, text)
+    return reader_by_content(content, path, decoder, text, sheet)(content, path, decoder, text)
+
+
+def reader_by_content(
+    content: bytes, path: str, decoder: Decoder, text: str | None, sheet: str | None = None
+) -> Reader:
+    """Tell a format by a file's bytes. Its start will do for Parquet and the kinds of plain text."""
+    if re.match(rb"PAR1(?:\x15|.*PAR1\Z)", content, re.DOTALL):
+        return read_parquet
     if content.startswith(b"%PDF-"):
-        return read_pdf(content, path, decoder, text)
+        return read_pdf
     if content.startswith(ZIP_MAGIC):
         if b"word/document.xml" in content:
-            return read_word(content, path, decoder, text)
+            return read_word
         if b"xl/workbook.xml" in content:
-            return read_spreadsheet(content, path, decoder, text, sheet)
+            return partial(read_spreadsheet, sheet=sheet)
         raise InputError(f"{path} is a zip file. Save it with the suffix .zip, and give its path.")
     document = read_text(content, path, Decoder(decoder.encoding), text)
     if _JSON.match(document):
-        return read_json(content, path, decoder, text)
+        return read_json
     if _WEB_PAGE.match(document):
-        return read_html(content, path, decoder, text)
+        return read_html
     layout = find_layout(document[:100_000].encode(), text)
     is_table = layout and layout.names_text and layout.delimiter and layout.regular
     if text is not None or (is_table and layout and not layout.first.spaced):
-        return read_delimited(content, path, decoder, text)
-    return read_text(content, path, decoder, text)
+        return read_delimited
+    return read_text
 
+
+PROSE_READERS: tuple[Reader, ...] = (read_text, read_html, read_pdf, read_word)
+"""Those that give one document and no table."""
 
 READERS: dict[str, Reader] = {
     ".txt": read_text,

@@ -54,6 +54,18 @@ class Layout:
     has_header: bool
     names_text: bool
     regular: bool = True
+    is_quoted: bool = True
+    """False if the quotes elsewhere in the file are known to be plain text."""
+
+    @property
+    def needs_quotes(self) -> bool:
+        """Whether a stray quote is a fault. The other kinds of file often have no quoting at all."""
+        return self.delimiter in (",", ";")
+
+    @property
+    def is_padded(self) -> bool:
+        """Whether spaces were typed after each delimiter, as in `1, "Yes, please"`."""
+        return self.first.spaced and self.needs_quotes
 
 
 def rows(

@@ -9,15 +9,13 @@ import pyarrow as pa
 from lexloom.core.errors import InputError, LexloomError
 from lexloom.reading.decoding import Decoder
 
-Conversion = Callable[[pa.ChunkedArray], pa.ChunkedArray]
-
 
 @dataclass(frozen=True)
 class Table:
-    """A file's rows. `convert` gives a metadata column its type, once all files are joined."""
+    """A file's rows. `convert` names what gives metadata its types, once all files are joined."""
 
     columns: pa.Table
-    convert: Conversion | None = None
+    convert: str | None = None
     text: str | None = None
     """The column of texts, where the format fixes it."""
     whole: bool = False

@@ -7,19 +7,19 @@ from typing import Any
 
 import pyarrow as pa
 
-from lexloom.core.errors import InputError, TooLargeError, listing
+from lexloom.core.errors import InputError, LineError, TooLargeError, listing
 from lexloom.core.strings import well_formed
 from lexloom.reading.cells import spelled
 from lexloom.reading.columns import column_key, distinct_names, is_text_name, names_text
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.parts import NoDocumentsError, Table
-from lexloom.reading.values import with_dates
 
 Record = dict[str, Any]
 
 # Records that share no keys make a table that grows with the square of the file.
 MOST_CELLS_PER_BYTE = 20
 _ALWAYS_ALLOWED_CELLS = 10_000_000
+_parse = json.JSONDecoder(strict=False).decode
 _TOO_DEEP = "it is nested too deeply or has too long a number"
 
 
@@ -32,13 +32,12 @@ def read_json(content: bytes, path: str, decoder: Decoder, text: str | None) -> 
     """Read records, columns or strings. Many a .json file is JSON Lines."""
     source = decoder.lines(content, path)
     try:
-        value = json.loads(source, strict=False) if source.strip() else []
+        value = _parse(source) if source.strip() else []
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and "\n" not in source[: error.pos].strip():
             return _from_lines(source, path)
-        raise InputError(
-            f"{path}: line {error.lineno:,} is not valid JSON ({error.msg}). Correct it there."
-        ) from None
+        fault = f" is not valid JSON ({error.msg}). Correct it there."
+        raise LineError(f"{path}:", error.lineno, fault) from None
     except (ValueError, RecursionError):
         raise InputError(f"{path} is not valid JSON ({_TOO_DEEP}). Get a new copy.") from None
     if isinstance(value, dict):
@@ -115,16 +114,16 @@ def _from_lines(source: str, path: str) -> Table:
 
 def _record(line: str, number: int, path: str) -> Record:
     try:
-        record = json.loads(line, strict=False)
+        record = _parse(line)
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"{path}: line {number:,} is not valid JSON ({getattr(error, 'msg', _TOO_DEEP)}). "
-            "Each line must be one whole object."
+        fault = f" is not valid JSON ({getattr(error, 'msg', _TOO_DEEP)})."
+        raise LineError(
+            f"{path}:", number, f"{fault} Each line must be one whole object."
         ) from None
     if isinstance(record, str):
         return {"text": record}
     if not isinstance(record, dict):
-        raise InputError(f'{path}: line {number:,} must be an object, such as {{"text": "..."}}.')
+        raise LineError(f"{path}:", number, ' must be an object, such as {"text": "..."}.')
     return record
 
 
@@ -139,7 +138,7 @@ def _table(records: list[Record], path: str, size: int) -> Table:
         columns = [_column([record.get(key) for record in records]) for key in keys]
     except RecursionError:
         raise InputError(f"{path} is nested too deeply. Flatten its records.") from None
-    return Table(pa.table(columns, names=distinct_names(map(well_formed, keys))), with_dates)
+    return Table(pa.table(columns, names=distinct_names(map(well_formed, keys))), "dates")
 
 
 def _column(values: list[object]) -> pa.Array:

@@ -6,9 +6,9 @@ import re
 import zipfile
 from codecs import BOM_UTF8
 from contextlib import suppress
-from pathlib import Path
 from typing import BinaryIO
 
+from lexloom.core.stores import opened
 from lexloom.reading.archives import ZIP_MAGIC
 
 REPORT_SIGNATURE = b'<meta name="generator" content="lexloom'
@@ -36,7 +36,7 @@ def is_result(path: str, content: bytes | None = None) -> bool:
     # Reading the file will say what is wrong with it, and damage can surface as any error.
     with (
         suppress(Exception),
-        Path(path).open("rb") if content is None else io.BytesIO(content) as file,
+        opened(path) if content is None else io.BytesIO(content) as file,
     ):
         if REPORT_SIGNATURE in file.read(500):
             return True

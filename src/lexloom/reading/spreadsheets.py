@@ -14,7 +14,6 @@ from lexloom.reading.decoding import Decoder, most_unpacked, past_expansion
 from lexloom.reading.delimited import parse_delimited
 from lexloom.reading.layout import MOST_TITLE_LINES
 from lexloom.reading.parts import Table, parsing
-from lexloom.reading.values import typed
 
 ALWAYS_ALLOWED_CELLS = 20_000_000
 _KIND = "an Excel workbook"
@@ -58,7 +57,7 @@ def read_spreadsheet(
         lines = ["\t".join(map(_typed, row)) for row in chosen.to_python(preserve_errors=True)]
     columns, _ = parse_delimited("\n".join([*lines, ""]).encode(), path, text, delimiters="\t")
     note = f'Read only sheet "{chosen.name}" of {{}}, not {listing(others, 5)}.'
-    return Table(columns, typed, notes=(f"{note} Choose one with sheet=.",) if others else ())
+    return Table(columns, "typed", notes=(f"{note} Choose one with sheet=.",) if others else ())
 
 
 def _names_text(rows: list[list[Any]], text: str | None) -> bool:

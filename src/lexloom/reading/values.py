@@ -1,6 +1,8 @@
 """Turning metadata that was read as text into numbers and dates, where nothing is lost."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 import pandas as pd
 import pyarrow as pa
@@ -14,6 +16,8 @@ _THOUSANDS = r"-?[1-9]\d{0,2}[.,]\d{3}|-?\d{1,3}"
 _DATE = r"\d{4}-\d\d-\d\d"
 _TIME = r"[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?"
 _EXACT_DIGITS = 15
+_MAY_CONVERT = r".{0,12}\d.{0,40}|\s*(?i:true|false)?\s*"
+_TELLING_CELLS = 1000
 _LOCAL_DATES = {
     r"\d{4}/\d\d?/\d\d?": ["%Y/%m/%d"],
     r"\d\d?\.\d\d?\.\d{4}": ["%d.%m.%Y"],
@@ -40,7 +44,7 @@ def typed(cells: pa.ChunkedArray, *, decimal_comma: bool = False) -> pa.ChunkedA
     >>> typed(pa.chunked_array([["7", "007"]])).to_pylist()
     ['7', '007']
     """
-    if not _all_match(cells[:50], r".{0,12}\d.{0,40}|\s*(?i:true|false)?\s*", empty=True):
+    if not _all_match(cells[:50], _MAY_CONVERT, empty=True):
         return cells
     trimmed = pc.utf8_trim_whitespace(cells)
     trimmed = pc.if_else(pc.equal(trimmed, ""), None, trimmed)
@@ -68,6 +72,44 @@ def with_dates(cells: pa.ChunkedArray) -> pa.ChunkedArray:
         if is_text(cells) and (times := _times(cells)) is not None:
             return times
     return cells
+
+
+CONVERSIONS: dict[str | None, Callable[[pa.ChunkedArray], pa.ChunkedArray]] = {
+    None: lambda cells: cells,
+    "typed": typed,
+    "decimal comma": partial(typed, decimal_comma=True),
+    "dates": with_dates,
+}
+
+
+def telling_cells(cells: pa.ChunkedArray, conversion: str | None) -> pa.ChunkedArray:
+    """Give a few cells that convert to the same type as all do, with a gap if there is one.
+
+    >>> many = pa.chunked_array([[*map(str, range(5000)), "007"]])
+    >>> few = telling_cells(many, "typed")
+    >>> len(few), few[-1].as_py()
+    (1001, '007')
+    """
+    few, convert = cells.drop_null()[:1], CONVERSIONS[conversion]
+    if is_text(cells) and len(few):
+        few = pa.chunked_array([["text"]], cells.type)
+        if conversion and _all_match(cells, _MAY_CONVERT):
+            distinct = pa.chunked_array([pc.unique(cells).drop_null()])
+            few, rest = distinct[:_TELLING_CELLS], distinct[_TELLING_CELLS:]
+            kind = convert(distinct).type
+
+            def tells(more: pa.ChunkedArray) -> bool:
+                return bool(convert(pa.chunked_array(few.chunks + more.chunks)).type == kind)
+
+            rest = rest[:0] if tells(rest[:0]) else rest
+            while len(rest) > 1:
+                half = next(filter(tells, (rest[: len(rest) // 2], rest[len(rest) // 2 :])), None)
+                if half is None:
+                    break
+                rest = half
+            few = pa.chunked_array(few.chunks + rest.chunks)
+    gap = pa.nulls(min(cells.null_count, 1), cells.type)
+    return pa.chunked_array([*few.chunks, gap], cells.type)
 
 
 def to_series(column: pa.ChunkedArray) -> pd.Series:

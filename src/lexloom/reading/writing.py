@@ -1,10 +1,12 @@
 """Writing a DataFrame to a file or a pipe."""
 
 import json
+import operator
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import BinaryIO, Literal
 
 import numpy as np
@@ -13,33 +15,45 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexloom.core.errors import InputError, listing
-from lexloom.core.files import PathLike, as_path, atomic_write
+from lexloom.core.files import PathLike, atomic_write, suffix_of
 from lexloom.core.options import one_of
 from lexloom.core.progress import task
 from lexloom.core.strings import well_formed
 from lexloom.reading.cells import flat, from_series, is_text, spelled
 from lexloom.reading.formulas import MARKED_HEADER_END, guard
-from lexloom.reading.workbook import write_workbook
+from lexloom.reading.workbook import MOST_ROWS, write_workbook
 
-Writer = Callable[[pd.DataFrame, BinaryIO], None]
+Frames = pd.DataFrame | Iterable[pd.DataFrame]
+"""A table, or its rows in pieces that can be gone through more than once."""
+Writer = Callable[[Iterable[pd.DataFrame], BinaryIO], None]
 
 _BATCH_CELLS = 1 << 19
 _WIDE = 64
 
 
-def write_table(frame: pd.DataFrame, path: PathLike, *, inputs: Iterable[PathLike] = ()) -> None:
+def write_table(frame: Frames, path: PathLike, *, inputs: Iterable[PathLike] = ()) -> int:
     """Write `frame`, without its index, in the format that the path's suffix names.
 
     The file appears whole or not at all, and never takes the place of one of `inputs`.
+    Give the number of rows.
     """
-    write = writer_for(path)
+    write, pieces = writer_for(path), _Counted(pieces_of(frame))
     with atomic_write(path, inputs) as file:
-        write(frame, file)
+        write(pieces, file)
+    return sum(pieces.sizes.values())
 
 
-def write_stream(
-    frame: pd.DataFrame, stream: BinaryIO, format: Literal["csv", "json", "jsonl"]
-) -> None:
+class _Counted:
+    def __init__(self, pieces: Iterable[pd.DataFrame]) -> None:
+        self._pieces, self.sizes = pieces, dict[int, int]()
+
+    def __iter__(self) -> Iterator[pd.DataFrame]:
+        for number, piece in enumerate(self._pieces):
+            self.sizes[number] = len(piece)
+            yield piece
+
+
+def write_stream(frame: Frames, stream: BinaryIO, format: Literal["csv", "json", "jsonl"]) -> None:
     """Write `frame`, without its index, as UTF-8 with no BOM.
 
     >>> import io
@@ -48,18 +62,22 @@ def write_stream(
     >>> pipe.getvalue()
     b'{"term":"fox","count":2}\\n'
     """
-    _STREAM_WRITERS[one_of("format", format, _STREAM_WRITERS)](frame, stream)
+    _STREAM_WRITERS[one_of("format", format, _STREAM_WRITERS)](pieces_of(frame), stream)
 
 
 def writer_for(path: PathLike) -> Writer:
     """Find the writer for a path's suffix. Call it early to refuse a bad name before long work."""
-    target = as_path(path)
-    if target.suffix.lower() not in _FILE_WRITERS:
+    if suffix_of(path) not in _FILE_WRITERS:
         raise InputError(
-            f"Cannot tell how to write a table to {target}. "
+            f"Cannot tell how to write a table to {path}. "
             f"End its name with one of {listing(_FILE_WRITERS)}."
         )
-    return _FILE_WRITERS[target.suffix.lower()]
+    return _FILE_WRITERS[suffix_of(path)]
+
+
+def pieces_of(frame: Frames) -> Iterable[pd.DataFrame]:
+    """Give a table as pieces."""
+    return [frame] if isinstance(frame, pd.DataFrame) else frame
 
 
 def _to_arrow(frame: pd.DataFrame) -> pa.Table:
@@ -74,22 +92,38 @@ def _batches(table: pa.Table, width: int) -> Iterator[pa.RecordBatch]:
             advance(len(batch))
 
 
-def _write_delimited(frame: pd.DataFrame, stream: BinaryIO, *, delimiter: str, bom: bool) -> None:
+def _write_delimited(
+    frames: Iterable[pd.DataFrame], stream: BinaryIO, *, delimiter: str, bom: bool
+) -> None:
+    for number, frame in enumerate(frames):
+        names, columns, is_guarded = _guarded(frame)
+        if not number:
+            marked = bom and (is_guarded or any(_guarded(it)[2] for it in islice(frames, 1, None)))
+            header = delimiter.join('"' + name.replace('"', '""') + '"' for name in names)
+            stream.write(
+                BOM_UTF8 * bom + header.encode() + (MARKED_HEADER_END if marked else b"\n")
+            )
+        if len(names) == 1 and is_text(columns[0]):
+            columns = [columns[0].fill_null("")]  # A blank line would not count as a row.
+        if width := len(names) - len(columns):
+            values = pa.array(frame.iloc[:, -width:].to_numpy().ravel(), from_pandas=True)
+            columns.append(pa.FixedSizeListArray.from_arrays(values, width))
+        _write_rows(columns, names, delimiter, stream)
+
+
+def _guarded(frame: pd.DataFrame) -> tuple[list[str], list[pa.Array], bool]:
+    """Give the names and cells that no spreadsheet would run, and whether any had to change."""
     plain = [pa.array([well_formed(str(name)) for name in frame.columns], pa.string())]
     plain += [
         flat(column.combine_chunks()) for column in _to_arrow(_without_last_numbers(frame)).columns
     ]
     safe = [guard(cells) if is_text(cells) else cells for cells in plain]
-    marked = bom and any(after is not before for after, before in zip(safe, plain, strict=True))
-    names, columns = safe[0].to_pylist(), safe[1:]
-    if len(names) == 1 and is_text(columns[0]):
-        columns = [columns[0].fill_null("")]  # A blank line would not count as a row.
-    if width := len(names) - len(columns):
-        values = pa.array(frame.iloc[:, -width:].to_numpy().ravel(), from_pandas=True)
-        columns.append(pa.FixedSizeListArray.from_arrays(values, width))
+    return safe[0].to_pylist(), safe[1:], any(map(operator.is_not, safe, plain))
 
-    header = delimiter.join('"' + name.replace('"', '""') + '"' for name in names)
-    stream.write(BOM_UTF8 * bom + header.encode() + (MARKED_HEADER_END if marked else b"\n"))
+
+def _write_rows(
+    columns: list[pa.Array], names: list[str], delimiter: str, stream: BinaryIO
+) -> None:
     for batch in _batches(pa.table(columns, names=names[: len(columns)]), len(names)):
         cells = [_delimited_cells(column, delimiter) for column in batch.columns]
         _write_joined(pc.binary_join_element_wise(*cells, _text(delimiter)), "\n", stream)
@@ -128,23 +162,21 @@ def _write_joined(records: pa.Array, between: str, stream: BinaryIO) -> None:
     stream.write(pc.binary_join(as_one_list, _text(between))[0].as_buffer())
 
 
-def _write_json(frame: pd.DataFrame, stream: BinaryIO, *, lines: bool) -> None:
+def _write_json(frames: Iterable[pd.DataFrame], stream: BinaryIO, *, lines: bool) -> None:
     """Join the records in Arrow: pandas would round every float, and `json` is far slower."""
-    table = _to_arrow(frame)
-    _require_distinct_names(table, "JSON")
-    keys = [json.dumps(name, ensure_ascii=False) + ":" for name in table.column_names]
     lead, between, end = ("", "\n", "\n") if lines else ("[", ",\n", "]\n")
-    if not len(table):
-        stream.write(b"" if lines else b"[]\n")
-        return
-    for batch in _batches(table, len(keys)):
-        parts: list[pa.Array | pa.Scalar] = []
-        for key, column in zip(keys, batch.columns, strict=True):
-            parts += [_text(("," if parts else "{") + key), _json_values(column)]
-        stream.write(lead.encode())
-        _write_joined(pc.binary_join_element_wise(*parts, _text("}"), _text("")), between, stream)
-        lead = between
-    stream.write(end.encode())
+    for table in map(_to_arrow, frames):
+        _require_distinct_names(table, "JSON")
+        keys = [json.dumps(name, ensure_ascii=False) + ":" for name in table.column_names]
+        for batch in filter(len, _batches(table, len(keys))):
+            parts: list[pa.Array | pa.Scalar] = []
+            for key, column in zip(keys, batch.columns, strict=True):
+                parts += [_text(("," if parts else "{") + key), _json_values(column)]
+            stream.write(lead.encode())
+            records = pc.binary_join_element_wise(*parts, _text("}"), _text(""))
+            _write_joined(records, between, stream)
+            lead = between
+    stream.write(end.encode() if lead == between else b"" if lines else b"[]\n")
 
 
 def _json_values(column: pa.Array) -> pa.Array:
@@ -164,12 +196,27 @@ def _json_values(column: pa.Array) -> pa.Array:
     return cells.fill_null("null")
 
 
-def _write_parquet(frame: pd.DataFrame, stream: BinaryIO) -> None:
+def _write_parquet(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
     import pyarrow.parquet
 
-    table = _to_arrow(frame)
-    _require_distinct_names(table, "Parquet")
-    pyarrow.parquet.write_table(table, stream, compression="zstd")
+    schemas = []
+    for table in map(_to_arrow, frames):  # A piece in which a column is empty has no type for it.
+        _require_distinct_names(table, "Parquet")
+        schemas.append(table.schema)
+    schema = pa.unify_schemas(schemas, promote_options="permissive")
+    with pyarrow.parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
+        for piece in [table] if len(schemas) == 1 else map(_to_arrow, frames):
+            writer.write_table(piece.cast(schema))
+
+
+def _write_excel(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
+    tables: list[pa.Table] = []
+    for table in map(_to_arrow, frames):
+        tables.append(table)
+        if sum(map(len, tables)) > MOST_ROWS:  # Enough to refuse it.
+            break
+    whole = pa.concat_tables(tables, promote_options="permissive") if tables[1:] else tables[0]
+    write_workbook(whole, stream)
 
 
 def _require_distinct_names(table: pa.Table, format: str) -> None:
@@ -189,7 +236,7 @@ _STREAM_WRITERS: dict[str, Writer] = {
 _FILE_WRITERS: dict[str, Writer] = {
     ".csv": partial(_write_delimited, delimiter=",", bom=True),
     ".tsv": partial(_write_delimited, delimiter="\t", bom=True),
-    ".xlsx": lambda frame, stream: write_workbook(_to_arrow(frame), stream),
+    ".xlsx": _write_excel,
     ".parquet": _write_parquet,
     ".jsonl": _STREAM_WRITERS["jsonl"],
     ".json": _STREAM_WRITERS["json"],

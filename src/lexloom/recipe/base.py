@@ -95,6 +95,12 @@ class Recipe(Stored):
         """The steps that new text goes through."""
         return [step for step in self.steps if not isinstance(step, Regroup)]
 
+    @property
+    def picks(self) -> bool:
+        """Whether the last step that changed the documents picked some, which keep their names."""
+        last = self.find(Regroup)
+        return last is not None and not last.call.startswith(("sentences", "chunks"))
+
     def then(self, *steps: Step) -> "Recipe":
         """Give the recipe with more steps."""
         return Recipe(self.steps + steps)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -124,10 +124,7 @@ class Block(Stored):
         assert self.count
         lengths = np.delete(counts.lengths, held)
         frequency = counts.frequency - counts.take(held).frequency
-        # Weightings learn from these statistics alone, so the rows need not be copied.
-        rest = Counts(replace(counts.rows, offsets=np.zeros(len(lengths) + 1, np.int64)), lengths)
-        rest.__dict__["frequency"] = frequency
-        step = self.weighting.learn(rest)
+        step = self.weighting.learn_from(len(lengths), frequency, int(lengths.sum()))
         step.idf_values[frequency < (self.count.min_docs or 1)] = 0
         return step
 

@@ -1,6 +1,6 @@
 """The steps that count and weigh."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -75,11 +75,15 @@ class Count(Step):
     def apply(self, data: Stream) -> Counts:
         found, places = distinct(data.forms, data.hidden == 0)
         tally = Tally(data.ids, data.offsets, places, len(found))
-        return tally.arrange(self._table.find(spelled(found)), len(self.terms), self.binary)
+        return tally.arrange(self.columns_of_terms(found), len(self.terms), self.binary)
+
+    def columns_of_terms(self, terms: Terms) -> Array:
+        """Give each term's column, or -1."""
+        return self._table.find(spelled(terms))
 
     def columns_of(self, stream: Stream) -> Array:
         """Give each entry's column, or -1."""
-        return np.where(stream.hidden == 0, self._table.find(spelled(stream.forms)), -1)
+        return np.where(stream.hidden == 0, self.columns_of_terms(stream.forms), -1)
 
     @lazy
     def remembered(self) -> dict[bytes, int]:
@@ -95,44 +99,62 @@ class Count(Step):
 
     def fit_and_prune(self, stream: Stream) -> tuple[Self, Counts, Terms]:
         """Do as `fit`, and also give the terms that the limits left out."""
-        if self.vocabulary is not None:
-            return *self._fit_vocabulary(stream, self.vocabulary), Strings.from_list([])
         found, places = distinct(stream.forms, stream.hidden == 0)
         tally = Tally(stream.ids, stream.offsets, places, len(found))
-        frequency = tally.frequency()
+        step, columns, dropped = self.choose(found, tally.frequency(), tally.totals, len(stream))
+        counts = tally.arrange(columns, len(step.terms), self.binary)
+        counts.__dict__["frequency"] = step.frequency
+        return step, counts, dropped
+
+    def choose(
+        self, found: Terms, frequency: Array, totals: Callable[[], Array], documents: int
+    ) -> tuple[Self, Array, Terms]:
+        """Learn from distinct terms, given the documents and the tokens that each has.
+
+        Also give each one's column or -1, and those that the limits left out.
+        """
+        if self.vocabulary is not None:
+            return *self._choose_listed(found, frequency, documents), Strings.from_list([])
         if not frequency.any():
             raise NoTermsError("No terms are left to count.")
-        wanted = self._within_limits(frequency, len(stream))
+        wanted = self._within_limits(frequency, documents)
         terms, chosen = subset(found, wanted)
         chosen = chosen[term_order(terms)]
         if self.max_terms is not None and len(chosen) > self.max_terms:
-            popularity = (frequency if self.binary else tally.totals())[chosen]
+            popularity = (frequency if self.binary else totals())[chosen]
             wanted[chosen[np.argsort(-popularity, kind="stable")[self.max_terms :]]] = False
             chosen = chosen[wanted[chosen]]
         dropped = found.take(np.flatnonzero(~wanted & (frequency > 0)))
-        terms, frequency = found.take(chosen), frequency[chosen]
-        counts = tally.arrange(places_of(chosen, len(found)), len(terms), self.binary)
-        counts.__dict__["frequency"] = frequency
-        return (
-            replace(self, terms=terms, frequency=frequency, documents=len(stream)),
-            counts,
-            dropped,
+        step = replace(
+            self, terms=found.take(chosen), frequency=frequency[chosen], documents=documents
         )
+        return step, places_of(chosen, len(found)), dropped
 
-    def _fit_vocabulary(self, stream: Stream, vocabulary: tuple[str, ...]) -> tuple[Self, Counts]:
-        terms = Strings.from_list(vocabulary).map_non_ascii(nfc)
+    def with_listed_terms(self) -> Self:
+        """Give the step whose terms are those of `vocabulary`."""
+        terms = Strings.from_list(self.vocabulary or ()).map_non_ascii(nfc)
         step = replace(self, terms=terms)
         if len(step._table) < len(terms):
             first = np.flatnonzero(step._table.find(terms) != np.arange(len(terms)))[0]
             raise InputError(f'vocabulary has "{terms[first]}" twice. List each term once.')
-        counts = step.apply(stream)
-        unseen = terms.take(np.flatnonzero(counts.frequency == 0)).to_list()
-        if unseen:
+        return step
+
+    def _choose_listed(self, found: Terms, frequency: Array, documents: int) -> tuple[Self, Array]:
+        step = self.with_listed_terms()
+        columns = step.columns_of_terms(found)
+        listed = step.by_column(columns, frequency)
+        if unseen := spelled(step.terms).take(np.flatnonzero(listed == 0)).to_list():
             warn(
                 f"These terms of vocabulary never occur, so their columns are empty: {listing(unseen)}. "
                 "Terms are matched as the earlier steps spell them, such as in lower case."
             )
-        return replace(step, frequency=counts.frequency, documents=len(stream)), counts
+        return replace(step, frequency=listed, documents=documents), columns
+
+    def by_column(self, columns: Array, values: Array) -> Array:
+        """Put each value in its column, unless that is -1. The other columns get 0."""
+        arranged = np.zeros(len(self.terms) + 1, np.int64)
+        arranged[columns] = values
+        return arranged[:-1]
 
     def _within_limits(self, frequency: Array, documents: int) -> Array:
         wanted = frequency >= max(self.min_docs or 1, 1)
@@ -161,11 +183,23 @@ class Weighting(Step):
 
     def learn(self, counts: Counts) -> Self:
         """Give the step with the statistics of `counts`."""
+        return self.learn_from(len(counts.rows), counts.frequency, int(counts.lengths.sum()))
+
+    def learn_from(self, documents: int, frequency: Array, tokens: int) -> Self:
+        """Do as `learn`, given the numbers of all documents and tokens, and of each term's documents."""
         raise NotImplementedError
 
     def fit(self, data: Counts) -> tuple[Self, Rows]:
         step = self.learn(data)
         return step, step.apply(data)
+
+    def check_follows(self, earlier: "Weighting | None") -> None:
+        """Refuse a user's bad settings, and a second weighting."""
+        self._validate()
+        if earlier:
+            raise InputError(
+                f"This matrix is already weighted by {earlier!r}. Call {self.verb}() on the counts."
+            )
 
     def check_width(self, width: int) -> None:
         """Refuse weights from a file that were learned on other columns."""
@@ -184,10 +218,8 @@ class Tfidf(Weighting):
 
     verb = "tfidf"
 
-    def learn(self, counts: Counts) -> Self:
-        return replace(
-            self, idf_values=inverse_frequency(self.idf, len(counts.rows), counts.frequency)
-        )
+    def learn_from(self, documents: int, frequency: Array, tokens: int) -> Self:
+        return replace(self, idf_values=inverse_frequency(self.idf, documents, frequency))
 
     def apply(self, data: Counts) -> Rows:
         return data.rows.with_values(weigh(data, TF[self.tf], self.idf_values, self.norm))
@@ -214,12 +246,9 @@ class Bm25(Weighting):
         """Check a user's settings."""
         return cls(number("k1", k1), number("b", b, 0, 1))
 
-    def learn(self, counts: Counts) -> Self:
-        documents, frequency = len(counts.rows), counts.frequency
+    def learn_from(self, documents: int, frequency: Array, tokens: int) -> Self:
         idf = np.log1p((documents - frequency + 0.5) / (frequency + 0.5))
-        return replace(
-            self, idf_values=idf, mean_length=float(counts.lengths.sum() / max(documents, 1))
-        )
+        return replace(self, idf_values=idf, mean_length=tokens / max(documents, 1))
 
     def apply(self, data: Counts) -> Rows:
         def saturated(rows: Rows, lengths: Array) -> Array:

@@ -4,15 +4,15 @@ docs/saving.md describes it. Nothing in a file is ever run: the manifest can nam
 classes that derive from `Stored`, and every value is checked against its annotation.
 """
 
+import hashlib
+import io
 import json
-import os
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
-from pathlib import Path
 from types import UnionType
-from typing import Any, ClassVar, Union, cast, get_args, get_origin, get_type_hints
+from typing import Any, BinaryIO, ClassVar, Union, cast, get_args, get_origin, get_type_hints
 
 import numpy as np
 import pandas as pd
@@ -24,13 +24,14 @@ from lexloom.core.errors import FileError, InputError, MissingFileError
 from lexloom.core.files import PathLike, as_path, atomic_write
 from lexloom.core.phrases import Phrases
 from lexloom.core.stored import STORED_TYPES, Stored, require
+from lexloom.core.stores import is_url, reaching
 from lexloom.core.strings import Strings
 
 FORMAT_VERSION = 1
 
 _MANIFEST = "manifest.json"
 _LARGEST_MANIFEST = 1 << 28
-_DTYPES = ("|b1", "|u1", "<i4", "<i8", "<f4", "<f8")
+_DTYPES = ("|b1", "|u1", "<u2", "<i4", "<i8", "<f4", "<f8")
 _PIECE = 1 << 20
 
 
@@ -40,28 +41,39 @@ class _NewerFileError(InputError):
 
 def write(value: Stored, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
     """Save an object, atomically."""
-    writer = _Writer()
-    manifest = {"format": "lexloom", "version": FORMAT_VERSION, "object": writer.encode(value)}
-    members = {_MANIFEST: memoryview(json.dumps(manifest).encode()), **writer.members}
-    with atomic_write(path, inputs) as file, zipfile.ZipFile(file, "w") as archive:
-        for name, content in members.items():
+    with atomic_write(path, inputs) as file:
+        dump(value, file)
+
+
+def dump(value: Stored, file: BinaryIO) -> None:
+    """Write an object to an open file."""
+    with zipfile.ZipFile(file, "w") as archive:
+        for name, content in _members(value).items():
             # ZipInfo's fixed date makes equal objects give equal files.
             with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
                 member.write(content)
 
 
-def read(source: PathLike) -> Stored:
+def digest(*values: Any) -> str:
+    """Give a short text that changes with any of these objects or plain values."""
+    hasher = hashlib.sha256()
+    for content in _members(values).values():
+        hasher.update(content)
+    return hasher.hexdigest()[:16]
+
+
+def _members(value: Any) -> dict[str, memoryview]:
+    writer = _Writer()
+    manifest = {"format": "lexloom", "version": FORMAT_VERSION, "object": writer.encode(value)}
+    return {_MANIFEST: memoryview(json.dumps(manifest).encode()), **writer.members}
+
+
+def read(path: PathLike) -> Stored:
     """Open what `write` saved."""
-    path = as_path(source)
-    try:
-        file = path.open("rb")
-    except FileNotFoundError:
-        raise MissingFileError(f"There is no file {path}. Check the name and the folder.") from None
-    except OSError as error:
-        raise FileError(f"Cannot open {path}: {error.strerror}.") from error
+    file = _open(path)
     try:
         with file, zipfile.ZipFile(file) as archive:
-            return _Reader(archive, os.fstat(file.fileno()).st_size).read(path)
+            return _Reader(archive, file.seek(0, io.SEEK_END)).read(path)
     except (_NewerFileError, MemoryError, Warning):
         raise
     except Exception as error:  # Damage can surface as nearly any error of zipfile or Arrow.
@@ -72,14 +84,26 @@ def read(source: PathLike) -> Stored:
         ) from error
 
 
-def holds(path: PathLike, kind: type[Stored]) -> bool:
-    """Tell whether a file is a saved object of this class."""
-    opening = f'"object": {{"type": "{kind.__name__}"'.encode()
+def _open(path: PathLike) -> BinaryIO:
+    if is_url(path):
+        with reaching(str(path)) as (system, inner):
+            return io.BytesIO(system.cat_file(inner))
+    try:
+        return as_path(path).open("rb")
+    except FileNotFoundError:
+        raise MissingFileError(f"There is no file {path}. Check the name and the folder.") from None
+    except OSError as error:
+        raise FileError(f"Cannot open {path}: {error.strerror}.") from error
+
+
+def holds(path: PathLike, kind: type[Stored] | None = None) -> bool:
+    """Tell whether a file on disk is a saved object, and of this class if one is given."""
+    name = f'{kind.__name__}"' if kind else ""
     with suppress(OSError):
-        if as_path(path).is_file():
+        if not is_url(path) and as_path(path).is_file():
             with as_path(path).open("rb") as file:
                 head = file.read(300)
-            return head.startswith(b"PK") and opening in head
+            return head.startswith(b"PK") and f'"object": {{"type": "{name}'.encode() in head
     return False
 
 
@@ -127,6 +151,8 @@ class _Writer:
                 return {**self.encode(value.to_frame(index=False, name="name")), "type": "index"}
             case pd.DataFrame():
                 return {"type": "table", "member": self._add(value, _table_bytes(value), "arrow")}
+            case pa.Table():
+                return {"type": "cells", "member": self._add(value, _arrow_bytes(value), "arrow")}
             case tuple():
                 return [self.encode(item) for item in value]
         return value
@@ -148,6 +174,10 @@ def _table_bytes(frame: pd.DataFrame) -> Any:
             f"The metadata cannot be saved: {error.args[-1]}. "
             "Give that column one plain type, as in with_meta(column=values.astype(str))."
         ) from error
+    return _arrow_bytes(table)
+
+
+def _arrow_bytes(table: pa.Table) -> Any:
     sink = pa.BufferOutputStream()
     with pa.ipc.new_file(sink, table.schema) as file:
         file.write_table(table)
@@ -168,7 +198,7 @@ class _Reader:
         self.archive = archive
         self._contents: dict[str, Array] = {}
 
-    def read(self, path: Path) -> Stored:
+    def read(self, path: PathLike) -> Stored:
         require(
             self.archive.getinfo(_MANIFEST).file_size <= _LARGEST_MANIFEST,
             "its manifest is too large",
@@ -199,9 +229,11 @@ class _Reader:
                 strings = Strings(self.decode(value["data"]), self.decode(value["offsets"]))
                 strings.validate()
                 return strings
-            case "table" | "index":
+            case "table" | "index" | "cells":
                 table = pa.ipc.open_file(pa.py_buffer(self._content(value["member"]))).read_all()
                 table.validate(full=True)
+                if value["type"] == "cells":
+                    return table
                 frame = table.to_pandas().reset_index(drop=True)
                 return frame if value["type"] == "table" else pd.Index(frame["name"]).rename(None)
         require(value["type"] in STORED_TYPES, f"it holds an unknown {value['type']!r}")

@@ -18,7 +18,7 @@ from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.core.wording import counted
 from lexloom.embeddings.table import WordTable
-from lexloom.features.counting import Tally, term_totals
+from lexloom.features.counting import count_all, term_totals
 from lexloom.features.weighting import inverse_frequency
 from lexloom.language.spelling import respelled
 from lexloom.recipe.base import Step, learned
@@ -39,6 +39,12 @@ class Embedded(Stored):
     def take(self, rows: Array) -> "Embedded":
         """Pick documents by position."""
         return Embedded(self.matrix[rows], self.coverage[rows])
+
+    def moments(self) -> Array:
+        """Give sums that add up over batches: of products, and in a last corner of known documents."""
+        moments = np.pad((self.matrix.T @ self.matrix).astype(np.float64), (0, 1))
+        moments[-1, -1] = np.count_nonzero(self.coverage)
+        return moments
 
     def _validate(self) -> None:
         require(self.matrix.ndim == 2 and self.matrix.dtype == np.float32)
@@ -65,25 +71,33 @@ class Embed(Step):
         return None if self.terms is None else Vocabulary.of(self.terms)[0]
 
     def apply(self, data: Stream) -> Embedded:
-        return self._without_direction(self._average(*self._count(data), data.language))
+        return self._without_direction(self._average(*self.count(data), data.language))
 
     def fit(self, data: Stream) -> tuple[Self, Embedded]:
-        words, counts = self._count(data)
-        step = replace(self, terms=None, term_weights=None, direction=None)
-        if self.weights == "tfidf":
-            idf = inverse_frequency("smooth", len(data), np.append(counts.frequency, 0))
-            step = replace(step, terms=words, term_weights=idf)
-        elif self.weights == "sif":
-            totals = np.bincount(counts.rows.columns, counts.rows.values, len(words) + 1)
-            shares = totals / max(totals.sum(), 1)
-            step = replace(
-                step, terms=words, term_weights=_SIF_SMOOTHING / (_SIF_SMOOTHING + shares)
-            )
+        words, counts = self.count(data)
+        step = self
+        if self.weights != "mean":
+            step = self.with_weights(words, counts.frequency, counts.rows.column_sums(), len(data))
         embedded = step._average(words, counts, data.language)
-        if self.weights == "sif" and np.count_nonzero(embedded.coverage) >= _SIF_LEAST_DOCUMENTS:
-            moments = (embedded.matrix.T @ embedded.matrix).astype(np.float64)
-            step = replace(step, direction=np.linalg.eigh(moments)[1][:, -1].astype(np.float32))
+        if self.weights == "sif":
+            step = step.with_direction(embedded.moments())
         return step, step._without_direction(embedded)
+
+    def with_weights(self, words: Strings, frequency: Array, totals: Array, documents: int) -> Self:
+        """Learn the weights of words, given the documents and the tokens that each has."""
+        if self.weights == "tfidf":
+            weights = inverse_frequency("smooth", documents, np.append(frequency, 0))
+        else:
+            shares = np.append(totals, 0) / max(totals.sum(), 1)
+            weights = _SIF_SMOOTHING / (_SIF_SMOOTHING + shares)
+        return replace(self, terms=words, term_weights=weights, direction=None)
+
+    def with_direction(self, moments: Array) -> Self:
+        """Learn what the documents have in common, from their `moments`."""
+        if moments[-1, -1] < _SIF_LEAST_DOCUMENTS:
+            return self
+        direction = np.linalg.eigh(moments[:-1, :-1])[1][:, -1]
+        return replace(self, direction=direction.astype(np.float32))
 
     def matches(self, other: "Embed") -> bool:
         """Tell whether two steps give vectors that can be compared."""
@@ -91,12 +105,12 @@ class Embed(Step):
             return self.direction is other.direction and self.table.equals(other.table)
         return np.array_equal(self.direction, other.direction) and self.table.equals(other.table)
 
-    def _count(self, stream: Stream) -> tuple[Strings, Counts]:
+    def count(self, stream: Stream) -> tuple[Strings, Counts]:
+        """Give the words to look up, and their counts."""
         if stream.stemmer and not self.knows_stems and stream.originals is not None:
             stream = respelled(stream.but(stemmer=None))
-        words, places = distinct(stream.forms, stream.hidden == 0)
-        tally = Tally(stream.ids, stream.offsets, places, len(words))
-        return spelled(words), tally.arrange(np.arange(len(words)), len(words))
+        words, counts = count_all(stream)
+        return spelled(words), counts
 
     def _average(self, words: Strings, counts: Counts, language: str) -> Embedded:
         members, starts = self.table.parts(words, language)

@@ -1,6 +1,8 @@
 """`lexloom train` and `lexloom predict`"""
 
+from collections.abc import Iterable
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,11 +15,14 @@ from lexloom.cli.output import Output, read_for, standard_output
 from lexloom.cli.saved import load_as, saved_path
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
+from lexloom.cli.streaming import Streaming
 from lexloom.core.errors import InputError, listing
 from lexloom.core.files import check_output
 from lexloom.core.wording import counted, visible
 
 if TYPE_CHECKING:
+    from pandas import DataFrame
+
     from lexloom.corpus import Corpus
 
 # Below this, one held-out part is too small to give a steady score.
@@ -118,6 +123,7 @@ def predict(
     model: Annotated[str, Argument(metavar="MODEL", help="The file that `train` saved.")],
     source: Source,
     output: Output,
+    streaming: Streaming,
     min_confidence: Annotated[
         float | None,
         Option(metavar="P", min=0, max=1, help="Leave the prediction empty below this confidence."),
@@ -127,7 +133,6 @@ def predict(
     ] = False,
 ) -> None:
     """Write the rows back in order, each with its prediction and confidence."""
-    from lexloom.cli import layouts
     from lexloom.model import Model
 
     output.check_suffix()
@@ -137,16 +142,43 @@ def predict(
     is_classifier = isinstance(trained, lx.Classifier)
     if not is_classifier and (probabilities or min_confidence is not None):
         raise InputError(f"{model} predicts numbers, which have no confidence or probabilities.")
-    corpus = read_for(output.path, source, Steps())
-    added = trained.predictions(
-        corpus, **{"min_confidence": min_confidence} if is_classifier else {}
-    )
-    if probabilities:
-        added = added.join(trained.probabilities(corpus).add_prefix("p_"))
-    if unknown := int((~added["known"]).sum()):
+    corpus = streaming.read(output.path, source, Steps())
+    rows_of = partial(_predicted, trained, min_confidence, probabilities)
+    added = 2 + is_classifier + (len(trained.classes) if probabilities else 0)
+    write = partial(_write_predictions, output.anywhere(), added, is_classifier)
+    if isinstance(corpus, lx.Corpus):
+        rows, unknown, empty = write([rows_of(corpus)])
+    else:
+        settings = (trained, min_confidence, probabilities)
+        rows, unknown, empty = corpus._source.export_rows(
+            output.path, "Predicting", rows_of, settings, write
+        )
+    if unknown:
         say(f"No known term is in {counted(unknown, 'text')}. The known column marks them.")
     if min_confidence is not None:
-        say(f"Left {counted(int(added['prediction'].isna().sum()), 'prediction')} empty.")
-    output.write(layouts.user_rows(corpus, added))
+        say(f"Left {counted(empty, 'prediction')} empty.")
+    output.report(rows)
     if source.label is not None:
         say(repr(trained.evaluate(corpus, source.label)).partition("\n")[0])
+
+
+def _predicted(
+    model: Any, least: float | None, probabilities: bool, corpus: "Corpus"
+) -> "DataFrame":
+    from lexloom.cli.layouts import user_rows
+
+    added = model.predictions(corpus, **{} if least is None else {"min_confidence": least})
+    if probabilities:
+        added = added.join(model.probabilities(corpus).add_prefix("p_"))
+    return user_rows(corpus, added)
+
+
+def _write_predictions(
+    output: Output, added: int, has_confidence: bool, pieces: Iterable["DataFrame"]
+) -> tuple[int, int, int]:
+    """Write the rows. Give their number, and those of unknown texts and of empty predictions."""
+    unknown = empty = 0
+    for piece in pieces:  # By place, since the user's own columns may have these names.
+        empty += int(piece.iloc[:, -added].isna().sum())
+        unknown += int((~piece.iloc[:, 1 + has_confidence - added]).sum())
+    return output.send(pieces), unknown, empty

@@ -4,9 +4,10 @@ from typing import Annotated
 
 from typer import Option
 
-from lexloom.cli.output import Output, read_for
+from lexloom.cli.output import Output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
+from lexloom.cli.streaming import Streaming
 from lexloom.core.progress import task
 
 
@@ -14,6 +15,7 @@ def freq(
     source: Source,
     output: Output,
     steps: Steps,
+    streaming: Streaming,
     top: Annotated[
         int | None,
         Option(metavar="N", min=1, help="Keep the N most frequent terms, of each --label group."),
@@ -21,7 +23,7 @@ def freq(
 ) -> None:
     """Count the terms, most frequent first."""
     output.check_suffix()
-    corpus = read_for(output.path, source, steps)
-    with task("Counting terms"):
+    corpus = streaming.read(output.path, source, steps)
+    with task("Building the table"):
         table = steps.apply(corpus).frequencies(by=source.label, top=top)
     output.write(table, whole=top is not None)

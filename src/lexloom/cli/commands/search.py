@@ -1,7 +1,6 @@
 """`lexloom index` and `lexloom search`"""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
@@ -13,7 +12,7 @@ from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved, load_as, saved_path
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
-from lexloom.core.files import as_path, check_output
+from lexloom.core.files import PathLike, as_path, check_output
 from lexloom.core.progress import task
 from lexloom.core.wording import counted
 
@@ -117,7 +116,7 @@ def search(
     output.write(with_label(table, searched.meta, source.label), whole=len(asked) == 1)
 
 
-def _build(source: Source, steps: Steps, meaning: Meaning, target: Path | None) -> "Index":
+def _build(source: Source, steps: Steps, meaning: Meaning, target: PathLike | None) -> "Index":
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
     vectors = meaning.load() if meaning else None
     with task("Indexing"):

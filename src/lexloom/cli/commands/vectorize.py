@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
 from lexloom.cli.messages import say
-from lexloom.cli.output import Output, read_for
+from lexloom.cli.output import Output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
+from lexloom.cli.streaming import Streaming, deliver
 from lexloom.core.errors import InputError
 from lexloom.core.files import as_path
 from lexloom.core.progress import task
@@ -95,6 +97,7 @@ def vectorize(
     output: Output,
     steps: Steps,
     counting: Counting,
+    streaming: Streaming,
     long: Annotated[
         bool, Option("--long", help="List the cells that are not zero, one a row.")
     ] = False,
@@ -106,32 +109,41 @@ def vectorize(
     """Build a matrix of documents by terms, TF-IDF by default.
 
     -o takes a .lexloom file for lexloom.load, a .npz file for SciPy, or a table such as a .csv.
+    For large input, the .lexloom is a folder of shards.
     """
-    from lexloom.cli import layouts
-
     _check_layout(output, long, top)
-    corpus = read_for(output.path, source, steps, other_inputs=counting.files)
+    is_saved = output.suffix == ".lexloom"
+    corpus = streaming.read(
+        output.path, source, steps, other_inputs=counting.files, may_be_folder=is_saved
+    )
     with task("Building the matrix"):
         matrix = counting.apply(steps.apply(corpus))
-    size = f"{counted(matrix.shape[0], 'document')} by {counted(matrix.shape[1], 'term')}"
-    if output.path and output.suffix in MATRIX_SUFFIXES:
-        with task("Writing"):
-            if output.suffix == ".npz":
-                layouts.write_npz(matrix, output.path)
-            else:
-                matrix.save(output.path)
+    write = partial(_write, output.anywhere(), source.label, long or output.is_pretty, top)
+    (documents, terms), rows = deliver(matrix, output, write)
+    size = f"{counted(documents, 'document')} by {counted(terms, 'term')}"
+    if output.suffix in MATRIX_SUFFIXES:
         say(f"Wrote {size} to {output.path}.")
-        return
-    table: DataFrame
-    if top:
-        table = layouts.with_label(matrix.top_terms(top), matrix.meta, source.label)
-    elif long or output.is_pretty:
-        table = layouts.with_label(layouts.long_table(matrix), matrix.meta, source.label)
-    else:
-        table = layouts.wide_table(matrix, source.label)
-    if output.path or output.is_pretty:
+    elif output.path or output.is_pretty:
         say(f"The matrix has {size}.")
-    output.write(table, whole=top is not None)
+        output.report(rows)
+
+
+def _write(output: Output, label: str | None, long: bool, top: int | None, matrix: Any) -> int:
+    from lexloom.cli import layouts
+
+    def table_of(shard: "TermMatrix") -> "DataFrame":
+        if not (top or long):
+            return layouts.wide_table(shard, label)
+        table = shard.top_terms(top) if top else layouts.long_table(shard)
+        return layouts.with_label(table, shard.meta, label)
+
+    if output.path and output.suffix == ".npz":
+        with task("Writing"):
+            layouts.write_npz(matrix, output.path)
+        return 0
+    if not (top or long):
+        layouts.check_wide(*matrix.shape)
+    return output.send(layouts.Pieces(matrix, table_of), whole=top is not None)
 
 
 def _check_layout(output: Output, long: bool, top: int | None) -> None:

@@ -1,6 +1,7 @@
 """`lexloom embed` and `lexloom word2vec`"""
 
-from typing import Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
@@ -11,9 +12,16 @@ from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
+from lexloom.cli.streaming import Streaming, deliver
+from lexloom.core.errors import warn
 from lexloom.core.files import as_path, atomic_write
 from lexloom.core.progress import task
 from lexloom.core.wording import counted
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+    from lexloom.document_vectors import DocumentVectors
 
 
 def embed(
@@ -21,39 +29,51 @@ def embed(
     output: Output,
     steps: Steps,
     meaning: Meaning,
+    streaming: Streaming,
     weights: Annotated[str, Option(metavar="NAME", help="mean, tfidf or sif.")] = "mean",
 ) -> None:
     """Give each document a vector of its meaning, from pretrained vectors by default.
 
     -o takes a .lexloom file for lexloom.load, a .npy file for NumPy, or a table such as a .csv.
     """
-    import numpy as np
-
-    from lexloom.cli.layouts import with_names
-
     if output.suffix not in (".lexloom", ".npy"):
         output.check_suffix()
-    corpus = read_for(output.path, source, steps, other_inputs=meaning.files)
-    vectors = meaning.embed(corpus, steps, weights)
-    if unknown := int((vectors.coverage == 0).sum()):
-        say(f"Note: no word has a vector in {counted(unknown, 'document')}. Those are all zeros.")
-    if output.path and output.suffix == ".npy":
-        with atomic_write(output.path) as file:
-            np.save(file, vectors.matrix)
-    elif output.path and is_saved(output.path):
-        vectors.save(output.path)
-    else:
-        table = vectors.to_pandas()
-        if output.is_pretty:
-            table = table.iloc[:, :6]
-        table.insert(0, "coverage", vectors.coverage)
-        if source.label:
-            table.insert(0, f"_{source.label}", corpus.meta[source.label])
-        output.write(with_names(table))
-        return
-    say(
-        f"Wrote {counted(len(vectors), 'vector')} of {vectors.shape[1]} dimensions to {output.path}."
+    saves = output.suffix == ".lexloom"
+    corpus = streaming.read(
+        output.path, source, steps, other_inputs=meaning.files, may_be_folder=saves
     )
+    vectors = meaning.embed(corpus, steps, weights)
+    write = partial(_write, output.anywhere(), source.label)
+    (documents, dimensions), rows = deliver(vectors, output, write)
+    if saves:
+        _note_unknown(vectors)
+    if output.suffix in (".lexloom", ".npy"):
+        say(f"Wrote {counted(documents, 'vector')} of {dimensions} dimensions to {output.path}.")
+    else:
+        output.report(rows)
+
+
+def _write(output: Output, label: str | None, vectors: Any) -> int:
+    from lexloom.cli.layouts import Pieces, with_names, write_npy
+
+    def table_of(shard: "DocumentVectors") -> "DataFrame":
+        table = shard.to_pandas().iloc[:, : 6 if output.is_pretty else None]
+        table.insert(0, "coverage", shard.coverage)
+        if label:
+            table.insert(0, f"_{label}", shard._documents.column(label, "").array)
+        return with_names(table)
+
+    _note_unknown(vectors)
+    if not output.path or output.suffix != ".npy":
+        return output.send(Pieces(vectors, table_of))
+    with atomic_write(output.path) as file:
+        write_npy(Pieces(vectors, lambda shard: shard.matrix), len(vectors), file)
+    return 0
+
+
+def _note_unknown(vectors: Any) -> None:
+    if unknown := vectors._unknown:
+        warn(f"No word has a vector in {counted(unknown, 'document')}. Those are all zeros.")
 
 
 def word2vec(

@@ -1,0 +1,79 @@
+"""The flags of the commands that read large input a batch at a time."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from lexloom.cli.output import Output, check_target
+from lexloom.cli.source import Source
+from lexloom.cli.steps import Steps
+from lexloom.core.files import PathLike, as_location, check_output, is_folder
+from lexloom.core.progress import task
+
+if TYPE_CHECKING:
+    from lexloom.corpus import Corpus
+    from lexloom.scale.scans import Scan
+
+LARGE = 250_000_000
+"""More bytes of text than this are streamed. Up to here, memory stays near a gigabyte."""
+
+
+@dataclass(frozen=True)
+class Streaming:
+    """Where, and in what batches, large input is worked on."""
+
+    scheduler: Annotated[
+        str | None, Option(metavar="ADDRESS", help="Do the work on this Dask cluster.")
+    ] = None
+    batch_bytes: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Stream even small input, in batches of this size."),
+    ] = None
+
+    def read(
+        self,
+        target: PathLike | None,
+        source: Source,
+        steps: Steps,
+        *,
+        other_inputs: Iterable[PathLike] = (),
+        may_be_folder: bool = False,
+    ) -> "Corpus | Scan":
+        """Do as `read_for`, but give a scan of large input."""
+        from lexloom.reading.sizes import stamps_of, unpacked_size
+
+        # Shards are the only result that can take the place of earlier shards.
+        has_shards = may_be_folder and is_folder(as_location(str(target)))
+        check_target(None if has_shards else target, source, steps, other_inputs)
+        reading = source.listed(LARGE)
+        if target and not has_shards:
+            check_output(target, reading.paths)
+        sizes = (stamp[0] for stamp in stamps_of(reading.files))
+        is_large = sum(map(unpacked_size, reading.files, sizes)) > LARGE
+        if not (is_large or has_shards or self.scheduler or self.batch_bytes):
+            return steps.prepare(source.corpus(reading))
+
+        from lexloom.scale.scans import BATCH_BYTES, scan_of
+
+        scan = scan_of(reading, source.language, self.scheduler, self.batch_bytes or BATCH_BYTES)
+        return steps.prepare(scan)
+
+
+def deliver(
+    result: Any, output: Output, write: Callable[[Any], int]
+) -> tuple[tuple[int, int], int]:
+    """Save a matrix or vectors, or `write` them where their shards are. Give their shape too."""
+    from lexloom.collection import Result
+
+    if output.path and output.suffix == ".lexloom":
+        with task("Saving"):
+            return (result.save(output.path) or result).shape, 0
+    measured = partial(_measured, write)
+    return measured(result) if isinstance(result, Result) else result._export(output.path, measured)
+
+
+def _measured(write: Callable[[Any], int], result: Any) -> tuple[tuple[int, int], int]:
+    return result.shape, write(result)

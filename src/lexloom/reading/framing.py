@@ -1,0 +1,209 @@
+"""How a large file is cut into blocks of whole records, each of which reads like a small file."""
+
+import gzip
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import IO, Any
+
+import pyarrow as pa
+
+from lexloom.core.errors import LineError, TooLargeError
+from lexloom.core.stores import opened
+from lexloom.reading.decoding import GZIP_MAGIC, Decoder, accessing, undecodable
+from lexloom.reading.delimited import rows_with_line_feeds
+from lexloom.reading.finding import File
+from lexloom.reading.formats import read_delimited, read_text
+from lexloom.reading.layout import Layout, Row, find_layout
+from lexloom.reading.parts import Reader, Table
+from lexloom.reading.quoting import Ends, row_ends
+from lexloom.reading.records import read_json, read_json_lines
+from lexloom.reading.units import cut
+
+LONGEST_RECORD = 1 << 30
+HEAD_SIZE = 1 << 22
+"""The bytes that a file's layout and text column are judged by."""
+MOST_ASCII = 1 << 28
+"""A file that is ASCII this far is taken for UTF-8."""
+
+_RECORDS: dict[Reader, str] = {
+    read_delimited: "row",
+    read_json_lines: "object",
+    read_json: "object",
+}
+_BLANK_LINE = re.compile(rb"^[ \t\r]*+\n", re.MULTILINE)
+_LAST_BLANK_LINE = re.compile(rb".*^[ \t\r]*+\n", re.MULTILINE | re.DOTALL)
+_JSON_LINES = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{.*\}\s*?\n\s*+\{")
+
+
+@dataclass(frozen=True)
+class Framing:
+    """What the start of a file tells about the rest."""
+
+    record: str
+    """A "line" or "paragraph" of text, a JSON "object" or a table's "row"."""
+    encoding: str
+    is_seekable: bool
+    is_recoded: bool = False
+    """Whether a line feed is not the byte 10, as in UTF-16, so that blocks are made UTF-8 first."""
+    head: bytes = b""
+    """A table's title and header, which go before every block."""
+    layout: Layout | None = None
+    column: str | None = None
+
+    def ends(self, lines: bytes, inside: bool = False) -> Ends:
+        """Find where records end in some whole lines."""
+        if self.layout and self.layout.is_quoted:
+            return row_ends(lines, self.layout.delimiter, self.layout.is_padded, inside)
+        if self.record != "paragraph":
+            return Ends(lines.find(b"\n") + 1, lines.rfind(b"\n") + 1)
+        first, last = _BLANK_LINE.search(lines), _LAST_BLANK_LINE.match(lines)
+        return Ends(first.end(), last.end()) if first and last else Ends(0, 0)
+
+    def without_quoting(self) -> "Framing":
+        """Give the framing of a table whose quotes turned out to be plain text."""
+        return replace(self, layout=self.layout and replace(self.layout, is_quoted=False))
+
+    def lines(self, file: File, size: int) -> Iterator[tuple[bytes, int]]:
+        """Give all below the head as blocks of whole lines, each with the bytes read so far."""
+        skip, done = len(self.head), 0
+        with _unpacked(file) as (stream, raw):
+            source: Any = (
+                io.TextIOWrapper(stream, self.encoding, newline="\n") if self.is_recoded else stream
+            )
+            try:
+                while block := source.read(max(size, skip)):
+                    block += whole_line(source, file)
+                    block = block.encode(errors="replace") if self.is_recoded else block
+                    done += block.count(b"\n") if self.is_recoded else 0
+                    yield block[skip:], raw.tell()
+                    skip = 0
+            except UnicodeError as error:
+                raise undecodable(error, self.encoding, file.shown).further_down(done) from None
+
+    def blocks(self, file: File, size: int) -> Iterator[tuple[bytes, int]]:
+        """Do as `lines`, with blocks of whole records."""
+        held, inside, read = bytearray(), False, 0
+        for lines, read in self.lines(file, size):
+            _, last, inside, _ = self.ends(lines, inside)
+            if last:
+                yield b"".join([held, memoryview(lines)[:last]]), read
+                held.clear()
+            held += memoryview(lines)[last:]
+            if len(held) > LONGEST_RECORD:
+                raise too_long(file)
+        if held:
+            yield bytes(held), read
+
+    def table(self, file: File, block: bytes, lines_before: int, text: str | None) -> Table:
+        """Read a block that has so many lines between the head and it."""
+        content, path = self.head + block, file.shown
+        decoder = Decoder("utf-8" if self.is_recoded else self.encoding)
+        try:
+            if self.record == "row":
+                table = read_delimited(content, path, decoder, text, self.layout)
+            elif self.record == "object":
+                table = read_json_lines(content, path, decoder, text)
+            else:
+                table = cut(read_text(content, path, decoder, text), self.record, lines_before)
+        except LineError as error:
+            raise error.further_down(lines_before) from None
+        if self.column is None or self.column in table.columns.column_names:
+            return table
+        nothing = pa.nulls(len(table.columns), pa.large_string())
+        return replace(table, columns=table.columns.append_column(self.column, nothing))
+
+
+def whole_line(stream: IO[Any], file: File) -> Any:
+    """Read to the end of the line."""
+    rest = stream.readline(LONGEST_RECORD)
+    if len(rest) >= LONGEST_RECORD:
+        raise too_long(file)
+    return rest
+
+
+def too_long(file: File) -> TooLargeError:
+    """Build the error for a record that no batch can hold."""
+    return TooLargeError(
+        f"{file.shown} has a line, paragraph or row of over {LONGEST_RECORD / 1e9:.0f} GB, which "
+        "is the limit. In a table, look for a quotation mark that is never closed."
+    )
+
+
+def first_bytes(file: File) -> bytes:
+    """Give a file's first lines, unpacked."""
+    with _unpacked(file) as (stream, _):
+        return _whole_lines(stream.read(HEAD_SIZE))
+
+
+def find_framing(file: File, unit: str, text: str | None, decoder: Decoder) -> Framing | None:
+    """Look at the start of a file. Give `None` if it can only be read whole."""
+    record = unit if file.reader is read_text else _RECORDS.get(file.reader, "file")
+    if record == "file":
+        return None
+    with _unpacked(file) as (stream, raw):
+        encoding = decoder.encoding or decoder.encoding_of(_telling_bytes(stream), file.shown)
+        is_packed = stream is not raw
+    encoding = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
+    is_recoded = "\n".encode(encoding) != b"\n" or encoding.startswith(("iso2022", "iso-2022"))
+    framing = Framing(record, encoding, not (is_packed or is_recoded), is_recoded)
+    start = next(framing.lines(file, HEAD_SIZE), (b"",))[0]
+    if b"\n" not in start or (file.reader is read_json and not _JSON_LINES.match(start)):
+        return None
+    return _with_layout(framing, start, file, text) if record == "row" else framing
+
+
+def _with_layout(framing: Framing, start: bytes, file: File, text: str | None) -> Framing | None:
+    utf8 = Decoder("utf-8" if framing.is_recoded else framing.encoding).utf8(start, file.shown)
+    utf8 = rows_with_line_feeds(utf8, marked=False)
+    layout = find_layout(utf8, text)
+    if layout is None:
+        return None
+    above = utf8.count(b"\n", 0, layout.first.end if layout.has_header else layout.first.start)
+    head = b"".join(islice(io.BytesIO(start), above)) or start[:3] * start.startswith(
+        b"\xef\xbb\xbf"
+    )
+    if re.search(rb"\r(?![\r\n])", head):
+        return None
+    if not layout.has_header:  # That row is a document, which must stay with the worker.
+        blanks = [
+            cell[:1] and (b" " if cell.startswith(b" ") else b"-") for cell in layout.first.typed
+        ]
+        layout = replace(layout, first=Row(blanks, layout.first.start, layout.first.end))
+    framing = replace(framing, head=head, layout=layout)
+    if framing.is_seekable or layout.needs_quotes:
+        return framing
+    inside = False
+    for lines, _ in framing.lines(file, HEAD_SIZE):
+        *_, inside, is_clean = framing.ends(lines, inside)
+        if not is_clean:
+            return framing.without_quoting()
+    return framing.without_quoting() if inside else framing
+
+
+def _telling_bytes(stream: IO[bytes]) -> bytes:
+    """Give the first block that is more than ASCII, since all encodings agree on that."""
+    for _ in range(MOST_ASCII // HEAD_SIZE):
+        block = stream.read(HEAD_SIZE)
+        if not block.isascii() or b"\0" in block or len(block) < HEAD_SIZE:
+            break
+    return _whole_lines(block)
+
+
+def _whole_lines(block: bytes) -> bytes:
+    """Leave out a last line that was cut, maybe inside a character. UTF-16 has NULs, and is not."""
+    if len(block) < HEAD_SIZE or b"\0" in block:
+        return block
+    return block[: block.rfind(b"\n") + 1 or block.rfind(b" ") + 1 or None]
+
+
+@contextmanager
+def _unpacked(file: File) -> Iterator[tuple[Any, IO[bytes]]]:
+    """Give the file's content as a stream, and the file beneath it."""
+    with accessing(file.shown), opened(file.absolute) as raw:
+        is_packed = raw.read(2) == GZIP_MAGIC
+        raw.seek(0)
+        yield gzip.GzipFile(fileobj=raw) if is_packed else raw, raw

@@ -1,0 +1,183 @@
+"""Naming documents and joining their metadata, from what each file gave."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lexloom.core.errors import InputError, listing, warn
+from lexloom.core.stored import Stored, require
+from lexloom.reading.cells import flat, is_text
+from lexloom.reading.columns import column_key, distinct_names
+from lexloom.reading.naming import name_columns
+from lexloom.reading.values import CONVERSIONS, telling_cells, to_series
+
+_Pieces = dict[int, tuple[pa.ChunkedArray, str | None]]
+
+
+@dataclass(frozen=True, eq=False)
+class Origin(Stored):
+    """Documents that follow each other in one file."""
+
+    name: str
+    path: str
+    size: int = 1
+    whole: bool = True
+    """The one document is the whole file, and takes its name."""
+    columns: pa.Table | None = None
+    """A table's cells beside the texts, before `convert` has settled their types."""
+    convert: str | None = None
+    text_name: str | None = None
+    text_place: int = 0
+
+    def _validate(self) -> None:
+        require(self.convert in CONVERSIONS)
+
+
+@dataclass(frozen=True)
+class Place:
+    """What one batch of documents must know of the others."""
+
+    start: int
+    """The number of documents before it."""
+    row: int = 0
+    """How many of those are from its first file."""
+    has_names: bool = False
+    per_file: pd.DataFrame | None = None
+    """The metadata that file names hold, with a row for each origin."""
+    examples: Sequence[Origin] = ()
+    """A few rows that give each column the type that it has in all batches together."""
+    text_column: tuple[str, int] | None = None
+
+
+def places(
+    batches: Sequence[Sequence[Origin]],
+    pattern: re.Pattern[str] | None,
+    examples: Sequence[Origin] = (),
+) -> list[Place]:
+    """Place each batch of origins. Their cells are not needed."""
+    sizes: dict[str, int] = {}
+    for batch in batches:
+        for origin in batch:
+            sizes[origin.path] = sizes.get(origin.path, 0) + origin.size
+    if not any(sizes.values()):
+        raise InputError(f"There are no documents in {listing(sizes, 5) or 'these files'}.")
+    if empty := [path for path, size in sizes.items() if not size]:
+        warn(f"There are no rows in {listing(empty, 5)}.")
+    batches = [[origin for origin in batch if origin.size] for batch in batches]
+    origins = [origin for batch in batches for origin in batch]
+    names, wholes = [origin.name for origin in origins], [origin.whole for origin in origins]
+    per_file = name_columns(names, pattern)
+    if len(sizes) - len(empty) > 1 and not all(wholes):
+        per_file = {"file": pa.chunked_array([names]), **per_file}
+    table = pd.DataFrame({name: to_series(column) for name, column in per_file.items()})
+    text_column = next(((it.text_name, it.text_place) for it in origins if it.text_name), None)
+    first = Place(0, 0, any(wholes), None, examples, text_column)
+    found, start, done, rows = [], 0, 0, dict.fromkeys(sizes, 0)
+    for batch in batches:
+        row, own = rows[batch[0].path] if batch else 0, table.iloc[done : done + len(batch)]
+        found.append(replace(first, start=start, row=row, per_file=own if per_file else None))
+        for origin in batch:
+            rows[origin.path] += origin.size
+            start += origin.size
+        done += len(batch)
+    return found
+
+
+def names_of(origins: Sequence[Origin], place: Place) -> list[str] | None:
+    """Name the documents after their files, unless all are rows of tables."""
+    if not place.has_names:
+        return None
+    names: list[str] = []
+    for origin in origins:
+        if origin.whole:
+            names.append(origin.name)
+        else:
+            first = 1 if names else place.row + 1
+            names += [f"{origin.name}:{row}" for row in range(first, first + origin.size)]
+    return names
+
+
+def metadata_of(origins: Sequence[Origin], place: Place) -> pd.DataFrame | None:
+    """Stack the tables' columns by name, and add what the file names hold."""
+    origins = [origin for origin in origins if origin.size]
+    stacked, lead = [*place.examples, *origins], sum(origin.size for origin in place.examples)
+    sizes = [origin.size for origin in stacked]
+    columns = [
+        (name, to_series(_stack(pieces, sizes)).iloc[lead:])
+        for name, pieces in _by_name(stacked).items()
+    ]
+    if place.per_file is not None:
+        owners = np.arange(len(origins)).repeat(sizes[len(place.examples) :])
+        columns += [(str(name), column.iloc[owners]) for name, column in place.per_file.items()]
+    series = [column.reset_index(drop=True) for _, column in columns]
+    meta = dict(zip(distinct_names(name for name, _ in columns), series, strict=True))
+    return pd.DataFrame(meta, copy=False) if meta else None
+
+
+def examples_of(origins: Sequence[Origin]) -> list[Origin]:
+    """Shrink tables to the few cells that settle their columns' types, and drop repeated layouts."""
+    alike: dict[object, list[Origin]] = {}
+    for origin in origins:
+        if origin.size:
+            alike.setdefault(layout_of(origin), []).append(origin)
+    return list(map(_example, alike.values()))
+
+
+def layout_of(origin: Origin) -> object:
+    """Give what the origins have in common whose cells can be stacked as they are."""
+    fields = () if origin.columns is None else origin.columns.schema
+    return frozenset((field.name, field.type) for field in fields), origin.convert
+
+
+def _example(origins: list[Origin]) -> Origin:
+    first, cells = origins[0], {}
+    for name in () if first.columns is None else first.columns.column_names:
+        chunks = [chunk for origin in origins for chunk in origin.columns[name].chunks]  # type: ignore[index]
+        cells[name] = telling_cells(pa.chunked_array(chunks), first.convert)
+    size = max(map(len, cells.values()), default=1)
+    repeated = {name: column.take(np.arange(size) % len(column)) for name, column in cells.items()}
+    return replace(first, size=size, columns=pa.table(repeated))
+
+
+def _by_name(origins: Sequence[Origin]) -> dict[str, _Pieces]:
+    """Sort the columns of all files by name, whatever its case and stray spaces."""
+    spellings: dict[str, str] = {}
+    pieces: dict[str, _Pieces] = {}
+    for place, origin in enumerate(origins):
+        if origin.columns is None:
+            continue
+        own = {*origin.columns.column_names, origin.text_name}
+        for name in origin.columns.column_names:
+            first = spellings.setdefault(column_key(name), name)
+            shared = name if first in own or place in pieces.get(first, ()) else first
+            pieces.setdefault(shared, {})[place] = origin.columns[name], origin.convert
+    return pieces
+
+
+def _stack(pieces: _Pieces, sizes: list[int]) -> pa.ChunkedArray:
+    """Join one column across files. Its type is settled on the whole, so `007` keeps `7` text."""
+    conversions = {convert for _, convert in pieces.values()}
+    if len(conversions) == 1 and all(is_text(column) for column, _ in pieces.values()):
+        whole = _concatenate({place: column for place, (column, _) in pieces.items()}, sizes)
+        return CONVERSIONS[conversions.pop()](whole)
+    columns = {place: CONVERSIONS[convert](column) for place, (column, convert) in pieces.items()}
+    try:
+        return _concatenate(columns, sizes)
+    except pa.ArrowException:  # The files disagree on the type.
+        as_text = {
+            place: flat(column.combine_chunks()).cast(pa.large_string())
+            for place, (column, _) in pieces.items()
+        }
+        return _concatenate(as_text, sizes)
+
+
+def _concatenate(columns: dict[int, pa.ChunkedArray], sizes: list[int]) -> pa.ChunkedArray:
+    tables = [
+        pa.table({"cells": columns[place] if place in columns else pa.nulls(size)})
+        for place, size in enumerate(sizes)
+    ]
+    return pa.concat_tables(tables, promote_options="permissive")["cells"]

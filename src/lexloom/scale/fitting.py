@@ -1,0 +1,187 @@
+"""The passes that learn a recipe's last step from a scan, and write its shards."""
+
+import threading
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from lexloom.core.arrays import Array
+from lexloom.core.documents import Documents
+from lexloom.core.errors import InputError
+from lexloom.core.phrases import places_of, spelled
+from lexloom.core.rows import Counts, Rows
+from lexloom.core.strings import Strings
+from lexloom.corpus import Corpus
+from lexloom.document_vectors import DocumentVectors
+from lexloom.features.counting import count_all
+from lexloom.features.merging import in_columns
+from lexloom.matrix import TermMatrix
+from lexloom.reading.origins import Place
+from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.matrix_steps import Count, NoTermsError
+from lexloom.recipe.token_steps import word_counts
+from lexloom.recipe.vector_steps import Embed, Embedded
+from lexloom.replay import replay
+from lexloom.scale.folders import Folder, Staging
+from lexloom.scale.jobs import Draft, Job, Key, Outcome, draft_name
+from lexloom.scale.runners import shown, with_notes
+from lexloom.scale.shards import Contents, OwnCounts, PackedCounts, Shard
+from lexloom.scale.sums import TermSum, Totals
+
+_building = threading.Lock()
+
+
+class _Move(NamedTuple):
+    """A draft to turn into a shard."""
+
+    draft: str
+    shard: str
+    place: Place
+    size: int
+
+
+def write_counts(job: Job, staging: Staging, recipe: Recipe, fitted: TermMatrix | None) -> Contents:
+    """Count each batch in its own terms, merge those, and move the counts to the shared columns."""
+    count = recipe.find(Count)
+    assert count
+    steps = recipe.replayed[: next(n for n, step in enumerate(recipe.replayed) if step is count)]
+    is_fitted = fitted is not None
+    listed = count if is_fitted else count.with_listed_terms() if count.vocabulary else None
+    make = partial(_own_counts, steps, listed)
+    outcome = job.run(
+        "Counting terms", make=make, gist=_totals, new_sum=TermSum, folder=staging.drafts
+    )
+    moves = _moves(outcome, staging)
+    chosen = job.runner.hold(_choose, outcome.total, job.runner.share(count), is_fitted)
+    del outcome  # The merged terms take as much memory as the chosen ones.
+    step, dropped, frequency, tokens = shown([job.runner.fetch(chosen)])[0]
+    job.runner.map("Writing shards", _write_counts, moves, chosen, staging.drafts, staging.shards())
+    nothing = np.empty(0, np.int64)
+    rows = Rows(nothing, np.empty(0, np.int32), np.zeros(1, np.int64), len(step.terms))
+    learned = TermMatrix._assemble(
+        _counts=Counts(rows, nothing),
+        _documents=Documents(0),
+        _dropped=dropped if fitted is None else fitted._dropped,
+        _recipe=recipe if is_fitted else Recipe((*recipe.steps[:-1], step)),
+        _is_new=is_fitted,
+    )
+    return _contents(learned, moves, frequency, tokens)
+
+
+def write_vectors(job: Job, staging: Staging, recipe: Recipe, is_fitted: bool) -> Contents:
+    """Embed each batch, after the passes that the weights need."""
+    *steps, embed = recipe.replayed
+    assert isinstance(embed, Embed)
+    if not is_fitted and embed.weights != "mean":
+        words = job.run("Counting words", make=partial(_words, steps, embed), new_sum=TermSum)
+        words.filled()
+        totals = job.runner.fetch(words.total)
+        embed = embed.with_weights(
+            totals.terms, totals.frequency, totals.occurrences, totals.documents
+        )
+    if not is_fitted and embed.weights == "sif":
+        moments = job.run("Finding the common direction", make=partial(_moments, [*steps, embed]))
+        embed = embed.with_direction(job.runner.fetch(moments.total))
+    make = partial(last_of, [*steps, embed])
+    outcome = job.run("Embedding", make=make, gist=_unknown, folder=staging.drafts)
+    moves, unknown = _moves(outcome, staging), job.runner.fetch(outcome.total)
+    job.runner.map("Writing shards", _write_shard, moves, staging.drafts, staging.shards())
+    learned = DocumentVectors._assemble(
+        _embedded=make(Corpus([])),
+        _documents=Documents(0),
+        _recipe=Recipe((*recipe.steps[:-1], embed)),
+    )
+    return _contents(learned, moves, None, 0, unknown)
+
+
+def last_of(steps: Sequence[Step], corpus: Corpus) -> Any:
+    """Give what the last step makes of a batch."""
+    return replay(steps, corpus)[0]
+
+
+def totals_of(steps: Sequence[Step], corpus: Corpus) -> Totals:
+    """Sum up a batch for a table of frequencies, whose `tokens` are all words."""
+    stream = last_of(steps, corpus)
+    terms, counts = count_all(stream)
+    return replace(Totals.of(spelled(terms), counts), tokens=int(word_counts(stream).sum()))
+
+
+def _moves(outcome: Outcome, staging: Staging) -> list[_Move]:
+    return [
+        _Move(draft_name(key), f"{number:06}-{staging.key}.shard", outcome.places[key], size)
+        for number, (key, size) in enumerate(outcome.filled().items())
+    ]
+
+
+def _contents(learned: Any, moves: list[_Move], *statistics: Any) -> Contents:
+    sizes = np.array([move.size for move in moves], np.int64)
+    return Contents(learned, tuple(move.shard for move in moves), sizes, *statistics)
+
+
+def _columns(count: Count, terms: Strings) -> Array:
+    with _building:  # Each thread would build its own table of millions of terms.
+        count.columns_of_terms(terms.between(0, 0))
+    return count.columns_of_terms(terms)
+
+
+def _own_counts(steps: Sequence[Step], listed: Count | None, corpus: Corpus) -> OwnCounts:
+    found, counts = count_all(last_of(steps, corpus))
+    terms, frequency = spelled(found), counts.frequency
+    if listed:
+        kept = np.flatnonzero(_columns(listed, terms) >= 0)
+        counts = in_columns(counts, places_of(kept, len(terms)), len(kept))
+        terms, frequency = terms.take(kept), frequency[kept]
+    return OwnCounts(terms, frequency, PackedCounts.of(counts))
+
+
+def _totals(key: Key, draft: Draft) -> Totals:
+    own: Any = draft.content
+    counts = own.counts.counts()
+    counts.__dict__["frequency"] = own.frequency
+    return Totals.of(own.terms, counts)
+
+
+def _choose(totals: Totals, count: Count, is_fitted: bool) -> tuple[Any, list[str]]:
+    """Give the learned step, the dropped terms and the rows' statistics, with any warnings."""
+    if is_fitted:
+        frequency = count.by_column(_columns(count, totals.terms), totals.frequency)
+        return (count, None, frequency, totals.tokens), []
+    try:
+        found = (totals.terms, totals.frequency, lambda: totals.occurrences, totals.documents)
+        (step, _, dropped), notes = with_notes(count.choose, *found)
+    except NoTermsError:
+        raise InputError(
+            "There are no terms to count. Check the text column, and the steps that drop tokens."
+        ) from None
+    return (step, dropped, step.frequency, totals.tokens), notes
+
+
+def _write_counts(move: _Move, chosen: Any, drafts: Folder, shards: Folder) -> None:
+    (count, *_), _ = chosen
+    draft = drafts.read(move.draft)
+    own = draft.content
+    counts = in_columns(own.counts.counts(None), _columns(count, own.terms), len(count.terms))
+    if count.binary:
+        counts = Counts(counts.rows.with_values(np.ones_like(counts.rows.values)), counts.lengths)
+    shards.write(move.shard, Shard(draft.placed(move.place), PackedCounts.of(counts)))
+
+
+def _write_shard(move: _Move, drafts: Folder, shards: Folder) -> None:
+    draft = drafts.read(move.draft)
+    shards.write(move.shard, Shard(draft.placed(move.place), draft.content))
+
+
+def _unknown(key: Key, draft: Draft) -> int:
+    assert isinstance(draft.content, Embedded)
+    return int((draft.content.coverage == 0).sum())
+
+
+def _words(steps: Sequence[Step], embed: Embed, corpus: Corpus) -> Totals:
+    return Totals.of(*embed.count(last_of(steps, corpus)))
+
+
+def _moments(steps: Sequence[Step], corpus: Corpus) -> Array:
+    return last_of(steps, corpus).moments()  # type: ignore[no-any-return]

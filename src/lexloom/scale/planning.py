@@ -1,0 +1,215 @@
+"""Cutting the input into parts. Workers look at the files, so that no text reaches the client."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from lexloom.core.errors import gathering_warnings
+from lexloom.core.stores import opened
+from lexloom.reading.decoding import Decoder, accessing
+from lexloom.reading.documents import Reading
+from lexloom.reading.finding import File
+from lexloom.reading.formats import (
+    PROSE_READERS,
+    read_parquet,
+    read_unlabelled,
+    reader_by_content,
+    reading_parquet,
+)
+from lexloom.reading.framing import HEAD_SIZE, Framing, find_framing, first_bytes, whole_line
+from lexloom.reading.sizes import unpacked_size
+from lexloom.scale.parts import Flow, Part, Range, RowGroups
+from lexloom.scale.runners import Runner
+
+_MOST_FILES = 4096
+
+
+class _Survey(NamedTuple):
+    """One way through the lines that start in a range of a file."""
+
+    cut: tuple[int, int] | None
+    """Where the first record ends, and the range's lines up to there."""
+    lines: int
+    inside: bool
+    is_clean: bool
+
+
+def plan(reading: Reading, sizes: list[int], batch_bytes: int, runner: Runner) -> list[Part]:
+    """Give parts of about `batch_bytes` bytes, in the order of the documents."""
+    is_large = [
+        file.content is None and unpacked_size(file, size) > batch_bytes
+        for file, size in zip(reading.files, sizes, strict=True)
+    ]
+    if any(file.reader is read_unlabelled for file in reading.files):
+        reading = runner.call(_with_formats, reading)
+    is_prose = [file.reader in PROSE_READERS for file in reading.files]
+    reading.check_kinds(any(is_prose), not all(is_prose))
+    shared = replace(reading, files=(), is_partial=len(sizes) > 1, among_prose=any(is_prose))
+    wholes = [
+        Part(replace(shared, files=(file,)), size)
+        for file, size in zip(reading.files, sizes, strict=True)
+    ]
+    if reading.text is None and not all(is_prose):
+        tables = [
+            (part, large)
+            for part, large, prose in zip(wholes, is_large, is_prose, strict=True)
+            if not prose
+        ]
+        shared = replace(shared, chosen=runner.call(_first_choice, tables[:_MOST_FILES]))
+    large = [
+        Part(replace(shared, files=part.reading.files), part.size)
+        for part, wanted in zip(wholes, is_large, strict=True)
+        if wanted
+    ]
+    opened_up = runner.map("Looking at the files", _open_up, large, batch_bytes)
+    pieces = iter(_with_ranges(opened_up, batch_bytes, runner))
+    parts: list[Part] = []
+    small: list[File] = []
+    held = 0
+    for place, whole in enumerate(wholes):
+        if is_large[place]:
+            parts += next(pieces)
+            continue
+        small.append(whole.file)
+        held += unpacked_size(whole.file, whole.size)
+        if (
+            held >= batch_bytes
+            or len(small) == _MOST_FILES
+            or is_large[place + 1 : place + 2] != [False]
+        ):
+            size = sum(sizes[place + 1 - len(small) : place + 1])
+            parts.append(Part(replace(shared, files=tuple(small)), size))
+            small, held = [], 0
+    return parts
+
+
+def _with_formats(reading: Reading) -> Reading:
+    """Tell the format of each file that has no suffix."""
+
+    def told(file: File) -> File:
+        if file.reader is not read_unlabelled:
+            return file
+        start = first_bytes(file) if file.content is None else file.content
+        if start.startswith(b"PK"):  # Only its end says what a zip holds.
+            return file
+        reader = reader_by_content(start, file.shown, Decoder(reading.encoding), reading.text)
+        return file._replace(reader=reader)
+
+    return replace(reading, files=tuple(map(told, reading.files)))
+
+
+def _first_choice(tables: list[tuple[Part, bool]]) -> tuple[str, ...]:
+    """Pick the text column of the first table, which later tables of its layout then follow."""
+    with gathering_warnings():  # Reading it again will give them.
+        for whole, is_large in tables:
+            for part in (_open_up(whole, HEAD_SIZE) if is_large else [whole])[:1]:
+                if column := _text_column(part):
+                    return (column,)
+    return ()
+
+
+def _text_column(part: Part) -> str | None:
+    contents = part.reading.without_side_tables(next(part.batches(), []))
+    return next((origin.text_name for origin in part.reading.join(contents)[1]), None)
+
+
+def _open_up(whole: Part, batch_bytes: int) -> list[Part]:
+    """Give the parts of a large file. One that can be cut into ranges is still a `Flow`."""
+    reading, file = whole.reading, whole.file
+    if file.reader is read_parquet and not file.absolute.lower().endswith(".gz"):
+        groups = list(_row_groups(whole, batch_bytes))
+        column = _text_column(replace(groups[0], batch_bytes=HEAD_SIZE)) if groups else None
+        reading = replace(reading, chosen=(*reading.chosen, column or ""))
+        return [replace(part, reading=reading) for part in groups] or [whole]
+    decoder = Decoder(reading.encoding)
+    framing = find_framing(file, reading.unit, reading.text, decoder)
+    if framing is None:
+        return [whole]
+    decoder.report()
+    with gathering_warnings():
+        column = _text_column(Flow(reading, whole.size, framing, HEAD_SIZE))
+    reading = replace(reading, chosen=(*reading.chosen, column or ""))
+    return [Flow(reading, whole.size, replace(framing, column=column), batch_bytes)]
+
+
+def _row_groups(whole: Part, batch_bytes: int) -> Iterator[RowGroups]:
+    import pyarrow.parquet
+
+    with opened(whole.file.absolute) as stream, reading_parquet(whole.file.shown):
+        facts = pyarrow.parquet.read_metadata(stream)
+    groups, size, rows = [], 0, 0
+    for number in range(facts.num_row_groups):
+        groups.append(number)
+        size += facts.row_group(number).total_byte_size
+        rows += facts.row_group(number).num_rows
+        if size >= batch_bytes or number == facts.num_row_groups - 1:
+            share = whole.size * rows // max(facts.num_rows, 1)
+            yield RowGroups(whole.reading, share, tuple(groups), batch_bytes)
+            groups, size, rows = [], 0, 0
+
+
+def _with_ranges(files: list[list[Part]], batch_bytes: int, runner: Runner) -> list[list[Part]]:
+    """Put ranges in the place of each flow that can be read from any byte."""
+    flows = {
+        place: parts[0]
+        for place, parts in enumerate(files)
+        if isinstance(parts[0], Flow) and parts[0].framing.is_seekable
+    }
+    starts = {
+        place: range(len(flow.framing.head), flow.size, batch_bytes)
+        for place, flow in flows.items()
+    }
+    spans = [
+        Range(flow.reading, min(batch_bytes, flow.size - start), flow.framing, start, 0)
+        for place, flow in flows.items()
+        for start in starts[place]
+    ]
+    surveys = iter(runner.map("Finding the records", _survey, spans))
+    return [
+        _ranges(flows[place], [next(surveys) for _ in starts[place]]) if place in flows else parts
+        for place, parts in enumerate(files)
+    ]
+
+
+def _survey(span: Range) -> dict[bool | None, _Survey]:
+    """Follow a range's lines as if they began inside quotes, outside them, and with no quoting."""
+    framing, start = span.framing, span.start
+    with accessing(span.file.shown), opened(span.file.absolute) as stream:
+        is_first = start == len(framing.head)
+        stream.seek(start - (not is_first))
+        if not is_first:
+            start += len(stream.readline(span.size + 1)) - 1
+        lines = stream.read(span.start + span.size - start)
+        if lines and not lines.endswith(b"\n"):
+            lines += whole_line(stream, span.file)
+    total = int(np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n")))
+
+    def follow(way: Framing, inside: bool) -> _Survey:
+        ends = way.ends(lines, inside)
+        cut = (start + ends.first, lines.count(b"\n", 0, ends.first)) if ends.first else None
+        return _Survey(cut, total, ends.inside, ends.is_clean)
+
+    plain = follow(framing.without_quoting(), False)
+    return {None: plain} | {inside: follow(framing, inside) for inside in (False, True)}
+
+
+def _ranges(flow: Flow, surveys: list[dict[bool | None, _Survey]]) -> list[Part]:
+    framing, taken, inside = flow.framing, [], False
+    for ways in surveys:
+        taken.append(ways[inside])
+        inside = taken[-1].inside
+    pair_up = not inside and all(survey.is_clean for survey in taken)
+    if framing.layout and not pair_up and not framing.layout.needs_quotes:
+        framing, taken = framing.without_quoting(), [ways[None] for ways in surveys]
+    cuts, lines = [(len(framing.head), 0)], 0
+    for place, survey in enumerate(taken):
+        if place and survey.cut and survey.cut[0] < flow.size:
+            cuts.append((survey.cut[0], lines + survey.cut[1]))
+        lines += survey.lines
+    return [
+        Range(flow.reading, end - start, framing, start, before)
+        for (start, before), (end, _) in pairwise([*cuts, (flow.size, 0)])
+    ]

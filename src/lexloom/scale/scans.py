@@ -1,0 +1,334 @@
+"""A corpus that is read a batch at a time, and its tokens."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial, wraps
+from inspect import signature
+from operator import methodcaller
+from typing import Any, ClassVar, Concatenate, NoReturn, ParamSpec, Self
+
+import pandas as pd
+
+from lexloom.core.documents import Documents
+from lexloom.core.errors import NotStreamableError
+from lexloom.core.files import PathLike, as_location, check_output
+from lexloom.core.groups import find_groups
+from lexloom.core.options import whole_number, word_list
+from lexloom.core.sorting import sort_order
+from lexloom.core.wording import counted
+from lexloom.corpus import Corpus, check_count_options, concat
+from lexloom.document_vectors import DocumentVectors
+from lexloom.explore.frequencies import GroupCounts
+from lexloom.language.codes import language_code
+from lexloom.matrix import TermMatrix
+from lexloom.reading.documents import Reading
+from lexloom.reading.finding import Source as Paths
+from lexloom.reading.spooling import spooled
+from lexloom.reading.writing import write_table, writer_for
+from lexloom.recipe.base import Recipe, Regroup, Step
+from lexloom.recipe.matrix_steps import Count
+from lexloom.recipe.token_steps import word_counts
+from lexloom.replay import Streamed, replay
+from lexloom.scale.cluster import checked_client
+from lexloom.scale.fitting import last_of, totals_of, write_counts, write_vectors
+from lexloom.scale.results import Home, ShardedMatrix, ShardedVectors, joined
+from lexloom.scale.sources import Source, Verb
+from lexloom.scale.sums import GroupSum, TermSum
+from lexloom.tokens import Tokens
+
+Options = ParamSpec("Options")
+
+BATCH_BYTES = 16_000_000
+
+
+def scan(
+    source: Paths,
+    text: str | None = None,
+    *,
+    encoding: str | None = None,
+    language: str = "en",
+    name_pattern: str | re.Pattern[str] | None = None,
+    sheet: str | None = None,
+    unit: str = "file",
+    client: Any = None,
+    batch_bytes: int = BATCH_BYTES,
+) -> "Scan":
+    """Do as `lx.read` for a corpus that is too large for memory. Nothing is read until it must be.
+
+    `client` is a `dask.distributed.Client`, or a scheduler's address, to do the work there.
+    Results do not depend on it, or on `batch_bytes`.
+
+    >>> path = getfixture("tmp_path") / "notes.txt"
+    >>> _ = path.write_text("red fox\\nred hen\\n")
+    >>> lx.scan(path, unit="line").tokenize().frequencies(top=1)
+      term  count  documents  share
+    0  red      2          2    0.5
+    """
+    reading = Reading.checked(
+        source, text=text, encoding=encoding, name_pattern=name_pattern, sheet=sheet, unit=unit
+    )
+    return scan_of(reading, language, client, batch_bytes)
+
+
+def scan_of(reading: Reading, language: str, client: Any, batch_bytes: int) -> "Scan":
+    """Scan files that have been listed."""
+    language, batch_bytes = language_code(language), whole_number("batch_bytes", batch_bytes)
+    if client is not None:
+        checked_client(client)
+    source = Source(spooled(reading, 0), language, batch_bytes, client)
+    return Scan(source, Corpus([], language=language))
+
+
+def _like(
+    verb: Callable[Concatenate[Any, Options], Any],
+) -> Callable[Concatenate[Any, Options], "TokenScan"]:
+    """Give a scan a verb that makes tokens. Called on no documents, it checks and records its step."""
+
+    @wraps(verb, assigned=("__name__", "__annotations__"))
+    def streamed(
+        self: "_Scan", /, *arguments: Options.args, **options: Options.kwargs
+    ) -> "TokenScan":
+        return TokenScan(self._source, verb(self._empty, *arguments, **options))
+
+    streamed.__doc__ = f"Do as `{verb.__qualname__}`, a batch at a time."
+    return streamed
+
+
+class _Scan(Streamed):
+    """What a corpus and its tokens can both do in batches."""
+
+    _in_memory: ClassVar[type]
+
+    def __init__(self, source: Source, empty: Any) -> None:
+        self._source, self._empty = source, empty
+
+    @property
+    def recipe(self) -> Recipe:
+        """The steps so far."""
+        return self._empty.recipe  # type: ignore[no-any-return]
+
+    @property
+    def language(self) -> str:
+        """The language's code."""
+        return self._source.language
+
+    @property
+    def files(self) -> tuple[str, ...]:
+        """The files that are read. No output may replace them."""
+        return tuple(self._source.reading.paths)
+
+    @property
+    def names(self) -> list[Any]:
+        """Each document's name. Like `meta` and `len()`, it takes a pass over the files."""
+        return self._gathered("Reading", None)[1].index.tolist()
+
+    @property
+    def meta(self) -> pd.DataFrame:
+        """The metadata of all documents."""
+        documents = self._gathered("Reading", None, with_meta=True)[1]
+        return documents.table.set_axis(documents.index)
+
+    def __len__(self) -> int:
+        with self._source.job() as job:
+            return sum(job.run("Reading").sizes.values())
+
+    def __bool__(self) -> bool:
+        return True
+
+    def filter(self, mask: str | Mapping[str, Any]) -> Self:
+        """Keep the documents for which a column is true, or that have a dict's values."""
+        if isinstance(mask, Mapping):
+            scalar = pd.api.types.is_scalar
+            mask = {name: it if scalar(it) else sorted(it, key=repr) for name, it in mask.items()}
+        elif not isinstance(mask, str):
+            raise NotStreamableError(
+                'A scan is filtered by a column\'s name or a dict, as in filter({"year": 2024}).'
+            )
+        step = Regroup(f"filter({mask!r})" if isinstance(mask, str) else "filter(...)")
+        return self._with(
+            methodcaller("filter", mask), self._empty._but(_recipe=self.recipe.then(step))
+        )
+
+    def with_meta(self, /, **columns: Any) -> Self:
+        """Add metadata columns that have one value for all documents."""
+        if not all(map(pd.api.types.is_scalar, columns.values())):
+            raise NotStreamableError("A scan's new column takes one value for all documents.")
+        return self._with(methodcaller("with_meta", **columns), self._empty)
+
+    def batches(self) -> Iterator[Any]:
+        """Give each batch in memory, in this process, with its names and metadata."""
+        with replace(self._source, client=None).job(placed=True) as job:
+            yield from map(self._finish, filter(len, job.corpora()))
+
+    def collect(self) -> Any:
+        """Give all of it in memory."""
+        corpora = list(Scan(self._source, None).batches())
+        whole = concat(corpora or [Corpus([], language=self.language)])
+        documents = replace(joined([whole._documents]), files=self.files)
+        recipe = corpora[0].recipe if corpora else whole.recipe
+        return self._finish(whole._but(_documents=documents, _recipe=recipe))
+
+    def __iter__(self) -> NoReturn:
+        raise NotStreamableError(
+            "This needs all texts in memory at once. Use lx.read(), or go through batches()."
+        )
+
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("_") or hasattr(type(self), name) or not hasattr(self._in_memory, name):
+            return object.__getattribute__(self, name)
+        raise NotStreamableError(
+            f"{name} cannot stream: it needs all documents in memory. Use it on collect(), "
+            "perhaps after filter(), or on each of batches()."
+        )
+
+    def __repr__(self) -> str:
+        files = counted(len(self._source.reading.files), "file")
+        steps = f": {self.recipe}" if len(self.recipe) else ""
+        return f"{type(self).__name__} of {files}, language {self.language}{steps}"
+
+    def _finish(self, corpus: Corpus) -> Any:
+        return corpus
+
+    def _with(
+        self, call: Any, empty: Any, *, needs_places: bool = True, renumbers: bool = False
+    ) -> Self:
+        return type(self)(self._source.then(Verb(call, repr(call), needs_places, renumbers)), empty)
+
+    def _gathered(
+        self, label: str, make: Callable[[Any], Any] | None, *, with_meta: bool = False
+    ) -> tuple[list[Any], Documents]:
+        with self._source.job() as job:
+            results, documents = job.gather(label, make, with_meta)
+        return results, joined(documents)
+
+    def _transformed(self, fitted: Any) -> ShardedMatrix | ShardedVectors:
+        if isinstance(fitted, DocumentVectors):
+            return self._embedded(fitted.recipe, is_fitted=True)
+        return self._counted(fitted.recipe, fitted._learned()._but(_dropped=fitted._dropped))
+
+    def _embedded(self, recipe: Recipe, *, is_fitted: bool) -> ShardedVectors:
+        write = partial(write_vectors, recipe=recipe, is_fitted=is_fitted)
+        return ShardedVectors(Home(recipe, self._source, write))
+
+    def _counted(self, recipe: Recipe, fitted: TermMatrix | None = None) -> ShardedMatrix:
+        write = partial(write_counts, recipe=recipe, fitted=fitted)
+        return ShardedMatrix(Home(recipe, self._source, write))
+
+
+class Scan(_Scan):
+    """Texts that are read a batch at a time. `lx.scan` makes one."""
+
+    _in_memory = Corpus
+
+    tokenize = _like(Corpus.tokenize)
+
+    def clean(self, **options: bool) -> "Scan":
+        """Do as `Corpus.clean`, a batch at a time."""
+        empty = self._empty.clean(**options)
+        return self._with(methodcaller("clean", **options), empty, needs_places=False)
+
+    def sentences(self, *, abbreviations: Any = ()) -> "Scan":
+        """Do as `Corpus.sentences`, a batch at a time."""
+        call = methodcaller("sentences", abbreviations=word_list("abbreviations", abbreviations))
+        return self._with(call, call(self._empty), renumbers=True)
+
+    def chunks(self, words: int = 1000) -> "Scan":
+        """Do as `Corpus.chunks`, a batch at a time."""
+        return self._with(methodcaller("chunks", words), self._empty.chunks(words), renumbers=True)
+
+    def count(self, **options: Any) -> ShardedMatrix:
+        """Count lower-cased words: short for `.tokenize().words().lower().count(...)`."""
+        check_count_options(options)
+        return self.tokenize().words().lower().count(**options)
+
+    def statistics(self) -> pd.DataFrame:
+        """Do as `Corpus.statistics`, a batch at a time."""
+        tables, documents = self._gathered("Measuring", Corpus.statistics)
+        return _stacked(tables or [self._empty.statistics()], documents)
+
+    def export(self, path: PathLike) -> None:
+        """Write the names, texts and metadata as one table, as `Corpus.export` does."""
+        writer_for(check_output(path, self.files))
+        write = partial(write_table, path=as_location(path))
+        self._source.export_rows(path, "Reading", Corpus._exported, "export", write)
+
+
+class TokenScan(_Scan):
+    """The tokens of a scan."""
+
+    _in_memory = Tokens
+
+    words = _like(Tokens.words)
+    lower = _like(Tokens.lower)
+    drop_stopwords = _like(Tokens.drop_stopwords)
+    stem = _like(Tokens.stem)
+    tag = _like(Tokens.tag)
+    lemmatize = _like(Tokens.lemmatize)
+    keep = _like(Tokens.keep)
+    drop = _like(Tokens.drop)
+    ngrams = _like(Tokens.ngrams)
+    char_ngrams = _like(Tokens.char_ngrams)
+    join_phrases = _like(Tokens.join_phrases)
+
+    def count(self, **options: Any) -> ShardedMatrix:
+        """Do as `Tokens.count`. The limits are applied to the counts of all batches together."""
+        check_count_options(options)
+        given = signature(Tokens.count).bind(self, **options)
+        given.apply_defaults()
+        return self._counted(self.recipe.then(Count.checked(*given.kwargs.values())))
+
+    def frequencies(
+        self, by: Any = None, *, period: str | None = None, top: int | None = None
+    ) -> pd.DataFrame:
+        """Do as `Tokens.frequencies`. `by` is one or more of the metadata's columns."""
+        top, steps = None if top is None else whole_number("top", top), self.recipe.replayed
+        if by is None and period is None:
+            with self._source.job() as job:
+                outcome = job.run("Counting terms", make=partial(totals_of, steps), new_sum=TermSum)
+                return job.runner.call(_frequency_table, outcome.total, top)
+        columns = [by] if isinstance(by, str) or by is None else list(by)
+        if not all(isinstance(name, str | None) for name in columns):
+            raise NotStreamableError(
+                "A scan is grouped by columns of its metadata. Name them in by."
+            )
+        with self._source.job(placed=True) as job:
+            make = partial(_group_counts, steps, by and columns, period)
+            counts = job.runner.fetch(job.run("Counting terms", make=make, new_sum=GroupSum).total)
+        return self._empty.frequencies() if counts is None else counts.table(top)  # type: ignore[no-any-return]
+
+    def lookup(self, dictionary: Mapping[str, Any], *, share: bool = False) -> pd.DataFrame:
+        """Do as `Tokens.lookup` for each document, a batch at a time."""
+        nothing = self._empty.lookup(dictionary, share=share)
+        make = partial(_looked_up, self.recipe, dictionary, share)
+        tables, documents = self._gathered("Looking up words", make)
+        return _stacked(tables or [nothing], documents)
+
+    def _finish(self, corpus: Corpus) -> Tokens:
+        return _tokens(self.recipe, corpus)
+
+
+def _stacked(tables: list[pd.DataFrame], documents: Documents) -> pd.DataFrame:
+    return pd.concat(tables).set_axis(documents.index)
+
+
+def _tokens(recipe: Recipe, corpus: Corpus) -> Tokens:
+    stream, documents = replay(recipe.replayed, corpus)
+    return Tokens._assemble(_stream=stream, _documents=documents, _recipe=recipe)
+
+
+def _looked_up(recipe: Recipe, dictionary: Any, share: bool, corpus: Corpus) -> pd.DataFrame:
+    return _tokens(recipe, corpus).lookup(dictionary, share=share)
+
+
+def _frequency_table(totals: Any, top: int | None) -> pd.DataFrame:
+    order = sort_order(totals.terms)
+    columns = (totals.terms.take(order), totals.occurrences[order], totals.frequency[order])
+    return GroupCounts.of_all(totals.tokens, *columns).table(top)
+
+
+def _group_counts(steps: list[Step], by: Any, period: str | None, corpus: Corpus) -> GroupCounts:
+    for name in by or ():  # As many names as the batch has documents could pass for labels.
+        corpus._documents.column(name, "by")
+    stream = last_of(steps, corpus)
+    return GroupCounts.of(stream, word_counts(stream), find_groups(corpus._documents, by, period))

@@ -1,0 +1,153 @@
+"""What a scan reads, and the start of each job on it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from functools import partial
+from operator import attrgetter
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from lexloom.core.errors import InputError, TooLargeError
+from lexloom.core.files import PathLike, as_location
+from lexloom.core.release import __version__
+from lexloom.corpus import Corpus
+from lexloom.reading.documents import Reading
+from lexloom.reading.sizes import stamps_of
+from lexloom.recipe.storage import digest
+from lexloom.scale.cluster import connected
+from lexloom.scale.folders import Scratch, Staging
+from lexloom.scale.jobs import Call, Job, Task, Work, draft_name, no_gist
+from lexloom.scale.planning import plan
+from lexloom.scale.runners import Runner
+from lexloom.scale.shards import Each, OwnRows
+
+MOST_BATCHES = 1_000_000
+
+
+class Verb(NamedTuple):
+    """One of a corpus's verbs, to call on each batch."""
+
+    call: Call
+    settings: str
+    needs_places: bool = False
+    """Whether it reads names or metadata."""
+    renumbers: bool = False
+
+
+@dataclass(frozen=True)
+class Source:
+    """Files, the verbs that make each batch's corpus, and where the work is done."""
+
+    reading: Reading
+    language: str
+    batch_bytes: int
+    client: Any
+    verbs: tuple[Verb, ...] = ()
+
+    def then(self, verb: Verb) -> "Source":
+        """Add a verb."""
+        return replace(self, verbs=(*self.verbs, verb))
+
+    @contextmanager
+    def job(self, *, placed: bool = False) -> Iterator[Job]:
+        """Start a job. If it is `placed`, each batch has its names and metadata."""
+        with connected(self.client) as runner:
+            job = self._planned(runner, stamps_of(self.reading.files))
+            yield job.placed() if placed else job
+
+    @contextmanager
+    def staged(
+        self, target: str, settings: Any, *, is_file: bool = False
+    ) -> Iterator[tuple[Job, Staging]]:
+        """Start a job that keeps its finished batches beside `target`, or resume one."""
+        reading, stamps = self.reading, stamps_of(self.reading.files)
+        files = tuple((file.absolute, file.name) for file in reading.files)
+        piped = tuple(
+            file.content.hex() for file in reading.files if file.path == "-" and file.content
+        )
+        options = (reading.text, reading.encoding, reading.unit, reading.sheet, self.language)
+        verbs = tuple(verb.settings for verb in self.verbs)
+        key = digest(
+            __version__, files, tuple(stamps), piped, options, self.batch_bytes, verbs, settings
+        )
+        with connected(self.client) as runner:
+            staging = Staging(target, key, is_file=is_file)
+            try:
+                runner.check_folder(staging.drafts.path)
+                yield self._planned(runner, stamps), staging
+            except BaseException:
+                staging.tidy()
+                raise
+
+    def export(
+        self,
+        target: PathLike | None,
+        settings: Any,
+        make: Callable[[Job, Staging], Any],
+        write: Callable[[Any], Any],
+    ) -> Any:
+        """Have a worker `write` one file from the pieces that `make` gives.
+
+        Without a target they wait in a temporary folder, and the client writes them.
+        """
+        scratch = Scratch()
+        path = (scratch.folder / "output").path if target is None else as_location(target)
+        with self.staged(path, settings, is_file=True) as (job, staging):
+            pieces = make(job, staging)
+            result = (
+                write(pieces)
+                if target is None
+                else job.runner.call(write, job.runner.share(pieces))
+            )
+        staging.clear()
+        return result
+
+    def export_rows(
+        self,
+        target: PathLike | None,
+        label: str,
+        rows_of: Callable[[Corpus], pd.DataFrame],
+        settings: Any,
+        write: Callable[[Each], Any],
+    ) -> Any:
+        """Export a table that has some rows for each batch. `settings` stand for `rows_of`."""
+
+        def make(job: Job, staging: Staging) -> Each:
+            work = partial(_own_rows, rows_of)
+            sizes = job.placed().run(label, make=work, gist=no_gist, folder=staging.drafts).filled()
+            return Each(
+                "Writing", staging.drafts, list(map(draft_name, sizes)), attrgetter("content.table")
+            )
+
+        return self.export(target, settings, make, write)
+
+    def _planned(self, runner: Runner, stamps: list[tuple[int, ...]]) -> Job:
+        files, sizes = self.reading.files, [stamp[0] for stamp in stamps]
+        if runner.is_remote and any(file.content is not None or file.path == "-" for file in files):
+            raise InputError(
+                "Workers read their own files, so a cluster takes neither standard input nor a "
+                "zip file. Put the files in a folder that all machines share."
+            )
+        if sum(sizes) > MOST_BATCHES * self.batch_bytes:
+            raise TooLargeError(
+                f"batch_bytes={self.batch_bytes} makes over {MOST_BATCHES:,} batches, which is the "
+                "limit. It counts bytes, not documents: raise it."
+            )
+
+        def check_input() -> None:
+            for file, before, now in zip(files, stamps, stamps_of(files), strict=True):
+                if before != now:
+                    raise InputError(f"{file.shown} changed while it was read. Run this again.")
+
+        parts = plan(self.reading, sizes, self.batch_bytes, runner)
+        tasks = tuple(Task(number, part) for number, part in enumerate(parts))
+        job = Job(runner, self.reading, tasks, Work(self.language, ()), check_input)
+        for verb in self.verbs:
+            job = (job.placed() if verb.needs_places else job).then(verb.call, verb.renumbers)
+        return job
+
+
+def _own_rows(rows_of: Callable[[Corpus], pd.DataFrame], corpus: Corpus) -> OwnRows:
+    return OwnRows(rows_of(corpus))
