@@ -1,9 +1,6 @@
 """Tokens as integers."""
 
-import gc
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -17,15 +14,12 @@ from lexloom.core.arrays import (
     take_rows,
 )
 from lexloom.core.expansion import expand, tally
+from lexloom.core.lists import as_lists
 from lexloom.core.phrases import Terms, spelled
 from lexloom.core.stored import Stored, require
 from lexloom.core.strings import Strings
-from lexloom.core.threads import split_rows
 
 Value = TypeVar("Value")
-
-_BLOCK = 1 << 13
-_SHORT = 64
 
 # Kinds of entries, beyond the plain 0.
 JOINER = 1
@@ -115,22 +109,9 @@ class Stream(Stored):
         """Spell the kept tokens of each document."""
         return self.lists_of(spelled(self.forms).to_list())
 
-    def lists_of(self, values: Sequence[Value]) -> list[list[Value]]:
+    def lists_of(self, values: list[Value]) -> list[list[Value]]:
         """List for each document its kept tokens' values, given one an entry."""
-        ids, offsets = self.kept()
-        table = np.array(values, object)
-        lists: list[list[Value]] = _empty_lists(len(self))
-        # Blocks spare short documents a NumPy call each, and stay in the processor's cache.
-        for first, last in split_rows(offsets, 0, len(self), len(ids) // _BLOCK):
-            some, edges = (
-                table.take(ids[offsets[first] : offsets[last]]),
-                offsets[first : last + 1] - offsets[first],
-            )
-            is_short = len(some) < _SHORT * (last - first)
-            flat: Any = some.tolist() if is_short else some
-            for own, (start, end) in zip(lists[first:last], pairwise(edges.tolist()), strict=True):
-                own += flat[start:end] if is_short else flat[start:end].tolist()
-        return lists
+        return as_lists(values, *self.kept())
 
     def take(self, rows: Array) -> "Stream":
         """Pick documents. The words of the others go too, so that a saved subset does not leak them."""
@@ -184,14 +165,3 @@ class Stream(Stored):
         require(self.source is None or len(self.source.texts) == len(self))
         if self.originals is None:
             check_vector(self.word_counts, np.int64, len(self))
-
-
-def _empty_lists(count: int) -> list[list[Any]]:
-    """Make lists to fill. The garbage collector would search the whole heap again and again meanwhile."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        return [[] for _ in range(count)]
-    finally:
-        if was_on:
-            gc.enable()
