@@ -28,3 +28,11 @@ def test_porter_leaves_short_words():
         "s",
         "robberi",
     ]
+
+
+@pytest.mark.parametrize("algorithm", ["snowball", "porter"])
+def test_links_stay_whole(algorithm):
+    links = ["https://Example.org/Cats", "www.example.org/running", "Ann@example.services"]
+    tokens = lx.Corpus(" ".join([*links, "cats.dogs"])).tokenize().stem(algorithm)
+    assert tokens.to_lists() == [[*map(str.lower, links), "cats.dog"]]
+    assert [lx.stem(link, algorithm) for link in links] == list(map(str.lower, links))

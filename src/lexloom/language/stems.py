@@ -1,5 +1,6 @@
 """Stems, from PyStemmer."""
 
+import re
 import threading
 from functools import cache
 
@@ -17,6 +18,8 @@ conditional valency digitizer differently vileness operator feudalism decisivene
 formality sensibility triplicate electrical revival allowance inference airliner adjustable
 replacement adoption communism activate effective probate controlling generously university
 universal organization lateral emergency paste evening added offing geologist dying skis news"""
+
+_LINK = re.compile(r"://|\bwww\.\w|\w@[\w-]++\.\w")
 
 _local = threading.local()  # A stemmer keeps state, so each thread has its own.
 
@@ -39,13 +42,16 @@ def stemmer_name(algorithm: str, language: str) -> str:
 
 
 def stem_words(words: list[str], name: str) -> list[str]:
-    """Stem lower-case words."""
+    """Stem lower-case words. URLs and e-mail addresses stay whole."""
     if name not in _local.__dict__:
         _local.__dict__[name] = Stemmer.Stemmer(name, 0)  # The words are distinct: no cache.
     stems: list[str] = _local.__dict__[name].stemWords(words)
-    if name == "porter":  # Porter's own program leaves these alone, and "s" would vanish.
-        return [word if len(word) <= 2 else stem for word, stem in zip(words, stems, strict=True)]
-    return stems
+    # Porter's own program leaves words of two letters alone, and "s" would vanish.
+    shortest = 3 if name == "porter" else 0
+    return [
+        word if len(word) < shortest or (not word.isalpha() and _LINK.search(word)) else stem
+        for word, stem in zip(words, stems, strict=True)
+    ]
 
 
 @cache
