@@ -147,3 +147,25 @@ def test_saved_recipes_replay_and_notice_changed_answers(tmp_path, monkeypatch):
 def test_a_cleaned_corpus_is_not_cleaned_again():
     corpus = lx.Corpus(["&lt;b&gt;bold&lt;/b&gt;"]).clean(html=True)
     assert corpus.count().transform(corpus).to_pandas().equals(corpus.count().to_pandas())
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ({"words": ["be", "film"]}, "Ann 's do not bad"),
+        ({"extra": ["film"]}, "Ann not bad"),
+        ({"words": ["don't", "be"], "keep": ["do"]}, "Ann 's film do bad"),
+    ],
+)
+def test_stop_words_go_alike_before_and_after_lemmas(options, expected, tmp_path):
+    words = lx.Corpus("Ann's films were, don't, bad").tokenize().words()
+    words.drop_stopwords(**options).save(tmp_path / "tokens")
+    for before in (words.drop_stopwords(**options), lx.load(tmp_path / "tokens")):
+        assert before.lemmatize().to_lists() == [expected.split()]
+    assert words.lemmatize().drop_stopwords(**options).to_lists() == [expected.split()]
+
+
+def test_earlier_stop_lists_match_lemmas_in_other_languages():
+    words = lx.Corpus("Bäume Häuser Katzen", language="de").tokenize()
+    stopped = words.drop_stopwords(["Baum"]).drop_stopwords(["Haus"])
+    assert stopped.lemmatize().to_lists() == [["Katze"]]

@@ -14,7 +14,7 @@ from lexloom.language.codes import language_name
 from lexloom.language.spelling import respelled
 from lexloom.language.tagged_stream import with_tags
 from lexloom.recipe.base import learned
-from lexloom.recipe.token_steps import TokenStep, WordStep
+from lexloom.recipe.token_steps import StoppedStream, TokenStep, WordStep
 from lexloom.segment.pieces import split_tokens
 from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import token_positions
@@ -107,9 +107,12 @@ class Lemmatize(ModelStep):
     def apply(self, data: Stream) -> Stream:
         words = self.originals(data)
         if data.tags is not None:
-            return respelled(data.but(lemmas=lemmas.lemmas_of(words, data.tags)))
-        found = list(map(other_lemmas.lemmatizer(self.language), words.to_list()))
-        return respelled(data.but(lemmas=Strings.from_list(found)))
+            found = lemmas.lemmas_of(words, data.tags)
+        else:
+            lemmatize = other_lemmas.lemmatizer(self.language)
+            found = Strings.from_list(list(map(lemmatize, words.to_list())))
+        data = respelled(data.but(lemmas=found))
+        return data.stopped_afresh() if isinstance(data, StoppedStream) else data
 
     def _installed(self) -> str:
         return lemmas.fingerprint() if self.language == "en" else other_lemmas.fingerprint()

@@ -146,6 +146,11 @@ class DropStopwords(WordStep):
         return _table_of([piece for piece, word in FULL_WORDS.items() if word in self.resolved])
 
     def apply(self, data: Stream) -> Stream:
+        earlier = data.stop_lists if isinstance(data, StoppedStream) else ()
+        stopped = vars(data.hide(self._listed(data), STOPWORD))
+        return StoppedStream(**stopped | {"stop_lists": (*earlier, self)})
+
+    def _listed(self, data: Stream) -> Array:
         words = lower(self.originals(data), data.language)
         wholes = None if data.wholes is None else lower(data.wholes, data.language)
         listed = self._table.find(words) >= 0
@@ -157,7 +162,7 @@ class DropStopwords(WordStep):
         if self.keep and (wholes is not None or data.lemmas is not None):
             spared = _table_of([lower_word(word, data.language) for word in self.keep])
             listed &= (spared.find(words) < 0) & (spared.find(wholes or words) < 0)
-        return data.hide(listed, STOPWORD)
+        return listed
 
     @lazy
     def _set(self) -> frozenset[str]:
@@ -168,6 +173,20 @@ class DropStopwords(WordStep):
         return {
             word: form for word, form in forms.items() if lower_word(word, language) not in listed
         }
+
+
+@dataclass(frozen=True, eq=False)
+class StoppedStream(Stream):
+    """A stream that remembers its stop lists, since they also match lemmas that come later."""
+
+    stop_lists: tuple[DropStopwords, ...] = ()
+
+    def stopped_afresh(self) -> Stream:
+        """Judge each entry by the lists again."""
+        stream = self.but(hidden=self.hidden & ~np.uint8(STOPWORD), stop_lists=())
+        for step in self.stop_lists:
+            stream = step.apply(stream)
+        return stream
 
 
 @dataclass(frozen=True, eq=False, repr=False)
