@@ -1,7 +1,6 @@
 import pyarrow.parquet as pq
 import pytest
 
-from lexloom.cleaning.mail import message_body
 from lexloom.cleaning.pipeline import clean
 from lexloom.core.strings import Strings
 
@@ -19,6 +18,10 @@ HEADERS = "From: ann@example.org\nSubject: Re: a long\n subject\nX-Mailer: Post\
         (HEADERS + "In article <1@example.org>,\nbob@example.org said:\n: Tea?\nYes.", "Yes."),
         (HEADERS + "In article <1@example.org> Bob writes:\n} Tea\n} or not?\nYes.", "Yes."),
         ("Yes.\n\nOn 2 Jan 2021 at 10:00, Bob <bob@example.org>\nwrote:\n> Tea?", "Yes."),
+        (
+            HEADERS + "In article <1@example.org> Bob writes:\nPaul writes:\nYes.",
+            "Paul writes:\nYes.",
+        ),
         ("Ja.\nAm 2.1.2021 schrieb Bob:\n> Tee?", "Ja."),
         ("Yes.\n\nSent from my iPhone\n\n-----Original Message-----\nTea?", "Yes."),
         ("Yes.\n\nFrom: Bob\nSent: Monday\nTo: Ann\n\nTea?", "Yes."),
@@ -52,11 +55,11 @@ def test_real_posts(data):
 
 
 @pytest.mark.parametrize("banner", ["", "[External]\n", "MEMO\n\n"])
-def test_outlook_headers_at_the_top_are_the_messages_own(banner):
+def test_outlook_headers_at_the_top_are_the_messages_own(cleaned, banner):
     text = f"{banner}From: Ann\nSent: Monday\nTo: Bob\n\nx>5 is the rule."
-    assert message_body(text).strip() == "x>5 is the rule."
+    assert cleaned(text, mail=True) == "x>5 is the rule."
 
 
-def test_a_timetable_is_left_alone():
+def test_a_timetable_is_left_alone(cleaned):
     text = "From: Leeds\nDate: Monday\nTo: York\n\nChange once."
-    assert message_body(text) == text
+    assert cleaned(text, mail=True) == text

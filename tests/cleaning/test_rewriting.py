@@ -7,6 +7,6 @@ from lexloom.core.strings import Strings
 
 @given(st.lists(st.text("aAbBcé", max_size=6), min_size=2))
 def test_only_texts_with_a_clue_are_changed(texts):
-    changed = map_containing(Strings.from_list(texts), ("ab", "cc"), lambda text: text + "!")
+    changed = map_containing(Strings.from_list(texts), ("ab", "cc"), lambda text: text + b"!")
     clued = ["ab" in text.lower() or "cc" in text for text in texts]
     assert changed.to_list() == [text + "!" * clue for text, clue in zip(texts, clued, strict=True)]

@@ -3,8 +3,8 @@
 from lexloom.cleaning.accents import strip_accents
 from lexloom.cleaning.gutenberg import GUTENBERG_CLUES, book_text
 from lexloom.cleaning.links import find_links
-from lexloom.cleaning.mail import MAIL_CLUES, message_body
-from lexloom.cleaning.markup import HTML_CLUES, visible_text
+from lexloom.cleaning.mail import message_bodies
+from lexloom.cleaning.markup import visible_texts
 from lexloom.cleaning.rewriting import map_containing
 from lexloom.cleaning.tidying import tidy
 from lexloom.core.strings import Strings
@@ -29,9 +29,9 @@ def clean(
     """
     # Headers are known by their lines, which HTML would join, so mail comes first.
     if mail:
-        texts = map_containing(texts, MAIL_CLUES, message_body)
+        texts = message_bodies(texts)
     if html:
-        texts = map_containing(texts, HTML_CLUES, visible_text)
+        texts = visible_texts(texts)
     if gutenberg:
         texts = map_containing(texts, GUTENBERG_CLUES, book_text)
     if accents:

@@ -7,15 +7,15 @@ import numpy as np
 
 from lexloom.core import progress
 from lexloom.core.arrays import Array, frozen, offsets_of
-from lexloom.core.compiled import kernel, signed, unsigned
+from lexloom.core.compiled import helper, kernel, signed, unsigned
 from lexloom.core.strings import Strings
 from lexloom.core.threads import run_parts, share_rows, split_rows
 
-_BATCH = 1 << 19  # Bytes to hold as Python strings at a time.
+_BATCH = 1 << 19  # Bytes to hold as Python objects at a time.
 _LOWER = 0x20
 
 
-def shrink(texts: Strings, rewrite: Callable[..., int], *tables: Array) -> Strings:
+def shrink(texts: Strings, rewrite: Callable[..., int], *tables: object) -> Strings:
     """Run a kernel that makes no text longer, on all cores.
 
     `rewrite(data, offsets, out, sizes, *tables)` writes its texts end to end from the start of
@@ -36,13 +36,21 @@ def shrink(texts: Strings, rewrite: Callable[..., int], *tables: Array) -> Strin
     return Strings(out[:end], offsets_of(sizes))
 
 
-def map_containing(texts: Strings, clues: tuple[str, ...], change: Callable[[str], str]) -> Strings:
-    """Run `change`, skipping the texts that hold no clue, which it must leave as they are.
+@helper
+def text_start(text: Array) -> int:
+    """Give the end of a text's byte-order mark, or 0."""
+    return 3 if len(text) > 2 and text[0] == 0xEF and text[1] == 0xBB and text[2] == 0xBF else 0
+
+
+def map_containing(
+    texts: Strings, clues: tuple[str, ...], change: Callable[[bytes], bytes]
+) -> Strings:
+    """Run `change` on UTF-8, skipping the texts that hold no clue, which it must leave as they are.
 
     A clue has up to seven ASCII characters, and its case does not matter.
     """
     if len(texts) == 1:
-        return Strings.from_list([change(texts[0])])
+        return Strings.from_bytes([change(texts.data.tobytes())])
     found = np.zeros(len(texts), bool)
     patterns = _patterns(clues)
 
@@ -58,8 +66,8 @@ def map_containing(texts: Strings, clues: tuple[str, ...], change: Callable[[str
     parts = []
     with progress.task("Cleaning", int(offsets[-1])) as advance:
         for first, last in split_rows(offsets, 0, len(rows), int(offsets[-1]) // _BATCH):
-            batch = [change(str(data[starts[i] : ends[i]], "utf-8")) for i in range(first, last)]
-            parts.append(Strings.from_list(batch))
+            batch = [change(bytes(data[starts[i] : ends[i]])) for i in range(first, last)]
+            parts.append(Strings.from_bytes(batch))
             advance(int(offsets[last] - offsets[first]))
     changed = Strings.concat(parts)
     return changed if len(rows) == len(texts) else texts.replace(rows, changed)

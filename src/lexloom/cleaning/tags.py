@@ -1,117 +1,93 @@
-"""What HTML's elements do to text, and making any text safe to hand to an HTML parser."""
+"""What HTML's elements do to text and what its entities stand for, as tables for kernels."""
 
-import re
+from functools import cache
+from html import unescape
+from html.entities import html5
 
+import numpy as np
 
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
+from lexloom.core.arrays import Array, frozen
+from lexloom.core.compiled import helper, unsigned
 
+# An element's traits. The lowest two bits are the gap around it.
+NO_GAP, SPACE, LINE, PARAGRAPH = range(4)
+GAP, BLOCK = 3, 2
+KNOWN, VOID, BREAK, ROOT, PRE, UNSEEN, RAW, LITERAL, SCRIPT = (4 << bit for bit in range(9))
+# Families of elements whose end tag may be left out, and of those that shield them.
+PROSE, ITEM, LEAF, CELL, ROW, ROWS, HEADING, LIST, TABLE = (1 << bit for bit in range(11, 20))
+ENDS = 20
+"""Above this many bits are the families that an element's start tag ends."""
 
-_FORMATTING = _names("a b big code em font i nobr s small strike strong tt u")
-INLINE = _FORMATTING | _names(
-    "abbr acronym bdi bdo cite data del dfn ins kbd mark q rb ruby samp span sub sup time var wbr"
-)
-LINES = _names("caption dd div dt figcaption legend li option summary tr")
-PARAGRAPHS = _names(
-    "address article aside blockquote center details dl fieldset figure footer form h1 h2 h3 h4 h5 "
-    "h6 header hr main menu nav ol p pre section table ul"
-)
-_RAW = _names("iframe noembed noframes script style title")  # Their content is not markup.
-UNSEEN = _RAW | _names("datalist head noscript rp rt template")
-_VOID = _names("area base br col embed hr img input link meta param source track wbr")
-_SELF_ENDING = _names("body head html li option p tbody td tfoot th thead tr")
-_KNOWN = INLINE | LINES | PARAGRAPHS | UNSEEN | _VOID | _SELF_ENDING | {"math", "svg"}
+BASE, FINGERPRINT = 131, (1 << 55) - 1
+CODE_BITS = 21
 
-_NAME = r"[a-zA-Z][\w:-]*+"
-_WITH_VALUE = r"""(?:\s++[^\s<>=]++){1,8}+\s*+=\s*+(?:["']|[^<>]*+>)"""
-_DOUBTFUL = re.compile(
-    rf"<(?!/{_NAME}\s*+>|{_NAME}(?:{_WITH_VALUE}|\s*+/>)|!--|!\[|(?i:!doctype|\?xml))"
-    rf"(?:(?=({_NAME})(\s[^<>]*+)?>))?"
-)
-_CLOSED = re.compile(rf"</({_NAME})")
-# A parser would read the "&copy" of "?a=1&copy=2" as ©.
-_BARE_AMPERSAND = re.compile(r"&(?!#|\w++;|(?:amp|nbsp|lt|gt|quot)(?![\w=]))")
-# A parser ignores a misplaced tag, such as a cell outside a table, and would join its neighbours.
-_MISPLACED = re.compile(rf"<(?=t[dhr]\b|/(?!(?:{'|'.join(sorted(INLINE))})\b))", re.I)
-
-# Once begun, each alternative matches, if need be to the end: nothing is scanned twice.
-_MARKUP = re.compile(
-    r"<(?:!(?=--).*?(?:--!?>|\Z)|(?:[!?]|/(?![a-z]))[^>]*+>?"
-    rf"|({'|'.join(sorted(_RAW))})(?=[\s/>])(.*?)(?:</\1(?=[\s/>])[^>]*+>?|\Z)"
-    r"""|(/?)([a-z][^\s/>]*+)((?:[^>=]++|=\s*+(?:"[^"]*+"?|'[^']*+'?)?)*+)>?)""",
-    re.I | re.S,
-)
-_FEW_TAGS = 256
-_FEW_CHARACTERS = 1 << 13
-_DEEPEST = 256
-_MOST_ROOTS = 16
-_MOST_ATTRIBUTES = 512
-
-
-def escape_plain_text(text: str) -> str:
-    """Escape each "<" and "&" that is not markup, and keep the words around tags apart."""
-    closed = set(map(str.lower, _CLOSED.findall(text)))
-
-    def escape(match: re.Match[str]) -> str:
-        name = (match[1] or "").lower()
-        if name in UNSEEN and not closed:  # "Use a <title> tag" would lose all that follows.
-            return "&lt;"
-        has_words = match[2] and not match[2].isspace()  # As in "if a<b and c>d".
-        is_tag = name in closed or name in _VOID or (name in _KNOWN and not has_words)
-        return "<" if is_tag else "&lt;"
-
-    text = _DOUBTFUL.sub(escape, _BARE_AMPERSAND.sub("&amp;", text))
-    if not closed and "-->" not in text:
-        text = text.replace("<!--", "&lt;!--")
-    return _MISPLACED.sub(" <", text).replace("\0", " ")
+_INLINE = """a abbr acronym b bdi bdo big cite code data del dfn em font i ins kbd mark nobr q rb rp
+rt ruby s samp small span strike strong sub sup time tt u var wbr"""
+_LINES = "dd div dt figcaption li summary"
+_PARAGRAPHS = """address article aside blockquote center details dl fieldset figure footer form h1
+h2 h3 h4 h5 h6 header hr main menu nav ol p pre section table ul"""
+_RAW = "iframe noembed noframes noscript script style title"
+_TRAITS = {
+    KNOWN: f"{_INLINE} body head html math svg tbody td tfoot th thead",
+    KNOWN | LINE: "caption legend option tr",
+    KNOWN | LINE | PROSE << ENDS: _LINES,
+    KNOWN | PARAGRAPH | PROSE << ENDS: _PARAGRAPHS,
+    KNOWN | VOID: "area base br col embed head hr img input link meta param source track wbr",
+    KNOWN | UNSEEN: f"{_RAW} datalist rp rt template",
+    BREAK: "br",
+    ROOT | VOID: "body html",
+    PRE: "pre",
+    RAW: _RAW,  # Their content is not markup.
+    LITERAL: "textarea xmp",  # Nor is theirs, but it shows.
+    SCRIPT: "script",
+    PROSE: "p",
+    ITEM | ITEM << ENDS: "dd dt li",
+    LEAF | LEAF << ENDS: "option rp rt",
+    LEAF << ENDS: "optgroup rb",
+    CELL | CELL << ENDS: "caption td th",
+    ROW | (CELL | ROW) << ENDS: "tr",
+    ROWS | (CELL | ROW | ROWS) << ENDS: "tbody tfoot thead",
+    HEADING: "h1 h2 h3 h4 h5 h6",
+    LIST: "button datalist dl menu object ol ruby select template ul",
+    TABLE: "table",
+}
+# A browser knows more without their semicolon, and reads the "&copy" of "?a=1&copy=2" as ©.
+_WITHOUT_SEMICOLON = ("amp", "gt", "lt", "nbsp", "quot")
 
 
-def limit_nesting(page: str) -> str:
-    """Replace a page's tags by plain breaks if a parser would take quadratic time over them."""
-    if page.count("<") <= _FEW_TAGS and len(page) <= _FEW_CHARACTERS:
-        return page
-    return _MARKUP.sub(_flat, page) if _is_tangled(page) else page
+@cache
+def markup_tables() -> tuple[Array, Array, Array]:
+    """Give the elements' traits, the entities' code points, and what `&#0;` to `&#159;` mean."""
+    elements: dict[str, int] = {}
+    for traits, names in _TRAITS.items():
+        for name in names.split():
+            elements[name] = elements.get(name, 0) | traits
+    for name in elements.keys() - _INLINE.split():
+        elements[name] |= 0 if elements[name] & BLOCK else SPACE
+    entities = {
+        name: sum(ord(character) << CODE_BITS * place for place, character in enumerate(text))
+        for name, text in html5.items()
+        if (name[-1] == ";" or name in _WITHOUT_SEMICOLON) and len(text.encode()) <= len(name) + 1
+    }
+    numbered = [ord(unescape(f"&#{code};") or chr(code)) for code in range(160)]
+    return _hashed(elements), _hashed(entities), frozen(np.array(numbered, np.int64))
 
 
-def _is_tangled(page: str) -> bool:
-    """Follow the open elements, erring on the deep side."""
-    unclosed: list[str] = []
-    roots = 0
-    for _, raw, closing, spelled, attributes in _MARKUP.findall(page):
-        name = spelled.lower()
-        if raw.count("<") > 1 and ("svg" in unclosed or "math" in unclosed):
-            return True  # There, <style> and <title> hold markup after all.
-        if name in ("body", "html") and (roots := roots + 1) > _MOST_ROOTS:
-            return True  # Each adds its attributes to those of the first.
-        if len(attributes) > _MOST_ATTRIBUTES and _count_attributes(attributes) > _MOST_ATTRIBUTES:
-            return True
-        if not name or name in _VOID or name in _SELF_ENDING:
-            continue
-        if not closing:
-            unclosed.append(name)
-            if len(unclosed) > _DEEPEST:
-                return True
-        elif unclosed and unclosed[-1] == name:
-            unclosed.pop()
-        elif "textarea" in unclosed or "xmp" in unclosed:
-            continue  # An end tag inside these is text.
-        elif (name in LINES or name in PARAGRAPHS or name == "svg") and name in unclosed:
-            # These close what is inside them, but a parser reopens the formatting afterwards.
-            place = len(unclosed) - 1 - unclosed[::-1].index(name)
-            unclosed[place:] = [inner for inner in unclosed[place:] if inner in _FORMATTING]
-    return False
+def _hashed(values: dict[str, int]) -> Array:
+    slots = [0] * (8 << len(values).bit_length())
+    for name, value in values.items():
+        key = 0
+        for byte in name.encode():
+            key = key * BASE + byte & FINGERPRINT
+        slot = slot_of.py_func(slots, key)  # type: ignore[attr-defined]
+        slots[slot : slot + 2] = key, value
+    return frozen(np.array(slots, np.int64))
 
 
-def _count_attributes(attributes: str) -> int:
-    return len(re.findall(r"""[^\s/=]++(?:=(?:"[^"]*+"|'[^']*+')?)?""", attributes))
-
-
-def _flat(match: re.Match[str]) -> str:
-    name = (match[4] or "").lower()
-    if not name:
-        return " " if match[1] else ""
-    if name in PARAGRAPHS:
-        return "<hr>"
-    return (
-        "<br>" if name == "br" or (name in LINES and not match[3]) else " " * (name not in INLINE)
-    )
+@helper
+def slot_of(table: Array, key: int) -> int:
+    """Give the place of a name's fingerprint, or the empty one for it. Its value comes next."""
+    slot = 2 * key & len(table) - 1
+    while table[unsigned(slot)] and table[unsigned(slot)] != key:
+        slot = slot + 2 & len(table) - 1
+    return slot
