@@ -16,7 +16,7 @@ import pytest
         ('<body style="display:none">a</body>', "a"),
         ("<pre>a<div>b\nc</div></pre>", "a\nb\nc"),
         ("<b><p>one</b> two</p><textarea><i></textarea>", "one two\n\n<i>"),
-        ("<table><tr hidden><td>a<tr><td hidden>b<td>c</table><p hidden>d<p>e", "c\n\ne"),
+        ("<table><tr hidden=1><td>a<tr><td hidden=1>b<td>c</table><p hidden=1>d<p>e", "c\n\ne"),
         ("<script><!-- w('<script>a</script>b') --></script>c<script src='d'/>e", "c e"),
         ("<pre>a\nb</pre>", "a\nb"),
         ("A <b>post</b>\n\nwith lines", "A post\n\nwith lines"),

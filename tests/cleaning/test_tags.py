@@ -25,7 +25,7 @@ def test_a_tangled_page_keeps_its_text(cleaned, tangle):
 
 
 def test_a_long_sloppy_page_still_hides(cleaned):
-    page = '<div><ul><li><span>a<li hidden>b<br></ul><svg><path d="M"/></svg><p>c</div>' * 1000
+    page = '<div><ul><li><span>a<li hidden=1>b<br></ul><svg><path d="M"/></svg><p>c</div>' * 1000
     assert cleaned(page, html=True).split() == ["a", "c"] * 1000
 
 

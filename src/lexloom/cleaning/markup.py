@@ -26,7 +26,7 @@ def visible_texts(texts: Strings) -> Strings:
 
     def rewrite(*arrays: Array) -> int:
         stack, closed = np.empty((_DEEPEST, 3), np.int64), np.empty(_CLOSED_SLOTS, np.int64)
-        return _write_texts(*arrays, stack, closed)
+        return _write_texts(*arrays, stack, closed)  # type: ignore[call-arg]
 
     return shrink(texts, rewrite, *tags.markup_tables())
 

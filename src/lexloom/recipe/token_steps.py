@@ -148,7 +148,7 @@ class DropStopwords(WordStep):
     def apply(self, data: Stream) -> Stream:
         earlier = data.stop_lists if isinstance(data, StoppedStream) else ()
         stopped = vars(data.hide(self._listed(data), STOPWORD))
-        return StoppedStream(**stopped | {"stop_lists": (*earlier, self)})
+        return StoppedStream._assemble(**stopped | {"stop_lists": (*earlier, self)})
 
     def _listed(self, data: Stream) -> Array:
         words = lower(self.originals(data), data.language)
