@@ -71,7 +71,8 @@ def split_tokens(stream: Stream, marks: Array) -> tuple[Stream, Array]:
 def _cuts(words: Strings, stream: Stream) -> tuple[Array, Array]:
     """Give the places in `words.data` where `pieces_of` cuts. Only doubtful words go through it."""
     has_stop = stream.kinds == WITH_FULL_STOP
-    doubtful = count_characters(words, "['’.]") > has_stop
+    doubtful = count_characters(words, "['’]") > 0
+    doubtful |= has_stop & (count_characters(words, "[.]") > 1)
     short = np.flatnonzero(words.sizes <= _SHORT)
     bare = Strings.from_spans(
         words.data, words.offsets[short], words.offsets[short + 1] - has_stop[short]
