@@ -89,7 +89,7 @@ class Index(TextSource):
             _documents=tokens._documents,
             _recipe=counts.recipe.then(weighting.learn(counts._counts)),
         )
-        self._space.postings  # noqa: B018 - Built now, so that the first search is as quick as any.
+        self._space.coarse  # noqa: B018 - Built now, so that the first search is as quick as any.
 
     def __getitem__(self, name: Any) -> str:
         return self._texts[self._documents.position(name)]

@@ -2,22 +2,26 @@
 
 All documents are scored in single precision, a block at a time. The best k, and a few to spare,
 are then scored again in double precision, which settles their order.
+
+A lone query spends its time waiting for memory, so it first tries coarse weights, a quarter of the
+size. They are rounded up, which shows whether a document that was passed over could have counted.
 """
 
 import numpy as np
 
 from lexloom.compare.postings import BLOCK, Postings
-from lexloom.compare.products import pair_products
+from lexloom.compare.products import multiply_row, row_table
 from lexloom.core import progress
-from lexloom.core.arrays import Array, check_memory, frozen
+from lexloom.core.arrays import Array, check_memory
 from lexloom.core.compiled import helper, kernel, prefetch, unsigned
 from lexloom.core.lanes import LANES, weighted_sum
-from lexloom.core.ranking import best_of_rows, clear, offer_all
+from lexloom.core.ranking import clear, offer_all, rank_row
 from lexloom.core.rows import Rows, stack_rows
 from lexloom.core.threads import run_parts, thread_count
 
 SPARE = 3
 
+_SINGLE_PRECISION = 1e-4
 _QUERIES_AT_ONCE = 256  # They share each block of dense columns while it is in the large cache,
 _TILE = 32  # and so many share each strip of it while that is in the small one.
 
@@ -34,45 +38,61 @@ def nearest_rows(
     """Give each query's `k` highest products above 0 with the `allowed` documents, best first.
 
     With `itself`, the queries are the documents, and none is its own neighbour.
+    `allowed` is read-only.
     """
     count, k = len(queries), min(k, max(len(allowed), 1))
     check_answer(count, k)
-    room, allowed = k + SPARE, frozen(allowed)
-    step = _TILE if count <= _TILE else max(min(_QUERIES_AT_ONCE, -(-count // thread_count())), 1)
+    if count <= _TILE:
+        return _answer(queries, documents, postings, k, allowed, 0 if itself else -count)[0]
+    step = min(_QUERIES_AT_ONCE, -(-count // thread_count()))
 
     def answer(first: int) -> Rows:
         part = queries.between(first, min(first + step, count))
-        size, stored = len(part), len(part.values)
-        scores, items = np.empty(size * room), np.empty(size * room, np.int32)
-        sums = np.empty(
-            (min(size, _TILE), BLOCK + LANES // 4), np.float32
-        )  # Padded off one cache set.
-        scratch = (np.empty(3 * stored + size, np.int64), np.empty(stored, np.float32), sums)
-        own = first if itself else -size
-        _score(
-            part.values,
-            part.columns,
-            part.offsets,
-            own,
-            allowed,
-            *postings,
-            *scratch,
-            scores,
-            items,
-        )
-        offsets = np.arange(0, len(items) + 1, room)
-        exact = pair_products(part, documents, items, offsets)
-        return best_of_rows(Rows(exact, items, offsets, len(allowed)), k)
-
-    def answer_and_report(first: int) -> Rows:
-        best = answer(first)
+        best, _ = _answer(part, documents, postings, k, allowed, first if itself else -step)
         advance(len(best))
         return best
 
-    if count <= step:
-        return answer(0)
     with progress.task("Comparing", count) as advance:
-        return stack_rows(run_parts(answer_and_report, range(0, count, step)))
+        return stack_rows(run_parts(answer, range(0, count, step)))
+
+
+def nearest_by_bounds(
+    query: Rows, documents: Rows, coarse: Postings, k: int, allowed: Array
+) -> Rows | None:
+    """Do as `nearest_rows` for one query, or give `None` if coarse weights leave the answer open.
+
+    The query has the documents' weighting, so none of its common terms weighs less than 0.
+    """
+    k = min(k, len(allowed))
+    best, passed_over = _answer(query, documents, coarse, k, allowed, -1, 2 * SPARE + k // 8)
+    last = best.values[-1] if len(best.values) == k else 0
+    return best if last >= passed_over * (1 + _SINGLE_PRECISION) else None
+
+
+def _answer(
+    queries: Rows,
+    documents: Rows,
+    postings: Postings,
+    k: int,
+    allowed: Array,
+    own: int,
+    spare: int = SPARE,
+) -> tuple[Rows, float]:
+    """Answer some queries on one thread. The first of them is document `own`.
+
+    Also give a rough score that no document which was passed over exceeds.
+    """
+    count, stored, room = len(queries), len(queries.values), k + spare
+    sums = np.empty((min(count, _TILE), BLOCK + LANES // 4), np.float32)  # Padded off one cache set.
+    scores, items = np.empty(count * (k + room)), np.empty(count * (k + room), np.int32)
+    offsets = np.empty(count + 1, np.int64)
+    scratch = (np.empty(3 * stored + count, np.int64), np.empty(stored, np.float32), sums)
+    asked = (queries.values, queries.columns, queries.offsets)
+    searched = (documents.values, documents.columns, documents.offsets, allowed, *postings)
+    size, passed_over = _search(
+        *asked, own, k, *searched, *scratch, *row_table(stored), scores, items, offsets
+    )
+    return Rows(scores[:size], items[:size], offsets, len(allowed)), passed_over
 
 
 @helper
@@ -81,18 +101,20 @@ def _sort_terms(
     terms: Array,
     offsets: Array,
     slots: Array,
+    stride: int,
+    unit: float,
     starts: Array,
     notes: Array,
     factors: Array,
 ) -> None:
-    """Put each query's dense terms first, and note their slots, or else where their lists lie."""
+    """Put each query's dense terms first, and note where their columns or their lists lie."""
     stored = len(terms)
     for query in range(len(offsets) - 1):
         front, back = offsets[query], offsets[query + 1]
         for index in range(offsets[query], offsets[query + 1]):
             term = terms[index]
             if slots[term] >= 0:
-                notes[front], factors[front] = slots[term] * LANES, values[index]
+                notes[front], factors[front] = slots[term] * stride, values[index] * unit
                 front += 1
             else:
                 back -= 1
@@ -124,16 +146,13 @@ def _add_lists(
     return touched
 
 
-@kernel
+@helper
 def _score(
-    values: Array,
-    terms: Array,
     offsets: Array,
     own: int,
     allowed: Array,
-    slots: Array,
     dense: Array,
-    starts: Array,
+    stride: int,
     documents: Array,
     weights: Array,
     notes: Array,
@@ -142,20 +161,16 @@ def _score(
     scores: Array,
     items: Array,
 ) -> None:
-    """Fill an equal part of `scores` and `items` with each query's heap of best documents.
-
-    The first query is document `own`. `notes`, `factors` and `sums` are scratch.
-    """
-    queries, stored = len(offsets) - 1, len(terms)
+    """Fill an equal part of `scores` and `items` with each query's heap of best documents."""
+    queries, stored = len(offsets) - 1, len(factors)
     cursors, splits = notes[stored:], notes[3 * stored :]
     clear(scores, items)
-    _sort_terms(values, terms, offsets, slots, starts, notes, factors)
     for first in range(0, len(allowed), BLOCK):
-        strips = min(BLOCK // LANES, len(dense) - first // LANES)
+        strips = min(BLOCK // LANES, (stride - first) // LANES)
         for tile in range(0, queries, _TILE):
             last = min(tile + _TILE, queries)
             for strip in range(strips):
-                columns = dense[unsigned(first // LANES + strip)]
+                columns = dense[first + strip * LANES :]
                 for query in range(tile, last):
                     begin, end = offsets[unsigned(query)], splits[unsigned(query)]
                     row = sums[unsigned(query - tile)]
@@ -175,3 +190,53 @@ def _score(
                         scores[heap],
                         items[heap],
                     )
+
+
+@kernel
+def _search(
+    values: Array,
+    terms: Array,
+    offsets: Array,
+    own: int,
+    k: int,
+    document_values: Array,
+    document_terms: Array,
+    document_offsets: Array,
+    allowed: Array,
+    slots: Array,
+    dense: Array,
+    stride: int,
+    unit: float,
+    starts: Array,
+    documents: Array,
+    weights: Array,
+    notes: Array,
+    factors: Array,
+    sums: Array,
+    table_keys: Array,
+    table_values: Array,
+    scores: Array,
+    items: Array,
+    ends: Array,
+) -> tuple[int, float]:
+    """Write each query's best to `scores` and `items`, and their offsets to `ends`.
+
+    Give their number, and the highest rough score that a document left out of a heap can have.
+    The heaps lie after the first `k` places a query. `notes` to `table_values` are scratch.
+    """
+    queries = len(offsets) - 1
+    rough, found = scores[queries * k :], items[queries * k :]
+    _sort_terms(values, terms, offsets, slots, stride, unit, starts, notes, factors)
+    _score(
+        offsets, own, allowed, dense, stride, documents, weights, notes, factors, sums, rough, found
+    )
+    rows, table = (document_values, document_terms, document_offsets), (table_keys, table_values)
+    size, passed_over, ends[0] = 0, 0.0, 0
+    for query in range(queries):
+        room, asked = len(found) // queries, slice(offsets[query], offsets[query + 1])
+        heap, best = slice(query * room, (query + 1) * room), slice(size, size + k)
+        passed_over = max(passed_over, rough[query * room])
+        multiply_row(values[asked], terms[asked], rows, found[heap], table, rough[heap])
+        size += rank_row(rough[heap], found[heap], scores[best], items[best])
+        ends[query + 1] = size
+    return size, passed_over

@@ -17,6 +17,9 @@ BLOCK = 4096
 DENSE_SHARE = 1 / 10
 """From this share of the documents on, adding a whole column at once beats following a list."""
 
+SMALLEST_COARSE = 1 << 19
+"""Fewer dense weights than this stay in the cache as they are."""
+
 
 class Postings(NamedTuple):
     """Each term's weights, in single precision: a dense column if it is common, or else a list."""
@@ -24,7 +27,11 @@ class Postings(NamedTuple):
     slots: Array
     """Each term's dense column, or -1."""
     dense: Array
-    """A row for each strip of `LANES` documents, in which each slot has `LANES` places."""
+    """The dense columns end to end, each padded with zeros to whole strips of `LANES` documents."""
+    stride: int
+    """From one dense column to the next."""
+    unit: float
+    """The weight that 1 stands for in a dense column."""
     starts: Array
     documents: Array
     weights: Array
@@ -38,14 +45,26 @@ class Postings(NamedTuple):
         common = np.flatnonzero(totals >= max(dense_share * len(rows), 64))
         sizes[:, common] = totals[common] = 0
         slots, starts = places_of(common, rows.width), offsets_of(totals)
-        dense = aligned_zeros(-(-len(rows) // LANES), len(common) * LANES)
+        strips = -(-len(rows) // LANES) | 1  # An odd number spreads the slots over the cache's sets.
+        dense = aligned_zeros(len(common), strips * LANES)
         documents, weights = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
         places = starts[:-1] + sizes.cumsum(axis=0) - sizes
         source, target = (rows.values, rows.columns, rows.offsets), (dense, documents, weights)
         run_parts(
             lambda n: _invert(*source, *parts[n], slots, places[n], *target), range(len(parts))
         )
-        return cls(*map(frozen, (slots, dense, starts, documents, weights)))
+        lists = map(frozen, (starts, documents, weights))
+        return cls(frozen(slots), frozen(dense.ravel()), dense.shape[1], 1.0, *lists)
+
+    def coarse(self) -> "Postings | None":
+        """Round the dense columns up to a byte a weight, if they are large and none is negative."""
+        if len(self.dense) < SMALLEST_COARSE or self.dense.min() < 0:
+            return None
+        unit, levels = float(self.dense.max()) / 254 or 1.0, np.empty(len(self.dense), np.uint8)
+        for start in range(0, len(levels), SMALLEST_COARSE):
+            some = slice(start, start + SMALLEST_COARSE)
+            levels[some] = np.ceil(self.dense[some] / unit)
+        return self._replace(dense=frozen(levels), unit=unit)
 
 
 @kernel
@@ -63,11 +82,10 @@ def _invert(
 ) -> None:
     """File the rows `first` to `last`. `places` is where each term's list goes on."""
     for row in range(first, last):
-        strip, lane = dense[row // LANES], row % LANES
         for index in range(offsets[row], offsets[row + 1]):
             term = unsigned(columns[unsigned(index)])
             if slots[term] >= 0:
-                strip[unsigned(slots[term] * LANES + lane)] = values[unsigned(index)]
+                dense[unsigned(slots[term]), unsigned(row)] = values[unsigned(index)]
             else:
                 place = unsigned(places[term])
                 documents[place], weights[place] = row, values[unsigned(index)]

@@ -7,6 +7,8 @@ from lexloom.core.compiled import helper, kernel, prefetch, unsigned
 from lexloom.core.rows import Rows
 
 _SCALE = 2.0**40
+_AHEAD = 8  # Partners that are on their way from memory.
+_LINE = 16  # Columns in a cache line.
 
 
 @helper
@@ -17,11 +19,16 @@ def rounded(score: float) -> float:
 
 def pair_products(left: Rows, right: Rows, partners: Array, offsets: Array) -> Array:
     """Multiply each row of `left` with its `partners` in `right`. A partner of -1 gives 0."""
-    size = 64 << (len(left.values) // 8).bit_length()
-    products, table = np.empty(len(partners)), (np.empty(size, np.int32), np.empty(size))
+    products = np.empty(len(partners))
     sides = (left.values, left.columns, left.offsets, right.values, right.columns, right.offsets)
-    _multiply_pairs(*sides, partners, offsets, *table, products)
+    _multiply_pairs(*sides, partners, offsets, *row_table(len(left.values)), products)
     return products
+
+
+def row_table(stored: int) -> tuple[Array, Array]:
+    """Give the scratch of `multiply_row`, for rows of up to `stored` values."""
+    size = 64 << (stored // 8).bit_length()
+    return np.empty(size, np.int32), np.empty(size)
 
 
 @helper
@@ -31,6 +38,40 @@ def _slot(keys: Array, column: int) -> int:
     while keys[unsigned(slot)] >= 0 and keys[unsigned(slot)] != column:
         slot = (slot + 1) & (len(keys) - 1)
     return slot
+
+
+@helper
+def multiply_row(
+    values: Array,
+    columns: Array,
+    others: tuple[Array, Array, Array],
+    partners: Array,
+    table: tuple[Array, Array],
+    products: Array,
+) -> None:
+    """Put one row in a small hash table, and run its partners among the `others` past it."""
+    other_values, other_columns, other_offsets = others
+    size = 64
+    while size < 8 * len(columns):
+        size *= 2
+    keys, weights = table[0][:size], table[1]
+    for slot in range(size):
+        keys[unsigned(slot)] = -1
+    for index in range(len(columns)):
+        slot = _slot(keys, columns[index])
+        keys[slot], weights[slot] = columns[index], values[index]
+    for pair in range(-_AHEAD, len(partners)):
+        if pair + _AHEAD < len(partners):
+            coming = partners[pair + _AHEAD]
+            for index in range(other_offsets[max(coming, 0)], other_offsets[coming + 1], _LINE):
+                prefetch(other_columns, index)
+        if pair >= 0:
+            partner, total = partners[pair], 0.0
+            for index in range(other_offsets[max(partner, 0)], other_offsets[partner + 1]):
+                slot = _slot(keys, other_columns[unsigned(index)])
+                if keys[unsigned(slot)] >= 0:
+                    total += weights[unsigned(slot)] * other_values[unsigned(index)]
+            products[pair] = rounded(total)
 
 
 @kernel
@@ -47,25 +88,9 @@ def _multiply_pairs(
     weights: Array,
     products: Array,
 ) -> None:
-    """Put each row in a small hash table, and run its partners past it."""
+    others, table = (other_values, other_columns, other_offsets), (keys, weights)
     for row in range(len(offsets) - 1):
-        if partner_offsets[row] == partner_offsets[row + 1]:
-            continue
-        size = 64
-        while size < 8 * (offsets[row + 1] - offsets[row]):
-            size *= 2
-        own = keys[:size]
-        for slot in range(size):
-            own[unsigned(slot)] = -1
-        for index in range(offsets[row], offsets[row + 1]):
-            slot = _slot(own, columns[index])
-            own[slot], weights[slot] = columns[index], values[index]
-        for pair in range(partner_offsets[row], partner_offsets[row + 1]):
-            prefetch(other_columns, other_offsets[max(partners[pair], 0)])
-        for pair in range(partner_offsets[row], partner_offsets[row + 1]):
-            partner, total = partners[pair], 0.0
-            for index in range(other_offsets[max(partner, 0)], other_offsets[partner + 1]):
-                slot = _slot(own, other_columns[unsigned(index)])
-                if own[unsigned(slot)] >= 0:
-                    total += weights[unsigned(slot)] * other_values[unsigned(index)]
-            products[pair] = rounded(total)
+        own = slice(offsets[row], offsets[row + 1])
+        pairs = slice(partner_offsets[row], partner_offsets[row + 1])
+        if partner_offsets[row] < partner_offsets[row + 1]:
+            multiply_row(values[own], columns[own], others, partners[pairs], table, products[pairs])

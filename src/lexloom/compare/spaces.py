@@ -7,10 +7,10 @@ import pandas as pd
 
 from lexloom.compare.cosine import all_products
 from lexloom.compare.duplicates import equal_rows, similar_pairs
-from lexloom.compare.neighbours import nearest_rows
+from lexloom.compare.neighbours import nearest_by_bounds, nearest_rows
 from lexloom.compare.postings import Postings
-from lexloom.core.arrays import Array, lengths_of, owners_of
-from lexloom.core.ranking import ranks_in, without_zeros
+from lexloom.core.arrays import Array, frozen, lengths_of, owners_of
+from lexloom.core.ranking import places_in, without_zeros
 from lexloom.core.rows import Rows
 from lexloom.core.stored import lazy
 from lexloom.core.tables import quick_table
@@ -53,17 +53,23 @@ class SparseSpace:
         return Postings.of(self.rows)
 
     @lazy
+    def coarse(self) -> Postings | None:
+        return self.postings.coarse()
+
+    @lazy
     def _all(self) -> Array:
-        return np.ones(len(self), bool)
+        return frozen(np.ones(len(self), bool))
 
     def products(self, other: "SparseSpace") -> Array:
         return all_products(self.rows, other.rows)
 
     def nearest(self, queries: "SparseSpace | None", k: int, allowed: Array | None = None) -> Rows:
-        asked, allowed = (
-            self if queries is None else queries,
-            self._all if allowed is None else allowed,
-        )
+        asked = self if queries is None else queries
+        allowed = self._all if allowed is None else frozen(allowed)
+        if len(asked.rows) == 1 and queries is not None and self.coarse:
+            best = nearest_by_bounds(asked.rows, self.rows, self.coarse, k, allowed)
+            if best is not None:
+                return best
         return nearest_rows(asked.rows, self.rows, self.postings, k, allowed, queries is None)
 
     def pairs(self, threshold: float) -> Rows:
@@ -93,8 +99,14 @@ def group_leaders(space: Space, threshold: float) -> Array:
 
 def neighbour_table(best: Rows, queries: pd.Index, documents: pd.Index) -> pd.DataFrame:
     """List each query's documents by name."""
-    asked, found = _names_at(queries, owners_of(best.offsets)), _names_at(documents, best.columns)
-    return quick_table(_NEIGHBOUR_COLUMNS, [asked, ranks_in(best), found, best.values])
+    places = places_in(best)
+    if not _are_positions(queries):
+        parts = [_names_at(queries, places[0]), places[1], _names_at(documents, places[2])]
+    elif not _are_positions(documents):
+        parts = [places[:2], _names_at(documents, places[2])]
+    else:
+        parts = [places]
+    return quick_table(_NEIGHBOUR_COLUMNS, [*parts, best.values])
 
 
 def pair_table(pairs: Rows, names: pd.Index) -> pd.DataFrame:
@@ -105,9 +117,12 @@ def pair_table(pairs: Rows, names: pd.Index) -> pd.DataFrame:
     return pd.DataFrame({"first": firsts, "second": seconds, "score": pairs.values[order]})
 
 
+def _are_positions(names: pd.Index) -> bool:
+    return isinstance(names, pd.RangeIndex) and names.start == 0 and names.step == 1
+
+
 def _names_at(names: pd.Index, rows: Array) -> Any:
-    is_default = isinstance(names, pd.RangeIndex) and names.start == 0 and names.step == 1
-    if is_default:
+    if _are_positions(names):
         return rows.astype(np.int64)
     return (
         names.to_numpy()[rows]

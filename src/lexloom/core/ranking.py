@@ -15,6 +15,13 @@ def ranks_in(rows: Rows) -> Array:
     return positions if len(rows) == 1 else positions - rows.spread(rows.offsets[:-1])
 
 
+def places_in(rows: Rows) -> Array:
+    """Give three rows of numbers: each value's row, its rank there, and its column."""
+    places = np.empty((3, len(rows.columns)), np.int64)
+    _list_places(rows.columns, rows.offsets, places)
+    return places
+
+
 def best_of_rows(rows: Rows, k: int) -> Rows:
     """Give each row's `k` highest values above zero, best first."""
     k = min(k, max(rows.width, 1))
@@ -124,6 +131,27 @@ def finish(scores: Array, items: Array) -> None:
         _sink(scores, items, size, score, item)
 
 
+@helper
+def rank_row(values: Array, columns: Array, scores: Array, items: Array) -> int:
+    """Fill `scores` and `items` with a row's best, in order; give the number above zero."""
+    clear(scores, items)
+    for index in range(len(values)):
+        offer(scores, items, values[index], columns[index])
+    finish(scores, items)
+    size = 0
+    for place in range(len(scores)):
+        size += scores[place] > 0
+    return size
+
+
+@kernel
+def _list_places(columns: Array, offsets: Array, places: Array) -> None:
+    for row in range(len(offsets) - 1):
+        for index in range(offsets[row], offsets[row + 1]):
+            places[0, index], places[1, index] = row, index - offsets[row] + 1
+            places[2, index] = columns[index]
+
+
 @kernel
 def _rank(
     values: Array, columns: Array, offsets: Array, k: int, scores: Array, items: Array, ends: Array
@@ -132,13 +160,8 @@ def _rank(
     size = ends[0] = 0
     for row in range(len(offsets) - 1):
         room = min(k, offsets[row + 1] - offsets[row])
-        best, chosen = scores[size : size + room], items[size : size + room]
-        clear(best, chosen)
-        for index in range(offsets[row], offsets[row + 1]):
-            offer(best, chosen, values[index], columns[index])
-        finish(best, chosen)
-        for place in range(room):
-            size += best[place] > 0
+        own, best = slice(offsets[row], offsets[row + 1]), slice(size, size + room)
+        size += rank_row(values[own], columns[own], scores[best], items[best])
         ends[row + 1] = size
     return size
 

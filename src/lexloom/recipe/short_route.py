@@ -59,10 +59,9 @@ def count_terms(count: Count, terms: list[str], times: Iterable[int]) -> Counts:
 def _row(count: Count, counts: dict[int, int]) -> Counts:
     length = sum(counts.values())
     counts.pop(_NO_COLUMN, 0)
-    values = np.array([1] * len(counts) if count.binary else list(counts.values()), np.int64)
-    rows = Rows(
-        values, np.array(list(counts), np.int32), np.array((0, len(counts))), len(count.frequency)
-    )
+    size = len(counts)
+    values = np.ones(size, np.int64) if count.binary else np.fromiter(counts.values(), np.int64, size)
+    rows = Rows(values, np.fromiter(counts, np.int32, size), np.array((0, size)), len(count.frequency))
     return Counts(rows, np.array((length,)))
 
 

@@ -72,8 +72,10 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
     def _count_vocab(self, raw_documents: Iterable[Any], fixed_vocab: bool) -> tuple[Any, Any]:
         known = (self._columns() or self.vocabulary_) if fixed_vocab else None
         if are_few(raw_documents, self):
-            known, rows = count_few(self.build_analyzer(), raw_documents, known)
-            return (known, self._as_scipy(rows)) if len(known) else super()._count_vocab([], False)
+            known, matrix = count_few(
+                self.build_analyzer(), raw_documents, known, _matrix_class(), self.dtype
+            )
+            return (known, matrix) if matrix.shape[1] else super()._count_vocab([], False)
         found = analyze(self.build_analyzer(), raw_documents)
         terms, chosen = found.terms, found.chosen
         tally = Tally(found.ids, found.offsets, np.arange(len(terms), dtype=np.int32), len(terms))
@@ -100,11 +102,7 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
         is_direct = self.dtype in _DIRECT_TYPES
         rows = tally.arrange(columns, width, dtype=self.dtype if is_direct else np.intc).rows
         rows.sort_in_place()
-        return self._as_scipy(rows)
-
-    def _as_scipy(self, rows: Rows) -> Any:
-        wants_array = get_config().get("sparse_interface") == "sparray"
-        matrix = rows.into_scipy(sparse.csr_array if wants_array else sparse.csr_matrix, self.dtype)
+        matrix = rows.into_scipy(_matrix_class(), self.dtype)
         matrix.has_sorted_indices = True
         return matrix
 
@@ -191,6 +189,11 @@ class TfidfVectorizer(original.TfidfVectorizer, CountVectorizer):  # type: ignor
         rows = Rows(counts.data, counts.indices, counts.indptr.astype(np.int64), counts.shape[1])
         scale_in_place(rows, idf, weighting.norm)
         return counts
+
+
+def _matrix_class() -> Any:
+    wants_array = get_config().get("sparse_interface") == "sparray"
+    return sparse.csr_array if wants_array else sparse.csr_matrix
 
 
 def _unsorted(matrix: Any) -> Any:

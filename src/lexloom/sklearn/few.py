@@ -1,25 +1,24 @@
 """Counting a few short documents in Python, which is done before compiled loops are set up."""
 
 from collections import Counter, defaultdict
+from functools import lru_cache
 from itertools import count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lexloom.core.rows import Rows
 from lexloom.sklearn.analyzers import Analyzer
+from lexloom.sklearn.preprocessors import with_quick_tokenizer
 
 FEW_CHARACTERS = 6000
 _FEW_DOCUMENTS = 60
+_IN_MEMORY = (list, tuple, np.ndarray, pd.Series)
 
 
 def are_few(documents: Any, vectorizer: Any) -> bool:
     """Tell whether documents are in memory, and will give only a few features."""
-    is_held = (
-        isinstance(documents, list | tuple | np.ndarray | pd.Series)
-        and vectorizer.input == "content"
-    )
+    is_held = isinstance(documents, _IN_MEMORY) and vectorizer.input == "content"
     if not is_held or len(documents) > _FEW_DOCUMENTS:
         return False
     try:
@@ -30,10 +29,13 @@ def are_few(documents: Any, vectorizer: Any) -> bool:
         return False
 
 
-def count_few(analyzer: Analyzer, documents: Any, known: Any) -> tuple[Any, Rows]:
-    """Give the vocabulary, which is learned unless one is `known`, and sorted rows of counts."""
-    numbers: dict[Any, int] = defaultdict(count().__next__)
+def count_few(
+    analyzer: Analyzer, documents: Any, known: Any, kind: type, dtype: Any
+) -> tuple[Any, Any]:
+    """Give the vocabulary, which is learned unless one is `known`, and a sorted matrix of counts."""
+    numbers: Any = defaultdict(count().__next__) if known is None else known
     column_of = numbers.__getitem__ if known is None else known.get
+    analyzer = with_quick_tokenizer(analyzer)
     values: list[int] = []
     columns, offsets = [], [0]
     for document in documents:
@@ -42,9 +44,19 @@ def count_few(analyzer: Analyzer, documents: Any, known: Any) -> tuple[Any, Rows
         columns += (own := sorted(bag))
         values += map(bag.__getitem__, own)
         offsets.append(len(columns))
-    known = dict(numbers) if known is None else known
-    if columns and not 0 <= min(columns) <= max(columns) < len(known):
-        raise ValueError(f"vocabulary_ must number its {len(known)} terms from 0.")
-    return known, Rows(
-        np.array(values, np.intc), np.array(columns, np.int32), np.array(offsets), len(known)
-    )
+    width = len(numbers)
+    if columns and not 0 <= min(columns) <= max(columns) < width:
+        raise ValueError(f"vocabulary_ must number its {width} terms from 0.")
+    matrix: Any = object.__new__(kind)
+    matrix.__dict__.update(_blank(kind, len(offsets) - 1, width, dtype))
+    matrix.data = np.array(values, np.intc).astype(matrix.data.dtype)
+    matrix.indices, matrix.indptr = np.array(columns, np.int32), np.array(offsets, np.int32)
+    return dict(numbers) if known is None else known, matrix
+
+
+@lru_cache(256)
+def _blank(kind: type, height: int, width: int, dtype: Any) -> dict[str, Any]:
+    """Give the attributes of an empty matrix. SciPy's checks take longer than counting a text."""
+    matrix = kind((np.empty(0, np.intc), [], [0] * (height + 1)), (height, width), dtype)
+    matrix.has_sorted_indices = True
+    return vars(matrix)

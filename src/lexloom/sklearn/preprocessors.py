@@ -1,9 +1,9 @@
-"""Quicker equals of scikit-learn's own preprocessors."""
+"""Quicker equals of scikit-learn's own preprocessors and tokenizer."""
 
 import re
 import unicodedata
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from sklearn.feature_extraction import text as original
@@ -11,6 +11,8 @@ from sklearn.feature_extraction import text as original
 Preprocessor = Callable[[str], str]
 
 _LAST_MARK = 0x20000  # Only the first two planes have combining characters.
+_USUAL_TOKENS = re.compile(r"(?u)\b\w\w+\b")
+_ONLY_WORDS = re.sub(rb"\W", b" ", bytes(range(256)))
 
 
 def quick_preprocessor(preprocessor: Any) -> Preprocessor | None:
@@ -26,6 +28,21 @@ def quick_preprocessor(preprocessor: Any) -> Preprocessor | None:
     elif strip is not original.strip_accents_ascii:
         return None
     return lambda text: lower(text) if text.isascii() else strip(lower(text))
+
+
+def with_quick_tokenizer(analyzer: Any) -> Any:
+    """Give an analyzer with the same results, which is quicker if it has the default pattern."""
+    if getattr(analyzer, "func", None) is original._analyze:
+        tokenize = analyzer.keywords.get("tokenizer")
+        if getattr(tokenize, "__self__", None) == _USUAL_TOKENS and tokenize.__name__ == "findall":
+            return partial(analyzer, tokenizer=_usual_tokens)
+    return analyzer
+
+
+def _usual_tokens(text: str) -> list[str]:
+    if type(text) is not str or not text.isascii():
+        return _USUAL_TOKENS.findall(text)
+    return [word for word in text.encode().translate(_ONLY_WORDS).decode().split() if len(word) > 1]
 
 
 def _without_marks(text: str) -> str:
