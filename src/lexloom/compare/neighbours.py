@@ -22,6 +22,9 @@ from lexloom.core.threads import run_parts, thread_count
 SPARE = 3
 
 _SINGLE_PRECISION = 1e-4
+_AHEAD = 3  # Lists that are on their way from memory.
+_STRIPS_AHEAD = 8  # Likewise, of a lone query's dense columns.
+_LINE = 16  # Places of a list in a cache line.
 _QUERIES_AT_ONCE = 256  # They share each block of dense columns while it is in the large cache,
 _TILE = 32  # and so many share each strip of it while that is in the small one.
 
@@ -128,14 +131,28 @@ def _sort_terms(
 
 @helper
 def _add_lists(
-    sums: Array, first: int, cursors: Array, factors: Array, documents: Array, weights: Array
+    sums: Array,
+    first: int,
+    part: float,
+    cursors: Array,
+    factors: Array,
+    documents: Array,
+    weights: Array,
 ) -> bool:
-    """Follow lists through the block that starts at document `first`; tell whether any is in it."""
+    """Follow lists through the block that starts at document `first`; tell whether any is in it.
+
+    The block holds about this `part` of what is left of each list.
+    """
     touched = False
-    for index in range(len(factors)):
-        prefetch(documents, cursors[unsigned(2 * index)])
-        prefetch(weights, cursors[unsigned(2 * index)])
-    for index in range(len(factors)):
+    for index in range(-_AHEAD, len(factors)):
+        coming = index + _AHEAD
+        if coming < len(factors):
+            start, stop = cursors[unsigned(2 * coming)], cursors[unsigned(2 * coming + 1)]
+            for place in range(start, start + int((stop - start) * part) + _LINE, _LINE):
+                prefetch(documents, place)
+                prefetch(weights, place)
+        if index < 0:
+            continue
         start, stop = cursors[unsigned(2 * index)], cursors[unsigned(2 * index + 1)]
         place, factor = start, factors[index]
         while place < stop and documents[unsigned(place)] - first < BLOCK:
@@ -167,10 +184,13 @@ def _score(
     clear(scores, items)
     for first in range(0, len(allowed), BLOCK):
         strips = min(BLOCK // LANES, (stride - first) // LANES)
+        part = min(BLOCK / (len(allowed) - first), 1)
         for tile in range(0, queries, _TILE):
             last = min(tile + _TILE, queries)
             for strip in range(strips):
                 columns = dense[first + strip * LANES :]
+                for index in range(splits[0] if queries == 1 else 0):
+                    prefetch(columns, notes[unsigned(index)] + _STRIPS_AHEAD * LANES)
                 for query in range(tile, last):
                     begin, end = offsets[unsigned(query)], splits[unsigned(query)]
                     row = sums[unsigned(query - tile)]
@@ -178,7 +198,7 @@ def _score(
             for query in range(tile, last):
                 split, end, row = splits[query], offsets[query + 1], sums[query - tile]
                 lists = cursors[2 * split : 2 * end]
-                touched = _add_lists(row, first, lists, factors[split:end], documents, weights)
+                touched = _add_lists(row, first, part, lists, factors[split:end], documents, weights)
                 if touched or split > offsets[query]:
                     room = len(items) // queries
                     heap = slice(query * room, (query + 1) * room)
