@@ -23,7 +23,6 @@ SPARE = 3
 
 _SINGLE_PRECISION = 1e-4
 _AHEAD = 3  # Lists that are on their way from memory.
-_STRIPS_AHEAD = 8  # Likewise, of a lone query's dense columns.
 _LINE = 16  # Places of a list in a cache line.
 _QUERIES_AT_ONCE = 256  # They share each block of dense columns while it is in the large cache,
 _TILE = 32  # and so many share each strip of it while that is in the small one.
@@ -130,6 +129,17 @@ def _sort_terms(
 
 
 @helper
+def _add_columns(sums: Array, dense: Array, places: Array, factors: Array) -> None:
+    """Add up a lone query's columns, coarse or not. Memory is read soonest one column at a time."""
+    for document in range(len(sums)):
+        sums[document] = 0
+    for index in range(len(places)):
+        column, factor = dense[places[index] :], factors[index]
+        for document in range(len(sums)):
+            sums[document] += factor * np.float32(column[document])
+
+
+@helper
 def _add_lists(
     sums: Array,
     first: int,
@@ -187,10 +197,10 @@ def _score(
         part = min(BLOCK / (len(allowed) - first), 1)
         for tile in range(0, queries, _TILE):
             last = min(tile + _TILE, queries)
-            for strip in range(strips):
+            if queries == 1:
+                _add_columns(sums[0][: strips * LANES], dense[first:], notes[: splits[0]], factors)
+            for strip in range(strips if queries > 1 else 0):
                 columns = dense[first + strip * LANES :]
-                for index in range(splits[0] if queries == 1 else 0):
-                    prefetch(columns, notes[unsigned(index)] + _STRIPS_AHEAD * LANES)
                 for query in range(tile, last):
                     begin, end = offsets[unsigned(query)], splits[unsigned(query)]
                     row = sums[unsigned(query - tile)]

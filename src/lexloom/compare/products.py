@@ -7,6 +7,7 @@ from lexloom.core.compiled import helper, kernel, prefetch, unsigned
 from lexloom.core.rows import Rows
 
 _SCALE = 2.0**40
+_SMALLEST_TABLE = 256
 _AHEAD = 8  # Partners that are on their way from memory.
 _LINE = 16  # Columns in a cache line.
 
@@ -27,7 +28,7 @@ def pair_products(left: Rows, right: Rows, partners: Array, offsets: Array) -> A
 
 def row_table(stored: int) -> tuple[Array, Array]:
     """Give the scratch of `multiply_row`, for rows of up to `stored` values."""
-    size = 64 << (stored // 8).bit_length()
+    size = _SMALLEST_TABLE << (stored // 32).bit_length()
     return np.empty(size, np.int32), np.empty(size)
 
 
@@ -51,10 +52,12 @@ def multiply_row(
 ) -> None:
     """Put one row in a small hash table, and run its partners among the `others` past it."""
     other_values, other_columns, other_offsets = others
-    size = 64
+    size = _SMALLEST_TABLE
     while size < 8 * len(columns):
         size *= 2
     keys, weights = table[0][:size], table[1]
+    for pair in range(len(partners)):
+        prefetch(other_offsets, partners[pair])
     for slot in range(size):
         keys[unsigned(slot)] = -1
     for index in range(len(columns)):

@@ -14,7 +14,6 @@ from lexloom.core.compiled import span_pointer
 LANES = 64
 
 _STRIP = ir.VectorType(ir.FloatType(), LANES)
-_BYTES = ir.VectorType(ir.IntType(8), LANES)
 
 
 def aligned_zeros(height: int, width: int) -> Array:
@@ -44,17 +43,15 @@ def _weighted_sum(
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         def read(kind: Any, array: Any, index: Any, value: Any, count: int = 1) -> Any:
             pointer = span_pointer(context, builder, kind, array, index, count, value)
-            return builder.load(pointer, align=1, typ=value)
+            return builder.load(pointer, align=4, typ=value)
 
         total = cgutils.alloca_once_value(builder, _STRIP(None))
         with cgutils.for_range(builder, arguments[4], start=arguments[3]) as loop:
             place = read(places, arguments[1], loop.index, ir.IntType(64))
             factor = spread(builder, read(factors, arguments[2], loop.index, ir.FloatType()))
-            if strips.dtype == types.uint8:
-                strip = builder.uitofp(read(strips, arguments[0], place, _BYTES, LANES), _STRIP)
-            else:
-                strip = read(strips, arguments[0], place, _STRIP, LANES)
-            product = builder.fmul(factor, strip, flags=["contract"])
+            product = builder.fmul(
+                factor, read(strips, arguments[0], place, _STRIP, LANES), flags=["contract"]
+            )
             builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
         target = span_pointer(context, builder, out, arguments[5], arguments[6], LANES, _STRIP)
         builder.store(builder.load(total), target, align=4)
@@ -82,7 +79,7 @@ def _lowest_lane(_typing: Any, _lanes: Any) -> Any:
 
 weighted_sum: Callable[[Array, Array, Array, int, int, Array, int], None] = intrinsic(_weighted_sum)
 """`(strips, places, factors, first, last, out, at)`: write to `out[at : at + LANES]` the sum, for i
-from `first` to `last`, of `factors[i]` times the strip that starts at `places[i]`. Strips may be bytes."""
+from `first` to `last`, of `factors[i]` times the strip that starts at `places[i]`."""
 
 lanes_above: Callable[[Array, int, Any], int] = intrinsic(_lanes_above)
 """`(values, at, bound)`: give a bit for each value above `bound` in the strip that starts at `at`."""

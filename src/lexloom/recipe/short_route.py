@@ -4,8 +4,8 @@ Setting up a stream's arrays takes ten times as long as a query's few words do. 
 same rules on either route, and a property test holds the two together.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Sequence
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ def has_short_route(steps: Sequence[Step]) -> bool:
     """Tell whether steps tokenize plainly, then only respell or drop single words, then count."""
     first, middle, last = steps[0], steps[1:-1], steps[-1]
     is_plain = isinstance(first, Tokenize) and first.style == "unicode" and first.pattern is None
-    return is_plain and isinstance(last, Count) and all(isinstance(s, WordStep) for s in middle)
+    return is_plain and isinstance(last, Count) and all(map(isinstance, middle, repeat(WordStep)))
 
 
 def count_short(steps: Sequence[Step], text: str) -> Counts:
@@ -43,7 +43,9 @@ def count_short(steps: Sequence[Step], text: str) -> Counts:
         if len(remembered) > _MOST_REMEMBERED:
             remembered.clear()
         remembered.update(new)
-    counts: dict[Any, int] = Counter(columns)
+    counts: dict[Any, int] = dict.fromkeys(columns, 0)
+    for column in columns:  # A Counter takes longer to set up than this does to finish.
+        counts[column] += 1
     counts.pop(_DROPPED, 0)
     return _row(count, counts)
 
