@@ -3,15 +3,16 @@
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array, check_memory
+from lexloom.core.arrays import Array, check_memory, lengths_of
 from lexloom.core.errors import InputError
 from lexloom.core.groups import Groups
-from lexloom.core.phrases import WORD_ID, Terms
+from lexloom.core.phrases import WORD_ID, Phrases, Terms, distinct, spelled
 from lexloom.core.rows import Counts
 from lexloom.core.stream import Stream
+from lexloom.core.strings import Strings
 from lexloom.explore.frequencies import term_column
-from lexloom.features.counting import term_totals, totals_of
-from lexloom.features.ngrams import ngram_phrases
+from lexloom.features.counting import term_totals
+from lexloom.features.ngrams import lined_up
 
 
 def signed_g2(both: Array, row: Array, column: Array | float, total: float) -> Array:
@@ -35,22 +36,36 @@ def signed_g2(both: Array, row: Array, column: Array | float, total: float) -> A
 
 def collocation_table(stream: Stream, min_count: int, by: str, top: int | None) -> pd.DataFrame:
     """List the pairs of neighbours that occur more often than chance has it."""
-    pairs, ids, _, _, word_of_entry = ngram_phrases(stream, 2, 2, False)
-    counts = totals_of(ids, len(pairs))
-    singles = term_totals(stream.ids, word_of_entry, len(pairs.words)).astype(float)
-    chosen = np.flatnonzero(counts >= min_count)
-    members = pairs.pool.data.view(WORD_ID).reshape(-1, 2)[chosen].astype(np.int64)
-    (first, second), counts, total = singles[members].T, counts[chosen], singles.sum()
+    words, word_of_entry = distinct(stream.forms, stream.hidden == 0, ordered=True)
+    singles = term_totals(stream.ids, word_of_entry, len(words)).astype(float)
+    members, counts = _common_pairs(stream, word_of_entry, min_count)
+    (first, second), total = singles[members].T, singles.sum()
     scores = {
         "log_likelihood": signed_g2(counts, first, second, total),
         "pmi": np.log2(counts * total / (first * second)),
     }
-    order = np.lexsort((members[:, 1], members[:, 0], -counts, -scores[by]))
-    order = order[scores["pmi"][order] > 0][:top]
+    order = np.flatnonzero(scores["pmi"] > 0)
+    order = order[np.lexsort((-counts[order], -scores[by][order]))][:top]
     columns = {name: values[order] for name, values in scores.items()}
-    return pd.DataFrame(
-        {"term": term_column(pairs, chosen[order]), "count": counts[order], **columns}
+    pool = Strings(members.view(np.uint8).ravel(), np.arange(len(members) + 1) * 2 * WORD_ID.itemsize)
+    terms = term_column(Phrases(spelled(words), pool), order)
+    return pd.DataFrame({"term": terms, "count": counts[order], **columns})
+
+
+def _common_pairs(stream: Stream, word_of_entry: Array, min_count: int) -> tuple[Array, Array]:
+    """Give, in order, the pairs of neighbouring words that occur often enough, and their counts.
+
+    Sorting them is quicker than numbering them in a hash table, which would outgrow the cache.
+    """
+    lines, _ = lined_up(stream, word_of_entry, 2, 2, False)
+    keys = np.concatenate(
+        [(words[:-1].astype(np.int64) << 32 | words[1:])[reach[:-1] == 2] for words, reach in lines]
     )
+    keys.sort()
+    edges = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [len(keys) > 0]]))
+    counts = lengths_of(edges)
+    chosen = np.flatnonzero(counts >= min_count)
+    return keys[edges[chosen]].astype(">i8").view(WORD_ID).reshape(-1, 2), counts[chosen]
 
 
 def key_terms(

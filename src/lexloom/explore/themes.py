@@ -3,13 +3,14 @@
 import warnings
 
 import numpy as np
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array, lengths_of
 from lexloom.core.dense_products import times_dense
 from lexloom.core.errors import InputError
 from lexloom.core.rows import Rows
+from lexloom.core.threads import run_parts
 from lexloom.explore.reduction import latent
 
 _ENOUGH_DOCUMENTS = 20
@@ -113,14 +114,19 @@ def find_centres(points: Array, k: int, seed: int) -> Array:
 
     points = points[points.any(axis=1)]
     check_enough(k, len(points), "clusters")
-    tries = 10 if len(points) < 3000 else 2
-    # Equal documents may leave fewer clusters than asked for. One thread gives repeatable sums.
+    tries, libraries = 5 if len(points) < 3000 else 1, ThreadpoolController()
+
+    def attempt(state: int) -> KMeans:
+        with libraries.limit(limits=1):  # One thread gives repeatable sums.
+            return KMeans(k, n_init=tries, max_iter=50, tol=1e-3, random_state=state).fit(points)
+
+    # Equal documents may leave fewer clusters than asked for.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-        threadpool_limits(1),
+        libraries.limit(limits=1),  # Whichever attempt ends last, the caller's limits come back.
     ):
-        model = KMeans(k, n_init=tries, max_iter=50, tol=1e-3, random_state=seed).fit(points)
-    return unit_vectors(model.cluster_centers_)
+        models = run_parts(attempt, np.random.SeedSequence(seed).generate_state(2).tolist())
+    return unit_vectors(min(models, key=lambda model: model.inertia_).cluster_centers_)
 
 
 def find_term_centres(rows: Rows, k: int, seed: int) -> Array:
@@ -129,10 +135,11 @@ def find_term_centres(rows: Rows, k: int, seed: int) -> Array:
     check_enough(k, len(rows), "clusters")
     points = unit_vectors(latent(rows, min(_LATENT_DIMENSIONS, max(10 * k, 10)), seed))
     points[~points.any(axis=1), 0] = 1
-    labels, columns = (points @ find_centres(points, k, seed).T).argmax(axis=1), rows.transposed()
+    labels = (points @ find_centres(points, k, seed).T).argmax(axis=1)
     for _ in range(_REFINEMENTS):
-        centres = unit_vectors(times_dense(columns, np.eye(k, dtype=np.float32)[labels]).T)
+        cells = rows.spread(labels * rows.width) + rows.columns
+        centres = unit_vectors(np.bincount(cells, rows.values, k * rows.width).reshape(k, -1))
         labels, before = times_dense(rows, centres.T).argmax(axis=1), labels
         if (labels != before).mean() < 0.002:
             break
-    return np.ascontiguousarray(centres)
+    return centres
