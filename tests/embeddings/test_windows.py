@@ -8,16 +8,17 @@ from lexloom.embeddings.windows import CERTAIN, Network, Text, learn
 WORDS = 48
 
 
-def neighbours(offsets, window, *, cbow=False, length=5, dropped=(), negative=0):
+def neighbours(offsets, window, *, cbow=False, length=5, dropped=(), negative=0, common=0):
     """Give how far each word of 0, 1, 2, ... moved toward each other one, over many passes."""
     chances = np.full(WORDS, CERTAIN, np.uint32)
     chances[list(dropped)] = 0
     ids, offsets = np.arange(WORDS, dtype=np.int32), np.array(offsets, np.int64)
     text = Text(frozen(ids), frozen(offsets), chances, np.zeros(16, np.int32))
-    table = np.zeros((2 * WORDS + 2, WORDS), np.float32)
-    table[WORDS:-2] = np.eye(WORDS)
-    network = Network(table.ravel(), WORDS, WORDS, WORDS // 8, window, negative, cbow)
-    desk = word2vec._desk(min(window, WORDS), 2 * WORDS * WORDS, np.random.default_rng(0))
+    table = np.zeros((2 * WORDS + word2vec.SPARE_ROWS + 4 * common, WORDS), np.float32)
+    table[WORDS : 2 * WORDS] = np.eye(WORDS)
+    network = Network(table.ravel(), WORDS, WORDS, WORDS // 8, window, negative, cbow, common, 5)
+    desk = word2vec._desk(network, min(window, WORDS), 2 * WORDS, np.random.default_rng(0))
+    table[desk.copies :] = np.tile(table[np.r_[:common, WORDS : WORDS + common]], (2, 1))
     starts = np.tile(np.arange(0, WORDS, length, dtype=np.int64), 2000)
     documents = np.searchsorted(offsets, starts, "right") - 1
     assert learn(text, network, desk, starts, documents, length, 1e-6) == 2000 * WORDS
@@ -34,6 +35,14 @@ def test_windows_cross_pieces_but_not_documents(window, length, cbow):
     expected = (1 - (apart - 1) / window).clip(0) * (apart > 0) * (owners == owners[:, None])
     found = neighbours(offsets, window, cbow=cbow, length=length)
     np.testing.assert_allclose(found, expected, atol=0.06)
+
+
+@pytest.mark.parametrize("common", [1, 20, WORDS])
+def test_what_copies_learn_reaches_the_shared_vectors(common):
+    plain, copied = (
+        neighbours([0, WORDS], 3, cbow=True, negative=2, common=n) for n in (0, common)
+    )
+    np.testing.assert_allclose(copied, plain, rtol=0.01, atol=0.01)
 
 
 def test_windows_close_over_dropped_words():

@@ -145,6 +145,40 @@ def _add_scaled(
     return types.void(weights, types.int64, types.int64, types.int64, types.float32), generate
 
 
+def _merge(_typing: Any, weights: Any, _strips: Any, _shared: Any, _own: Any, _base: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        code = _Code(context, builder, weights, arguments[0])
+        with cgutils.for_range(builder, arguments[1]) as loop:
+            shared, own, base = (code.read(start, loop.index) for start in arguments[2:])
+            merged = builder.fadd(shared, builder.fsub(own, base))
+            for start in arguments[2:]:
+                code.write(start, loop.index, merged)
+        return context.get_dummy_value()
+
+    return types.void(weights, types.int64, types.int64, types.int64, types.int64), generate
+
+
+def _claim(_typing: Any, weights: Any, _at: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        pointer = span_pointer(
+            context, builder, weights, arguments[0], arguments[1], 0, ir.IntType(8)
+        )
+        number = ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for_writing, all_caches, as_data = number(1), number(3), number(1)
+        builder.call(function, [pointer, for_writing, all_caches, as_data])
+        return context.get_dummy_value()
+
+    return types.void(weights, types.int64), generate
+
+
+merge: Callable[[Array, int, int, int, int], None] = intrinsic(_merge)
+"""`(weights, strips, shared, own, base)`: set all three vectors to `shared + own - base`."""
+
+claim: Callable[[Array, int], None] = intrinsic(_claim)
+"""`(weights, at)`: start to bring a cache line to this core, and to take it from the others."""
+
 descend: Callable[[Array, int, int, int, Array, Array], None] = intrinsic(_descend)
 """`(weights, strips, source, sink, targets, rates)`: move the `GROUP` vectors at `targets` toward
 the one at `source` where their rate is positive and away where it is negative, and add the source's

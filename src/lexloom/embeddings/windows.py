@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, kernel, prefetch, signed, unsigned
-from lexloom.embeddings.descent import GROUP, add_scaled, descend
+from lexloom.core.compiled import helper, kernel, signed, unsigned
+from lexloom.embeddings.descent import GROUP, add_scaled, claim, descend, merge
 
 LINE = 16
 """Numbers in a cache line."""
@@ -14,6 +14,8 @@ CERTAIN = 1 << 31
 
 SHARERS = 10
 """At most this many words of a skip-gram window share their negatives."""
+
+_INPUT, _OUTPUT = signed(0), signed(1)  # Numba would compile helpers anew for each plain int.
 
 
 class Text(NamedTuple):
@@ -28,13 +30,15 @@ class Text(NamedTuple):
 class Network(NamedTuple):
     """What is learned, and how. All threads write to `weights`, without locks."""
 
-    weights: Array  # Rows: the input vectors, the output vectors, and each thread's spare ones.
+    weights: Array  # Rows: the input vectors, the output vectors, and each thread's own.
     words: int
     stride: int  # From one row to the next.
     strips: int  # The part of a row that is in use.
     window: int
     negative: int
     cbow: bool
+    common: int = 0  # Each thread works on copies of the vectors of so many first words,
+    patience: int = 1  # and merges a copy once it has used it so many times.
 
 
 class Desk(NamedTuple):
@@ -44,7 +48,9 @@ class Desk(NamedTuple):
     targets: Array
     rates: Array
     state: Array  # Of the random numbers.
+    uses: Array  # Of each copy since it was merged. Then the copy to be merged next, and a 0.
     spare: int  # Where its two spare rows start.
+    copies: int  # The first row of its copies: inputs, outputs, then both as they were last merged.
 
 
 @helper
@@ -66,9 +72,47 @@ def _keep(text: Text, desk: Desk, start: int, stop: int, step: int, size: int, m
 
 
 @helper
-def _fetch(network: Network, row: int) -> None:
-    for at in range(row * network.stride, (row + 1) * network.stride, LINE):
-        prefetch(network.weights, at)
+def _start(network: Network, desk: Desk, side: int, word: int) -> int:
+    """Find the vector that this thread uses for one side of a word."""
+    first = desk.copies + side * network.common if word < network.common else side * network.words
+    return (first + word) * network.stride
+
+
+@helper
+def _claim_row(network: Network, start: int) -> None:
+    for at in range(start, start + network.stride, LINE):
+        claim(network.weights, at)
+
+
+@helper
+def _versions(network: Network, desk: Desk, copy: int) -> tuple[int, int, int]:
+    """Find the shared vector of a copy, the copy itself, and the copy as it was last merged."""
+    shared = copy if copy < network.common else copy - network.common + network.words
+    own, stride = desk.copies + copy, network.stride
+    return shared * stride, own * stride, (own + 2 * network.common) * stride
+
+
+@helper
+def _merge(network: Network, desk: Desk, copy: int) -> None:
+    """Add what a copy has learned to the shared vector, and start again from that."""
+    shared, own, base = _versions(network, desk, copy)
+    merge(network.weights, network.strips, shared, own, base)
+
+
+@helper
+def _fetch(network: Network, desk: Desk, side: int, word: int) -> None:
+    """Get a vector ready for use. A copy that is due is merged later, when its rows have come."""
+    _claim_row(network, _start(network, desk, side, word))
+    if not network.common:
+        return
+    copy = side * network.common + word if word < network.common else 2 * network.common + 1
+    desk.uses[unsigned(copy)] += word < network.common
+    if desk.uses[unsigned(copy)] >= network.patience:
+        _merge(network, desk, desk.uses[2 * network.common])
+        desk.uses[copy], desk.uses[2 * network.common] = 0, copy
+        shared, _, base = _versions(network, desk, copy)
+        _claim_row(network, shared)
+        _claim_row(network, base)
 
 
 @helper
@@ -86,8 +130,8 @@ def _aim(
             cursor += 1
             target = text.noise[unsigned(cursor & last)]
             pull = 0.0 if target == word else -rate
-            _fetch(network, network.words + text.noise[unsigned((cursor + GROUP) & last)])
-        desk.targets[slot] = (network.words + target) * network.stride
+            _fetch(network, desk, _OUTPUT, text.noise[unsigned((cursor + GROUP) & last)])
+        desk.targets[slot] = _start(network, desk, _OUTPUT, target)
         desk.rates[slot] = pull
     return cursor
 
@@ -104,7 +148,7 @@ def _skipgram(
         while done <= network.negative:
             cursor = _aim(text, network, desk, desk.kept[centre], done, cursor, rate)
             for place in range(left, stop):
-                row = desk.kept[unsigned(place + (place >= centre))] * network.stride
+                row = _start(network, desk, _INPUT, desk.kept[unsigned(place + (place >= centre))])
                 descend(network.weights, network.strips, row, row, desk.targets, desk.rates)
             done += GROUP
         left = stop
@@ -123,7 +167,7 @@ def _cbow(
         weights[unsigned(mean + at)] = 0
     share = 1 / (right - left - 1)
     for place in range(left, right - 1):
-        row = desk.kept[unsigned(place + (place >= centre))] * network.stride
+        row = _start(network, desk, _INPUT, desk.kept[unsigned(place + (place >= centre))])
         add_scaled(weights, strips, row, mean, share)
     done = 0
     while done <= network.negative:
@@ -131,7 +175,7 @@ def _cbow(
         descend(weights, strips, mean, move, desk.targets, desk.rates)
         done += GROUP
     for place in range(left, right - 1):
-        row = desk.kept[unsigned(place + (place >= centre))] * network.stride
+        row = _start(network, desk, _INPUT, desk.kept[unsigned(place + (place >= centre))])
         add_scaled(weights, strips, move, row, 1.0)
     return cursor
 
@@ -150,9 +194,14 @@ def _learn_stretch(
     if size < 2:
         return
     cursor = _random(desk.state)
-    for centre in range(first, last):
-        _fetch(network, network.words + kept[min(centre + 2, size - 1)])
-        _fetch(network, kept[min(centre + window + 1, size - 1)])
+    lead = min(window, size) + 1
+    for centre in range(-lead, last):
+        if first <= centre + 2 < last:
+            _fetch(network, desk, _OUTPUT, kept[centre + 2])
+        if centre + lead < size:
+            _fetch(network, desk, _INPUT, kept[centre + lead])
+        if centre < first:
+            continue
         reach = 1 + (_random(desk.state) * window >> 31)
         span = max(centre - reach, 0), centre, min(centre + reach + 1, size)
         if network.cbow:

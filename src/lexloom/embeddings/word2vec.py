@@ -33,6 +33,20 @@ JOB_COST = 1 << 27
 SPARE_ROWS = 4
 """Two rows for a thread's sums, and two that keep it away from the next thread's."""
 
+UNSHARED = 32
+"""Uses of a common word's vector, by all threads together, that the others have yet to see.
+
+Cores that are far apart take longer to hand a vector over than CBOW takes to update it, so each
+thread works on copies. With more unshared uses, or as many at a higher rate, the sum of the
+threads' moves overshoots.
+"""
+
+COMMON = 1500
+"""A word that a run meets this often is common: its copies are merged many times."""
+
+MOST_COMMON = 1 << 12
+"""This bounds the memory that each thread takes."""
+
 SPREAD = 0.8
 """The range of the first values, for one dimension. Smaller ones waste the start of a short run."""
 
@@ -56,7 +70,7 @@ def train(
 ) -> Array:
     """Give a vector for each word, learned from `ids`, which `offsets` cuts into documents.
 
-    `counts` has the frequency of every word. The caller has checked the settings.
+    `counts` has the frequency of every word, the highest first. The caller has checked the settings.
     """
     random = np.random.default_rng(seed)
     ids, offsets = np.ascontiguousarray(ids, np.int32), np.ascontiguousarray(offsets, np.int64)
@@ -70,19 +84,31 @@ def train(
     threads = max(1, min(thread_count(), tokens * token_cost // (8 * JOB_COST)))
 
     words, stride, strips = len(counts), -(-dimensions // LINE) * LINE, -(-dimensions // STRIP)
-    table = aligned_zeros(2 * words + SPARE_ROWS * threads, stride)
+    patience = max(int(UNSHARED / max(rate / RATES[model], 1) / threads), 1)
+    cbow = model == "cbow"
+    has_copies = cbow and threads > 1 and patience >= 4  # Or merging costs as much.
+    common = int((counts[:MOST_COMMON] >= COMMON / epochs).sum()) if has_copies else 0
+    desk_rows = SPARE_ROWS + 4 * common
+    table = aligned_zeros(2 * words + desk_rows * threads, stride)
     vectors = table[:words, :dimensions]
     vectors[:] = (random.random(vectors.shape, np.float32) - 0.5) * (SPREAD / sqrt(dimensions))
     before = vectors[:, 0].copy()
-    network = Network(table.ravel(), words, stride, strips, window, negative, model == "cbow")
-    spares = range(2 * words * stride, table.size, SPARE_ROWS * stride)
-    desks = [_desk(reach, spare, random) for spare in spares]
+    network = Network(
+        table.ravel(), words, stride, strips, window, negative, cbow, common, patience
+    )
+    desks = [_desk(network, reach, row, random) for row in range(2 * words, len(table), desk_rows)]
+    shared = table[: 2 * words].reshape(2, words, stride)[:, :common]
+    copies = [table[desk.copies :][: 4 * common].reshape(2, *shared.shape) for desk in desks]
+    for versions in copies:
+        versions[:] = shared
 
     with task("Training word vectors", tokens) as advance:
         jobs = _jobs(offsets, epochs, job_size, rate, random)
         _share(lambda desk, job: advance(learn(text, network, desk, *job)), desks, jobs)
+    for own, base in copies:
+        shared += own - base
     learned = vectors[:, 0] != before
-    if model == "cbow":
+    if cbow:
         # The output vectors add which words occur together (Levy and others, 2015).
         vectors[learned] += table[words : 2 * words, :dimensions][learned]
     return _centred(vectors, learned)
@@ -126,14 +152,17 @@ def _noise(counts: Array, random: np.random.Generator) -> Array:
     return noise
 
 
-def _desk(reach: int, spare: int, random: np.random.Generator) -> Desk:
+def _desk(network: Network, reach: int, row: int, random: np.random.Generator) -> Desk:
+    """Set up a thread whose own rows of the weights start at `row`."""
     # Each array is longer than it need be, so that no two threads write to one cache line.
     return Desk(
         kept=np.zeros(PIECE + 2 * reach + LINE, np.int64),
         targets=np.zeros(GROUP + LINE, np.int64),
         rates=np.zeros(STRIP + 2 * LINE, np.float32),
         state=random.integers(1 << 63, size=1 + LINE, dtype=np.uint64),
-        spare=spare,
+        uses=np.zeros(2 * network.common + 2 + LINE, np.int32),
+        spare=row * network.stride,
+        copies=row + SPARE_ROWS,
     )
 
 
