@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.compare import duplicates, neighbours
+from lexloom.compare import duplicates, neighbours, postings
 
 texts = st.lists(st.lists(st.sampled_from("aaabbcdefg"), max_size=7).map(" ".join), max_size=25)
 weightings = st.sampled_from(
@@ -56,6 +56,46 @@ def test_nearest_against_brute_force(small_batches, documents, queries, weigh, k
     table = cosines(matrix, matrix)
     np.fill_diagonal(table, 0)
     check_nearest(matrix.nearest(k=k), table, k)
+
+
+@given(texts, texts, weightings, st.integers(1, 30))
+def test_a_lone_query_with_coarse_weights(monkeypatch, documents, queries, weigh, k):
+    monkeypatch.setattr(postings, "SMALLEST_COARSE", 64)
+    matrix = weigh(lx.Corpus([*documents, "a b"] * 20).count())
+    for query in queries[:3]:
+        check_nearest(matrix.nearest(query, k=k), cosines(matrix.transform(query), matrix), k)
+
+
+def test_scores_that_coarse_weights_cannot_tell_apart(monkeypatch):
+    monkeypatch.setattr(postings, "SMALLEST_COARSE", 64)
+    matrix = lx.Corpus(["a " * times + "b" for times in range(30, 130)]).count()
+    assert matrix.nearest("a", k=3).document.tolist() == [99, 98, 97]
+    assert set(matrix._space.coarse.dense[:100]) == {254}
+
+
+def test_lone_queries_on_real_posts(posts):
+    matrix = lx.Corpus(posts.text_clean[:6000]).count().tfidf()
+    queries = posts.text_clean[6000:6100].tolist()
+    alone = [matrix.nearest(query) for query in queries]
+    assert matrix._space.coarse
+    together = matrix.nearest(queries)
+    for column in ("document", "score"):
+        assert [value for table in alone for value in table[column]] == together[column].tolist()
+
+
+@pytest.mark.parametrize("names", [None, ["x", "y"], [7, 5], [0.5, 1.5]])
+def test_tables_of_neighbours_are_ordinary_and_apart(names):
+    matrix = lx.Corpus(["red fox", "red hen"], names=names).count()
+    first, second = names or (0, 1)
+    changed = matrix.nearest("red hen")
+    changed.loc[0, "rank"], changed.columns.name, changed["more"] = 9, "changed", 1
+    table = matrix.nearest("red hen")
+    assert table.columns.name is None
+    assert table.iloc[:, :3].to_numpy().tolist() == [[0, 1, second], [0, 2, first]]
+    assert matrix.nearest().to_numpy().tolist() == [
+        [first, 1, second, 0.5],
+        [second, 1, first, 0.5],
+    ]
 
 
 @given(texts, weightings, st.sampled_from([0.01, 0.3, 0.5, 0.8, 0.9, 1]))

@@ -117,6 +117,12 @@ def test_collocations_equal_nltks(posts):
             assert table.log_likelihood[" ".join(pair)] == pytest.approx(score)
 
 
+def test_tied_collocations_are_in_word_order_and_stay_inside_documents(tiny_blocks):
+    table = lx.Tokens.from_lists([["y", "z"], ["c", "d"], ["a", "b"]] * 3).collocations()
+    assert table.term.tolist() == ["a b", "c d", "y z"]
+    assert table["count"].tolist() == [3, 3, 3]
+
+
 def test_collocations_of_next_to_nothing():
     for text in ("", "a", "a a a a"):
         assert np.isfinite(lx.Corpus(text).tokenize().collocations().log_likelihood).all()

@@ -1,6 +1,6 @@
 """Search by BM25."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -112,7 +112,7 @@ class Index(TextSource):
         `explain` adds `terms`, a dict of what each word of the query gave to the score.
         """
         k, allowed = whole_number("k", k), self._allowed(where)
-        queries = list(queries) if isinstance(queries, Iterator) else queries
+        queries = list(queries) if hasattr(queries, "__next__") else queries
         counts, asked = replay(self._steps_to_counts, queries)
         rows = counts.rows.with_values(counts.rows.values.astype(np.float64))
         best = self._best(queries, SparseSpace(rows), k, allowed, by)

@@ -22,6 +22,7 @@ from lexloom.core.threads import run_parts, thread_count
 SPARE = 3
 
 _SINGLE_PRECISION = 1e-4
+_PADDED_BLOCK = BLOCK + LANES // 4  # So that the queries' sums fall in different cache sets.
 _AHEAD = 3  # Lists that are on their way from memory.
 _LINE = 16  # Places of a list in a cache line.
 _QUERIES_AT_ONCE = 256  # They share each block of dense columns while it is in the large cache,
@@ -85,14 +86,26 @@ def _answer(
     Also give a rough score that no document which was passed over exceeds.
     """
     count, stored, room = len(queries), len(queries.values), k + spare
-    sums = np.empty((min(count, _TILE), BLOCK + LANES // 4), np.float32)  # Padded off one cache set.
+    sums = np.empty((min(count, _TILE), _PADDED_BLOCK), np.float32)
     scores, items = np.empty(count * (k + room)), np.empty(count * (k + room), np.int32)
     offsets = np.empty(count + 1, np.int64)
     scratch = (np.empty(3 * stored + count, np.int64), np.empty(stored, np.float32), sums)
-    asked = (queries.values, queries.columns, queries.offsets)
-    searched = (documents.values, documents.columns, documents.offsets, allowed, *postings)
     size, passed_over = _search(
-        *asked, own, k, *searched, *scratch, *row_table(stored), scores, items, offsets
+        queries.values,
+        queries.columns,
+        queries.offsets,
+        own,
+        k,
+        documents.values,
+        documents.columns,
+        documents.offsets,
+        allowed,
+        *postings,
+        *scratch,
+        *row_table(stored),
+        scores,
+        items,
+        offsets,
     )
     return Rows(scores[:size], items[:size], offsets, len(allowed)), passed_over
 
@@ -208,7 +221,9 @@ def _score(
             for query in range(tile, last):
                 split, end, row = splits[query], offsets[query + 1], sums[query - tile]
                 lists = cursors[2 * split : 2 * end]
-                touched = _add_lists(row, first, part, lists, factors[split:end], documents, weights)
+                touched = _add_lists(
+                    row, first, part, lists, factors[split:end], documents, weights
+                )
                 if touched or split > offsets[query]:
                     room = len(items) // queries
                     heap = slice(query * room, (query + 1) * room)

@@ -66,7 +66,7 @@ class SparseSpace:
     def nearest(self, queries: "SparseSpace | None", k: int, allowed: Array | None = None) -> Rows:
         asked = self if queries is None else queries
         allowed = self._all if allowed is None else frozen(allowed)
-        if len(asked.rows) == 1 and queries is not None and self.coarse:
+        if queries is not None and len(queries.rows) == 1 and self.coarse:
             best = nearest_by_bounds(asked.rows, self.rows, self.coarse, k, allowed)
             if best is not None:
                 return best

@@ -47,7 +47,9 @@ def collocation_table(stream: Stream, min_count: int, by: str, top: int | None) 
     order = np.flatnonzero(scores["pmi"] > 0)
     order = order[np.lexsort((-counts[order], -scores[by][order]))][:top]
     columns = {name: values[order] for name, values in scores.items()}
-    pool = Strings(members.view(np.uint8).ravel(), np.arange(len(members) + 1) * 2 * WORD_ID.itemsize)
+    pool = Strings(
+        members.view(np.uint8).ravel(), np.arange(len(members) + 1) * 2 * WORD_ID.itemsize
+    )
     terms = term_column(Phrases(spelled(words), pool), order)
     return pd.DataFrame({"term": terms, "count": counts[order], **columns})
 

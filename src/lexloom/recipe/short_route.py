@@ -62,8 +62,12 @@ def _row(count: Count, counts: dict[int, int]) -> Counts:
     length = sum(counts.values())
     counts.pop(_NO_COLUMN, 0)
     size = len(counts)
-    values = np.ones(size, np.int64) if count.binary else np.fromiter(counts.values(), np.int64, size)
-    rows = Rows(values, np.fromiter(counts, np.int32, size), np.array((0, size)), len(count.frequency))
+    values = (
+        np.ones(size, np.int64) if count.binary else np.fromiter(counts.values(), np.int64, size)
+    )
+    rows = Rows(
+        values, np.fromiter(counts, np.int32, size), np.array((0, size)), len(count.frequency)
+    )
     return Counts(rows, np.array((length,)))
 
 

@@ -59,4 +59,4 @@ def _blank(kind: type, height: int, width: int, dtype: Any) -> dict[str, Any]:
     """Give the attributes of an empty matrix. SciPy's checks take longer than counting a text."""
     matrix = kind((np.empty(0, np.intc), [], [0] * (height + 1)), (height, width), dtype)
     matrix.has_sorted_indices = True
-    return vars(matrix)
+    return dict(vars(matrix))

@@ -34,7 +34,8 @@ def with_quick_tokenizer(analyzer: Any) -> Any:
     """Give an analyzer with the same results, which is quicker if it has the default pattern."""
     if getattr(analyzer, "func", None) is original._analyze:
         tokenize = analyzer.keywords.get("tokenizer")
-        if getattr(tokenize, "__self__", None) == _USUAL_TOKENS and tokenize.__name__ == "findall":
+        pattern = getattr(tokenize, "__self__", None)
+        if type(pattern) is re.Pattern and pattern == _USUAL_TOKENS and tokenize == pattern.findall:
             return partial(analyzer, tokenizer=_usual_tokens)
     return analyzer
 
