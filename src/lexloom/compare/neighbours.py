@@ -25,6 +25,7 @@ _SINGLE_PRECISION = 1e-4
 _PADDED_BLOCK = BLOCK + LANES // 4  # So that the queries' sums fall in different cache sets.
 _AHEAD = 3  # Lists that are on their way from memory.
 _LINE = 16  # Places of a list in a cache line.
+_FEW_COLUMNS = 6  # Queries with fewer dense terms gain nothing by sharing strips.
 _QUERIES_AT_ONCE = 256  # They share each block of dense columns while it is in the large cache,
 _TILE = 32  # and so many share each strip of it while that is in the small one.
 
@@ -143,7 +144,7 @@ def _sort_terms(
 
 @helper
 def _add_columns(sums: Array, dense: Array, places: Array, factors: Array) -> None:
-    """Add up a lone query's columns, coarse or not. Memory is read soonest one column at a time."""
+    """Add up one query's columns, coarse or not, each from end to end."""
     for document in range(len(sums)):
         sums[document] = 0
     for index in range(len(places)):
@@ -204,37 +205,35 @@ def _score(
     """Fill an equal part of `scores` and `items` with each query's heap of best documents."""
     queries, stored = len(offsets) - 1, len(factors)
     cursors, splits = notes[stored:], notes[3 * stored :]
+    common = 0
+    for query in range(queries):
+        common += splits[query] - offsets[query]
+    by_columns = queries == 1 or common < _FEW_COLUMNS * queries
     clear(scores, items)
     for first in range(0, len(allowed), BLOCK):
         strips = min(BLOCK // LANES, (stride - first) // LANES)
         part = min(BLOCK / (len(allowed) - first), 1)
         for tile in range(0, queries, _TILE):
             last = min(tile + _TILE, queries)
-            if queries == 1:
-                _add_columns(sums[0][: strips * LANES], dense[first:], notes[: splits[0]], factors)
-            for strip in range(strips if queries > 1 else 0):
+            for strip in range(0 if by_columns else strips):
                 columns = dense[first + strip * LANES :]
                 for query in range(tile, last):
                     begin, end = offsets[unsigned(query)], splits[unsigned(query)]
                     row = sums[unsigned(query - tile)]
                     weighted_sum(columns, notes, factors, begin, end, row, strip * LANES)
             for query in range(tile, last):
-                split, end, row = splits[query], offsets[query + 1], sums[query - tile]
+                begin, split, end = offsets[query], splits[query], offsets[query + 1]
+                row = sums[0 if by_columns else query - tile][: strips * LANES]
+                if by_columns:
+                    _add_columns(row, dense[first:], notes[begin:split], factors[begin:split])
                 lists = cursors[2 * split : 2 * end]
                 touched = _add_lists(
                     row, first, part, lists, factors[split:end], documents, weights
                 )
-                if touched or split > offsets[query]:
+                if touched or split > begin:
                     room = len(items) // queries
                     heap = slice(query * room, (query + 1) * room)
-                    offer_all(
-                        row[: strips * LANES],
-                        first,
-                        own + query,
-                        allowed,
-                        scores[heap],
-                        items[heap],
-                    )
+                    offer_all(row, first, own + query, allowed, scores[heap], items[heap])
 
 
 @kernel
