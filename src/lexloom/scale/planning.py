@@ -5,8 +5,6 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from lexloom.core.errors import gathering_warnings
 from lexloom.core.stores import opened
 from lexloom.reading.decoding import Decoder, accessing
@@ -19,12 +17,14 @@ from lexloom.reading.formats import (
     reader_by_content,
     reading_parquet,
 )
-from lexloom.reading.framing import HEAD_SIZE, Framing, find_framing, first_bytes, whole_line
+from lexloom.reading.framing import HEAD_SIZE, count_lines, find_framing, first_bytes, whole_line
+from lexloom.reading.quoting import Ends
 from lexloom.reading.sizes import unpacked_size
 from lexloom.scale.parts import Flow, Part, Range, RowGroups
 from lexloom.scale.runners import Runner
 
 _MOST_FILES = 4096
+_SURVEY_BLOCK = 1 << 18
 
 
 class _Survey(NamedTuple):
@@ -176,24 +176,34 @@ def _with_ranges(files: list[list[Part]], batch_bytes: int, runner: Runner) -> l
 
 def _survey(span: Range) -> dict[bool | None, _Survey]:
     """Follow a range's lines as if they began inside quotes, outside them, and with no quoting."""
-    framing, start = span.framing, span.start
+    plain = span.framing.without_quoting()
+    ways = {way: _Survey(None, 0, bool(way), True) for way in (None, False, True)}
+    for start, lines in _lines_starting_in(span):
+        total = count_lines(lines)
+        found: dict[bool | None, Ends] = {None: plain.ends(lines)}
+        for inside in {ways[False].inside, ways[True].inside}:  # The two soon agree.
+            found[inside] = span.framing.ends(lines, inside)
+        for way, (cut, before, inside, is_clean) in ways.items():
+            ends = found[None if way is None else inside]
+            if ends.first and not cut:
+                cut = (start + ends.first, before + lines.count(b"\n", 0, ends.first))
+            ways[way] = _Survey(cut, before + total, ends.inside, is_clean and ends.is_clean)
+    return ways
+
+
+def _lines_starting_in(span: Range) -> Iterator[tuple[int, bytes]]:
+    """Give whole lines, with their place, in blocks that stay in the processor's cache."""
+    start, end = span.start, span.start + span.size
     with accessing(span.file.shown), opened(span.file.absolute) as stream:
-        is_first = start == len(framing.head)
+        is_first = start == len(span.framing.head)
         stream.seek(start - (not is_first))
         if not is_first:
             start += len(stream.readline(span.size + 1)) - 1
-        lines = stream.read(span.start + span.size - start)
-        if lines and not lines.endswith(b"\n"):
-            lines += whole_line(stream, span.file)
-    total = int(np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n")))
-
-    def follow(way: Framing, inside: bool) -> _Survey:
-        ends = way.ends(lines, inside)
-        cut = (start + ends.first, lines.count(b"\n", 0, ends.first)) if ends.first else None
-        return _Survey(cut, total, ends.inside, ends.is_clean)
-
-    plain = follow(framing.without_quoting(), False)
-    return {None: plain} | {inside: follow(framing, inside) for inside in (False, True)}
+        while lines := stream.read(min(end - start, _SURVEY_BLOCK) if start < end else 0):
+            if not lines.endswith(b"\n"):
+                lines += whole_line(stream, span.file)
+            yield start, lines
+            start += len(lines)
 
 
 def _ranges(flow: Flow, surveys: list[dict[bool | None, _Survey]]) -> list[Part]:
