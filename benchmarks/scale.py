@@ -29,7 +29,7 @@ def write_corpus(folder):
     texts = pd.Series(texts).sample(frac=1, random_state=0).tolist()
     copies = int(SIZE // sum(len(text.encode()) for text in texts)) + 1
     counts = Counter(word.lower() for text in texts for word in _WORD.findall(text))
-    new = int(WORDS - len(lx.Corpus(texts).count().terms) * 0.8) // copies
+    new = int(WORDS - len(lx.Corpus(texts).count().terms) * 0.55) // copies
     rare = {word for word, _ in counts.most_common()[-new:]}
     marked = [_WORD.sub(lambda it: it[0] + _MARK * (it[0].lower() in rare), text) for text in texts]
     table = pd.DataFrame({"id": range(len(texts)), "text": marked})

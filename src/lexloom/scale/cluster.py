@@ -1,12 +1,16 @@
 """Doing one piece of work on many parts, on a `dask.distributed` cluster."""
 
+import ctypes
 import logging
+import os
 import pickle
 import secrets
+import sys
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
 from lexloom.core.errors import ClusterError, InputTypeError, missing_extra, warn
@@ -89,8 +93,8 @@ class Cluster(Runner):
                     f"lexloom {__version__} on the scheduler and on every worker."
                 )
 
-    def hold(self, work: Callable[..., Any], *held: Any, priority: int = 0) -> Any:
-        return self._client.submit(_on_worker, work, *held, pure=False, priority=priority)
+    def hold(self, work: Callable[..., Any], *held: Any) -> Any:
+        return self._submit("step", work, [held])[0]
 
     def share(self, value: Any) -> Any:
         # Unlike a scattered value, one in the graph outlives the worker that first held it.
@@ -107,7 +111,7 @@ class Cluster(Runner):
     def map(
         self, label: str, work: Callable[..., Value], items: Sequence[Sized], *held: Any
     ) -> list[Value]:
-        futures = [self.hold(with_notes, work, _Sealed(item), *held) for item in items]
+        futures = self._submit(label, with_notes, [(work, _Sealed(item), *held) for item in items])
         self._wait(label, list(futures), items)
         return shown(self._client.gather(futures))
 
@@ -119,14 +123,12 @@ class Cluster(Runner):
         new_sum: Callable[[], Sum],
         *held: Any,
     ) -> Any:
-        level = leaves = [self.hold(work, _Sealed(item), *held) for item in items]
+        level = leaves = self._submit(label, work, [(_Sealed(item), *held) for item in items])
         height = 0
         while len(level) > 1:
             height += 1  # Merging comes first, since it frees memory.
-            level = [
-                self.hold(_merge, new_sum, *level[start : start + FAN_IN], priority=height)
-                for start in range(0, len(level), FAN_IN)
-            ]
+            groups = (level[start : start + FAN_IN] for start in range(0, len(level), FAN_IN))
+            level = self._submit("merge", _merge, [(new_sum, *group) for group in groups], height)
         root = level[0]
         self._wait(label, leaves, items, [root] if height else [])
         return root
@@ -144,6 +146,16 @@ class Cluster(Runner):
                     f"The worker {worker} cannot see {folder}. Save to a folder or a store that "
                     "all machines share."
                 )
+
+    def _submit(
+        self, label: str, work: Callable[..., Any], calls: list[tuple[Any, ...]], priority: int = 0
+    ) -> list[Any]:
+        """Keys that differ only in their number let Dask hand each call to the first idle worker."""
+        name = f"lexloom_{label.lower().replace(' ', '_')}-{secrets.token_hex(16)}"
+        return [
+            self._client.submit(_on_worker, work, *call, key=(name, number), priority=priority)
+            for number, call in enumerate(calls)
+        ]
 
     def _wait(
         self, label: str, futures: list[Any], items: Sequence[Sized], above: Sequence[Any] = ()
@@ -174,8 +186,19 @@ class _Sealed:
 
 
 def _on_worker(work: Callable[..., Value], *arguments: Any) -> Value:
+    _reuse_freed_memory()
     with with_threads(1):  # The worker's own threads fill its cores.
         return work(*(it.value if isinstance(it, _Sealed) else it for it in arguments))
+
+
+@cache
+def _reuse_freed_memory() -> None:
+    """Dask's default has glibc hand every freed buffer back at once, which costs a third of the time."""
+    if sys.platform == "linux" and os.environ.get("MALLOC_TRIM_THRESHOLD_") == "65536":
+        trim_threshold, mmap_threshold = -1, -3
+        mallopt = getattr(ctypes.CDLL(None), "mallopt", lambda *setting: 0)
+        mallopt(mmap_threshold, 32 << 20)
+        mallopt(trim_threshold, 128 << 20)
 
 
 def _merge(new_sum: Callable[[], Sum], *values: Any) -> Any:
