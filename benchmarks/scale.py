@@ -9,8 +9,10 @@ import tempfile
 import time
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
+from statistics import median
 
 import pandas as pd
 import pyarrow.csv
@@ -90,15 +92,32 @@ def _small(path):
     return small
 
 
-def on_workers(path, count):
+@contextmanager
+def cluster_of(workers):
     from distributed import Client, LocalCluster
 
     options = {"threads_per_worker": 1, "dashboard_address": None, "host": "127.0.0.1"}
-    with LocalCluster(n_workers=count, **options) as cluster, Client(cluster) as client:
+    with LocalCluster(n_workers=workers, **options) as cluster, Client(cluster) as client:
+        yield client
+
+
+def on_workers(path, count):
+    with cluster_of(count) as client:
         streamed(_small(path), client)
+        shutil.rmtree(path.with_suffix(".out"), ignore_errors=True)
         start = time.perf_counter()
         streamed(path, client)
         return time.perf_counter() - start
+
+
+def coordination(path):
+    """Give the seconds that the client and scheduler together spend on a batch."""
+    with cluster_of(2) as client:
+        start = time.process_time()
+        counts = lx.scan(path, "text", client=client, batch_bytes=30_000).count()
+        counts.save(folder := path.with_suffix(".out"))
+        batches = sum(1 for _ in folder.glob("*.shard"))
+        return (time.process_time() - start) / batches
 
 
 def speed(path, seconds):
@@ -129,6 +148,9 @@ def compare(folder):
         whole = speed(path, measured(in_memory, path)[0])
         detail = f"{own:.0f} against {whole:.0f} MB/s on a fifth of the text"
         at_least(f"Against reading it all, {path.suffix}", own / whole, "x", 0.5, detail=detail)
-    one, two = (on_workers(part, count) for count in (1, 2))
+    one, two = map(
+        median, zip(*([on_workers(part, n) for n in (1, 2)] for _ in range(3)), strict=True)
+    )
     detail = f"{speed(part, two):.0f} against {speed(part, one):.0f} MB/s"
     at_least("Two workers against one", one / two, "x", 1.6, detail=detail)
+    at_most("Client and scheduler, for each batch", 1e3 * coordination(_small(part)), " ms")

@@ -1,6 +1,7 @@
 """The flags of the commands that read large input a batch at a time."""
 
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
@@ -68,11 +69,12 @@ def deliver(
     """Save a matrix or vectors, or `write` them where their shards are. Give their shape too."""
     from lexloom.collection import Result
 
+    is_whole = isinstance(result, Result)
     if output.path and output.suffix == ".lexloom":
-        with task("Saving"):
+        with task("Saving") if is_whole else nullcontext():
             return (result.save(output.path) or result).shape, 0
     measured = partial(_measured, write)
-    return measured(result) if isinstance(result, Result) else result._export(output.path, measured)
+    return measured(result) if is_whole else result._export(output.path, measured)
 
 
 def _measured(write: Callable[[Any], int], result: Any) -> tuple[tuple[int, int], int]:

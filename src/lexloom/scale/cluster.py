@@ -22,7 +22,7 @@ from lexloom.scale.runners import Runner, Sized, Sum, Value, shown, with_notes
 
 FAN_IN = 8
 """How many sums one task merges."""
-CONNECT_SECONDS = 5
+CONNECT_SECONDS = 3
 
 
 @contextmanager
