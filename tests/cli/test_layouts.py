@@ -45,4 +45,4 @@ def test_the_long_table_lists_the_stored_cells_with_their_label(counts):
 def test_a_huge_wide_table_is_refused_with_flags(counts, monkeypatch):
     monkeypatch.setattr(layouts, "MOST_WIDE_CELLS", 8)
     with pytest.raises(lx.LexloomError, match="--long"):
-        layouts.wide_table(counts, None)
+        layouts.check_wide(*counts.shape)

@@ -265,8 +265,8 @@ class ShardedVectors(Sharded[DocumentVectors]):
     @property
     def coverage(self) -> pd.Series:
         """The share of each document's tokens that have a vector."""
-        parts: list[pd.Series] = [shard.coverage for shard in self.shards()]
-        return pd.concat(parts)
+        coverage = np.concatenate([shard._embedded.coverage for shard in self.shards()])
+        return pd.Series(coverage, self._documents.index.copy(), name="coverage")
 
     @property
     def _unknown(self) -> int:

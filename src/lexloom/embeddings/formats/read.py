@@ -21,10 +21,10 @@ _PUBLISHERS = ("minishlab", "sentence-transformers")
 def read_vectors(source: PathLike, limit: int | None = None) -> Loaded:
     """Read a model's folder, a Hugging Face model, or up to `limit` words of a file."""
     limit = None if limit is None else whole_number("limit", limit)
-    path = as_path(source)
     if isinstance(source, str) and (name := _hub_name(source)):
         _refuse_limit(limit, name)
         return _read_folder(subword_models.download(name), None)
+    path = as_path(source)
     if not os.path.exists(path):  # noqa: PTH110 - Path's raises on a name that is too long.
         raise _missing(path)
     return _read_folder(path, limit) if path.is_dir() else read_file(path, limit)
