@@ -30,20 +30,23 @@ def embed_anew(texts):
     return lx.Vectors.pretrained().embed(texts).matrix
 
 
-def run():
-    at_least("STS Benchmark test, Spearman", sts(lx.Vectors.pretrained()), "", 77, 80)
-    texts = column("IMDB")
-    ours = seconds(partial(embed_anew, texts))
+def peers():
+    """Give WordLlama's call, and model2vec's on the same vectors."""
     llama = wordllama.WordLlama.load(
         cache_dir=Path(wordllama.__file__).parent, disable_download=True
     )
     tokenizer = Tokenizer.from_str(llama.tokenizer.to_str())
     tokenizer.no_padding()
     static = StaticModel(llama.embedding, tokenizer)
-    for name, embed, must, aim in (
-        ("WordLlama", llama.embed, 5, 20),
-        ("model2vec", partial(static.encode, max_length=None, use_multiprocessing=False), 2, 5),
-    ):
+    return llama.embed, partial(static.encode, max_length=None, use_multiprocessing=False)
+
+
+def run():
+    at_least("STS Benchmark test, Spearman", sts(lx.Vectors.pretrained()), "", 77, 80)
+    texts = column("IMDB")
+    ours = seconds(partial(embed_anew, texts))
+    llama, static = peers()
+    for name, embed, must, aim in (("WordLlama", llama, 5, 20), ("model2vec", static, 2, 5)):
         part = texts[::SLICE]
         scaled = seconds(partial(embed, part)) * sum(map(len, texts)) / sum(map(len, part))
         race("Embedding IMDB", ours, f"{name} (from 1 text in {SLICE})", scaled, must, aim)

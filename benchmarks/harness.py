@@ -53,7 +53,7 @@ def race(name, ours, peer_name, peer, must=None, aim=None, calls=1):
     our_time, peer_time = (
         seconds(side, calls) if callable(side) else side for side in (ours, peer)
     )
-    detail = f"{_duration(our_time)} against {peer_name} {_duration(peer_time)}"
+    detail = f"{duration(our_time)} against {peer_name} {duration(peer_time)}"
     at_least(name, peer_time / our_time, "x", must, aim, detail)
 
 
@@ -121,6 +121,6 @@ def _report(name, value, unit, must, aim, detail, meets):
     print(f"{name:<58} {value:>8.4g}{unit:<3} {verdict:<30} {detail}", flush=True)
 
 
-def _duration(time):
+def duration(time):
     scale, unit = (1e6, "µs") if time < 1e-3 else (1e3, "ms") if time < 1 else (1, "s")
     return f"{time * scale:.3g} {unit}"
