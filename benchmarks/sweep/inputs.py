@@ -11,16 +11,16 @@ MADE_UP_SIZE = 20_000_000
 
 
 def _real(size):
-    """The three corpora, shuffled. Each further copy spells one word in a hundred anew."""
+    """The three corpora, shuffled. Each further copy spells the words that end in -ing anew."""
     texts = [text for name in ("20 Newsgroups", "IMDB", "Wikipedia") for text in column(name)]
     texts = [texts[place] for place in np.random.default_rng(0).permutation(len(texts))]
     found, total = [], 0
-    for copy in itertools.count():
-        for text in texts:
-            found.append(text.replace("ing ", f"ing{chr(97 + copy)} ") if copy else text)
-            total += len(text)
-            if total >= size:
-                return found, "en"
+    for copy, text in itertools.product(range(26), texts):
+        found.append(text.replace("ing ", f"ing{chr(97 + copy)} ") if copy else text)
+        total += len(text)
+        if total >= size:
+            break
+    return found, "en"
 
 
 def _drawn(words, marks, between=" ", length=120):

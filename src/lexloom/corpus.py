@@ -22,7 +22,7 @@ from lexloom.core.texts import Texts, as_strings
 from lexloom.core.wording import counted
 from lexloom.explore.statistics import document_statistics
 from lexloom.language.codes import language_code
-from lexloom.language.shapes import is_word
+from lexloom.language.shapes import word_characters
 from lexloom.matrix import TermMatrix
 from lexloom.recipe.base import Recipe, Regroup, Step
 from lexloom.recipe.text_steps import Clean
@@ -168,7 +168,7 @@ class Corpus(TextSource):
         ['One, two.', '“Three” four', 'five']
         """
         words = whole_number("words", words)
-        pieces = cut_chunks(self._texts, words, is_word)
+        pieces = cut_chunks(self._texts, words, word_characters())
         return self._in_pieces(*pieces, f"chunks({words})")
 
     def tokenize(

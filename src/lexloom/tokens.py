@@ -126,7 +126,7 @@ class Tokens(Explorable):
             firsts = stream.sentence_starts.searchsorted(stream.offsets[:-1], "right") - 1
             table["sentence"] = sentences - firsts[owners]
             table["tag"] = term_column(Strings.from_list(TAGS), stream.tags[stream.ids[kept]])
-        return pd.DataFrame(table)
+        return pd.DataFrame(table, copy=False)
 
     def words(self) -> "Tokens":
         """Drop punctuation and symbols. Words, numbers, URLs and emoji stay."""

@@ -99,5 +99,5 @@ def test_real_corpora(data, save, read, corpus, mark):
 def test_a_quoted_crlf_survives_at_any_place(save, read, monkeypatch):
     path = save("a.csv", "id,text\n" + '1,"aaaa\r\nb"\n' * 5)
     for size in range(13, 40):
-        monkeypatch.setattr("lexloom.reading.delimited._SMALL_BLOCK", size)
+        monkeypatch.setattr("lexloom.reading.quoting.BLOCK", size)
         assert read(path, text="text").texts == ["aaaa\r\nb"] * 5

@@ -31,7 +31,8 @@ class Groups:
     def members(self) -> tuple[Array, Array]:
         """Give the documents in order of their groups, and the offsets of the groups."""
         sizes = np.bincount(self.codes, minlength=len(self))
-        return self.codes.argsort(kind="stable"), offsets_of(sizes)
+        narrow = self.codes.astype(np.min_scalar_type(len(self)))  # NumPy sorts those by radix.
+        return narrow.argsort(kind="stable"), offsets_of(sizes)
 
     def sum(self, values: Array) -> Array:
         """Add up whole numbers, given one a document."""
@@ -106,12 +107,16 @@ def find_groups(documents: Documents, by: Any, period: str | None = None) -> Gro
         table = column.to_frame("group" if column.name is None else str(column.name))
     if period is not None:
         table = _by_period(table, PERIODS[one_of("period", period, PERIODS)])
+    codes = np.zeros(len(table), np.int64)
     try:
-        grouped = table.groupby(list(table.columns), dropna=False, observed=True)
-        codes = grouped.ngroup().to_numpy(np.int64)
+        for _, column in table.items():
+            own, values = pd.factorize(column, sort=True)
+            # A missing value is -1, and so goes last.
+            codes = pd.factorize(codes * (len(values) + 1) + own % (len(values) + 1), sort=True)[0]
     except (TypeError, NotImplementedError) as error:
         raise InputError(f"Cannot group by these values: {error}.") from error
-    firsts = np.unique(codes, return_index=True)[1]
+    firsts = np.empty(codes.max(initial=-1) + 1, np.int64)
+    firsts[codes[::-1]] = np.arange(len(codes))[::-1]
     return Groups(codes, table.iloc[firsts].reset_index(drop=True))
 
 

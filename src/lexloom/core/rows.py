@@ -14,11 +14,11 @@ from lexloom.core.arrays import (
     check_vector,
     lengths_of,
     offsets_of,
-    take_rows,
 )
 from lexloom.core.compiled import kernel, unsigned
 from lexloom.core.row_sorting import sort_rows
 from lexloom.core.stored import Stored, lazy, require
+from lexloom.core.strings import gather
 from lexloom.core.threads import run_parts, share_rows
 
 LARGEST_INT32 = 2**31 - 1
@@ -94,8 +94,8 @@ class Rows(Stored):
 
     def take(self, rows: Array) -> "Rows":
         """Pick rows by position."""
-        positions, offsets = take_rows(self.offsets, rows)
-        return Rows(self.values[positions], self.columns[positions], offsets, self.width)
+        spans = self.offsets[:-1][rows], self.offsets[1:][rows]
+        return Rows(gather(self.values, *spans)[0], *gather(self.columns, *spans), self.width)
 
     def spread(self, values: Array) -> Array:
         """Repeat each row's value for every value that the row stores."""

@@ -11,13 +11,12 @@ from lexloom.core.arrays import (
     check_offsets,
     check_vector,
     offsets_of,
-    take_rows,
 )
 from lexloom.core.expansion import expand, tally
 from lexloom.core.lists import as_lists
 from lexloom.core.phrases import Terms, spelled
 from lexloom.core.stored import Stored, require
-from lexloom.core.strings import Strings
+from lexloom.core.strings import Strings, gather
 
 Value = TypeVar("Value")
 
@@ -115,8 +114,7 @@ class Stream(Stored):
 
     def take(self, rows: Array) -> "Stream":
         """Pick documents. The words of the others go too, so that a saved subset does not leak them."""
-        positions, offsets = take_rows(self.offsets, rows)
-        ids = self.ids[positions]
+        ids, offsets = gather(self.ids, self.offsets[:-1][rows], self.offsets[1:][rows])
         used = np.zeros(len(self.forms), bool)
         used[ids] = True
         return self.with_entries(used.nonzero()[0]).but(

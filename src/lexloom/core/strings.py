@@ -80,11 +80,7 @@ class Strings:
     @classmethod
     def from_spans(cls, data: Array, starts: Array, ends: Array) -> Self:
         """Copy `data[start:end]` for each span."""
-        offsets = offsets_of(ends - starts)
-        copied = np.empty(offsets[-1], np.uint8)
-        source, starts = frozen(data), frozen(np.ascontiguousarray(starts))
-        run_parts(lambda rows: _gather(source, starts, *rows, copied, offsets), share_rows(offsets))
-        return cls(copied, offsets)
+        return cls(*gather(data, starts, ends))
 
     @classmethod
     def concat(cls, parts: Sequence["Strings"]) -> Self:
@@ -178,6 +174,17 @@ class Strings:
         check_vector(self.data, np.uint8)
         check_offsets(self.offsets, len(self.data))
         self.to_arrow().validate(full=True)
+
+
+def gather(values: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
+    """Copy `values[start:end]` for each span; give the values, and the offsets that cut them."""
+    offsets, width = offsets_of(ends - starts), values.itemsize
+    copied = np.empty(offsets[-1], values.dtype)
+    source, target = frozen(np.ascontiguousarray(values).view(np.uint8)), copied.view(np.uint8)
+    starts, places = (starts, offsets) if width == 1 else (starts * width, offsets * width)
+    starts = frozen(np.ascontiguousarray(starts))
+    run_parts(lambda rows: _gather(source, starts, *rows, target, places), share_rows(offsets))
+    return copied, offsets
 
 
 def well_formed(text: str) -> str:

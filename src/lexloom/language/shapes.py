@@ -6,7 +6,7 @@ import numpy as np
 import regex
 
 from lexloom.core.arrays import Array
-from lexloom.core.characters import count_characters
+from lexloom.core.characters import character_table, count_characters
 from lexloom.core.strings import Strings
 
 # Below U+2600, pictographs such as © and ™ are emoji only when a variation selector says so.
@@ -14,6 +14,11 @@ _WORD_CHARACTER = (
     r"[\p{L}\p{N}\p{WB=ALetter}\p{Emoji_Presentation}\ufe0f[\p{Emoji}--[\x00-\u25ff]]]"
 )
 _has_word_character = regex.compile(_WORD_CHARACTER, regex.V1).search
+
+
+def word_characters() -> Array:
+    """Give 1 for each code point that makes a token a word."""
+    return character_table(_WORD_CHARACTER)
 
 
 def is_word(tokens: Strings) -> Array:

@@ -161,7 +161,7 @@ class Decoder:
                 f"{path} is not text, or holds many control codes. If it is text, name its "
                 'encoding, as in encoding="utf-8".'
             )
-        if not self.encoding and not encoding.startswith(("ascii", "utf-")):
+        if not (self.encoding or encoding.startswith(("ascii", "utf-")) or content.isascii()):
             self.guesses.append(f"{path} as {encoding}")
         return encoding
 

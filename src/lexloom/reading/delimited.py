@@ -1,23 +1,24 @@
 """Parsing CSV and TSV strictly: every cell is text, and every row is accounted for."""
 
 import re
+from codecs import BOM_UTF8
 from contextlib import suppress
 from functools import reduce
+from itertools import pairwise
 
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
 from lexloom.core.errors import InputError, LineError, listing, warn
+from lexloom.core.threads import run_parts
 from lexloom.core.wording import counted
-from lexloom.reading.cells import as_one_cell
 from lexloom.reading.columns import distinct_names, is_text_name
 from lexloom.reading.formulas import unguard
 from lexloom.reading.layout import DELIMITERS, QUOTED, Layout, find_layout, rows
-from lexloom.reading.quoting import row_ends
+from lexloom.reading.quoting import has_bare_return, line_blocks, row_ends
 
-# Small blocks parse faster, but a row must fit in one, and a cell may hold a whole book.
-_SMALL_BLOCK, _LARGEST_BLOCK = 1 << 22, 1 << 30
+_LARGEST_BLOCK = 1 << 30
 _ROW_END = re.compile(rb'(?:"[^"]*+"|[^\r\n])*+(\r*\n|\r)')
 _WHOLE_CELL = re.compile(QUOTED + rb'|(?!").*', re.DOTALL)
 
@@ -74,7 +75,7 @@ def rows_with_line_feeds(content: bytes, marked: bool) -> bytes:
     end = _ROW_END.match(content)
     if end and end[1] != b"\n":
         content = content.replace(end[1], b"\n")
-    if b"\r" not in content or _matches(pa.py_buffer(content), r'(?:[^"\r]|"[^"]*")*'):
+    if not has_bare_return(content):
         return content
     outside_quotes = rb"((?<![^,;\t|\r\n])%b)|\r\n?" % QUOTED
     return re.sub(outside_quotes, lambda match: match[1] or b"\n", content)
@@ -83,18 +84,17 @@ def rows_with_line_feeds(content: bytes, marked: bool) -> bytes:
 def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
     if layout.is_padded:
         content = _without_padding(content, layout)
-    # Arrow lets a stray quote swallow the rows after it.
-    ends = row_ends(memoryview(content)[layout.first.start :], layout.delimiter)
-    pair_up = layout.is_quoted and ends.is_clean and not ends.inside
-    table = _split(content, layout.first.start, layout, quoted=True) if pair_up else None
+    cuts = _row_blocks(content, layout) if layout.is_quoted else None
+    table = _split(content, cuts, layout, quoted=True) if cuts else None
     if table is not None:
         return table
-    quoted = pair_up or layout.needs_quotes
+    quoted = bool(cuts) or layout.needs_quotes
     if not quoted:
         warn(
             f"The quotation marks in {path} do not enclose whole cells, so they were kept as text."
         )
-    table = _split(_checked_rows(content, layout, path, quoted), 0, layout, quoted)
+    content = _checked_rows(content, layout, path, quoted)
+    table = _split(content, [0, len(content)], layout, quoted)
     if table is None:
         raise InputError(f"{path} cannot be split into rows. Save it again as CSV.")
     return table
@@ -106,17 +106,24 @@ def _without_padding(content: bytes, layout: Layout) -> bytes:
     return content[:start] + re.sub(padding, rb"\1", content[start:])
 
 
-def _matches(body: pa.Buffer, pattern: str) -> bool:
-    """Match all of `body` with Arrow's engine, which is many times faster than `re` here."""
-    whole = as_one_cell(body, pa.large_binary())
-    return bool(pc.match_substring_regex(whole, rf"\A{pattern}\z")[0].as_py())
+def _row_blocks(content: bytes, layout: Layout) -> list[int] | None:
+    """Give cuts between blocks of rows, or None if a stray quote would swallow rows in Arrow."""
+    cuts, inside = [layout.first.start], False
+    for start, end in line_blocks(content, layout.first.start):
+        ends = row_ends(memoryview(content)[start:end], layout.delimiter, inside=inside)
+        if not ends.is_clean:
+            return None
+        inside = ends.inside
+        # Arrow would take a block's first U+FEFF for a BOM.
+        if ends.last and end < len(content) and not content.startswith(BOM_UTF8, start + ends.last):
+            cuts.append(start + ends.last)
+    return None if inside else [*cuts, len(content)]
 
 
-def _split(content: bytes, start: int, layout: Layout, quoted: bool) -> pa.Table | None:
+def _split(content: bytes, cuts: list[int], layout: Layout, quoted: bool) -> pa.Table | None:
     """Parse with Arrow, or give None if some row has the wrong number of cells."""
     if layout.delimiter is None:
-        return _lines(content[start:], quoted)
-    body = pa.py_buffer(content)[start:]
+        return _lines(content[cuts[0] :], quoted)
     names = [str(place) for place in range(len(layout.first.typed))]
     parsing = pyarrow.csv.ParseOptions(
         delimiter=layout.delimiter,
@@ -131,12 +138,16 @@ def _split(content: bytes, start: int, layout: Layout, quoted: bool) -> pa.Table
         quoted_strings_can_be_null=False,
         check_utf8=False,
     )
-    # Arrow drops the LF of a quoted CRLF that falls across two blocks.
-    whole = min(len(body) + 1, _LARGEST_BLOCK)
-    for size in (whole,) if b"\r" in content else (_SMALL_BLOCK, whole):
+
+    def parse(span: tuple[int, int]) -> pa.Table:
+        # Cutting blocks itself, Arrow reads them twice, and drops the LF of a quoted CRLF at a cut.
+        size = min(span[1] - span[0] + 1, _LARGEST_BLOCK)
         reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=size)
-        with suppress(pa.ArrowInvalid):
-            return pyarrow.csv.read_csv(pa.BufferReader(body), reading, parsing, converting)
+        body = pa.BufferReader(pa.py_buffer(content)[span[0] : span[1]])
+        return pyarrow.csv.read_csv(body, reading, parsing, converting)
+
+    with suppress(pa.ArrowInvalid):
+        return pa.concat_tables(run_parts(parse, pairwise(cuts)))
     return None
 
 

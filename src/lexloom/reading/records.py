@@ -1,18 +1,23 @@
 """Reading JSON and JSON Lines as tables."""
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexloom.core.errors import InputError, LineError, TooLargeError, listing
 from lexloom.core.strings import well_formed
+from lexloom.core.threads import run_parts
 from lexloom.reading.cells import spelled
 from lexloom.reading.columns import column_key, distinct_names, is_text_name, names_text
-from lexloom.reading.decoding import Decoder
+from lexloom.reading.decoding import Decoder, with_line_feeds
 from lexloom.reading.parts import NoDocumentsError, Table
+from lexloom.reading.quoting import line_blocks
 
 Record = dict[str, Any]
 
@@ -20,12 +25,47 @@ Record = dict[str, Any]
 MOST_CELLS_PER_BYTE = 20
 _ALWAYS_ALLOWED_CELLS = 10_000_000
 _parse = json.JSONDecoder(strict=False).decode
+_SAMPLE_BYTES = 1 << 15
 _TOO_DEEP = "it is nested too deeply or has too long a number"
 
 
 def read_json_lines(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
-    """Read one JSON object a line. Arrow's reader rounds long ids and rejects mixed columns."""
-    return _from_lines(decoder.lines(content, path), path)
+    """Read one JSON object a line."""
+    content = decoder.utf8(content, path)
+    columns = _uniform_lines(content, path) if len(content) > _SAMPLE_BYTES else None
+    if columns is None:
+        return _from_lines(with_line_feeds(content.decode()), path)
+    return Table(columns, "dates")
+
+
+def _uniform_lines(content: bytes, path: str) -> pa.Table | None:
+    """Read with Arrow, if all records keep to the keys and plain types of the first ones.
+
+    Left to itself, Arrow would round long ids, guess dates and reject mixed columns.
+    """
+    import pyarrow.json
+
+    sample = content[: content.find(b"\n", _SAMPLE_BYTES) + 1 or None].decode()
+    schema = _from_lines(with_line_feeds(sample), path).columns.schema
+    parsing = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="error")
+
+    def parse(span: tuple[int, int]) -> pa.Table | None:
+        block = pa.py_buffer(content)[span[0] : span[1]]
+        data = np.frombuffer(block, np.uint8)
+        openers = data[np.append(0, np.flatnonzero(data[:-1] == ord("\n")) + 1)]
+        if (openers != ord("{")).any() or len(block) >= 1 << 30:
+            return None
+        reading = pyarrow.json.ReadOptions(use_threads=False, block_size=len(block) + 1)
+        table = pyarrow.json.read_json(pa.BufferReader(block), reading, parsing)
+        table.validate(full=True)
+        floats = (column for column in table.columns if pa.types.is_floating(column.type))
+        is_exact = all((pc.max(pc.abs(column)).as_py() or 0) < 2**53 for column in floats)
+        return table if is_exact and len(table) == len(openers) else None
+
+    with suppress(pa.ArrowException):
+        tables = run_parts(parse, line_blocks(content, 0))
+        return None if any(table is None for table in tables) else pa.concat_tables(tables)
+    return None
 
 
 def read_json(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:

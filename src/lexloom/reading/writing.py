@@ -28,6 +28,7 @@ Frames = pd.DataFrame | Iterable[pd.DataFrame]
 Writer = Callable[[Iterable[pd.DataFrame], BinaryIO], None]
 
 _BATCH_CELLS = 1 << 19
+_BATCH_BYTES = 1 << 20
 _WIDE = 64
 
 
@@ -87,7 +88,8 @@ def _to_arrow(frame: pd.DataFrame) -> pa.Table:
 
 def _batches(table: pa.Table, width: int) -> Iterator[pa.RecordBatch]:
     with task("Writing", len(table)) as advance:
-        for batch in table.to_batches(max(_BATCH_CELLS // max(width, 1), 1)):
+        rows = min(_BATCH_CELLS // max(width, 1), len(table) * _BATCH_BYTES // max(table.nbytes, 1))
+        for batch in table.to_batches(max(rows, 1)):
             yield batch
             advance(len(batch))
 
@@ -189,11 +191,21 @@ def _json_values(column: pa.Array) -> pa.Array:
         column = pc.if_else(pc.is_finite(column), column, None)
     cells = column.cast(pa.large_string())
     if is_text(column) or pa.types.is_temporal(column.type):
-        special = pc.match_substring_regex(cells, r'["\\\x00-\x1f]').fill_null(False)
-        escaped = [json.encoder.encode_basestring(cell) for cell in cells.filter(special).tolist()]
-        cells = pc.binary_join_element_wise(_text('"'), cells, _text('"'), _text(""))
-        cells = pc.replace_with_mask(cells, special, pa.array(escaped, cells.type))
+        cells = pc.binary_join_element_wise(_text('"'), _escaped(cells), _text('"'), _text(""))
     return cells.fill_null("null")
+
+
+def _escaped(cells: pa.Array) -> pa.Array:
+    """Escape what a JSON string cannot hold: each such character that occurs, in one pass."""
+    data = np.frombuffer(cells.buffers()[2] or b"", np.uint8)
+    start, end = np.frombuffer(cells.buffers()[1], np.int64)[
+        [cells.offset, cells.offset + len(cells)]
+    ]
+    data = data[start:end]
+    found = np.bincount(data[(data < 0x20) | (data == ord('"')) | (data == ord("\\"))])
+    for special in map(chr, np.flatnonzero(found)[::-1]):  # The backslash comes first.
+        cells = pc.replace_substring(cells, special, json.dumps(special)[1:-1])
+    return cells
 
 
 def _write_parquet(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
@@ -204,7 +216,7 @@ def _write_parquet(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
         _require_distinct_names(table, "Parquet")
         schemas.append(table.schema)
     schema = pa.unify_schemas(schemas, promote_options="permissive")
-    with pyarrow.parquet.ParquetWriter(stream, schema, compression="zstd") as writer:
+    with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
         for piece in [table] if len(schemas) == 1 else map(_to_arrow, frames):
             writer.write_table(piece.cast(schema))
 
