@@ -1,8 +1,8 @@
 """Sets of characters, written as regular expressions and used as tables."""
 
 import re
-from collections.abc import Iterable
-from functools import cache
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 
 import numpy as np
 import regex
@@ -10,8 +10,13 @@ import regex
 from lexloom.core.arrays import Array, frozen
 from lexloom.core.compiled import helper, kernel, unsigned
 from lexloom.core.strings import Strings, decode
+from lexloom.core.threads import run_parts, share_rows, split_range
 
 CODE_POINTS = 0x110000
+MAY_COMPOSE = r"[\P{NFC_QC=Yes}\P{ccc=0}]"
+"""A string that has none of these is in its composed form, NFC."""
+
+_WORTH_A_TABLE = 1 << 17
 _TAGS = 0xE0000
 _STRETCH = 256
 
@@ -42,20 +47,34 @@ def character_table(expression: str) -> Array:
 def count_characters(strings: Strings, expression: str = r"[\s\S]") -> Array:
     """Count the characters of each string that match a one-character expression."""
     counts = np.empty(len(strings), np.int64)
-    _count(strings.data, strings.offsets, character_table(expression), counts)
+    table = character_table(expression)
+
+    def count_part(rows: tuple[int, int]) -> None:
+        first, last = rows
+        _count(strings.data, strings.offsets[first : last + 1], table, counts[first:last])
+
+    run_parts(count_part, share_rows(strings.offsets))
     return counts
+
+
+def map_having(strings: Strings, expression: str, change: Callable[[str], str]) -> Strings:
+    """Run `change`, which can alter only strings with a character beyond ASCII that matches."""
+    if len(strings.data) < _WORTH_A_TABLE or strings.is_ascii():
+        return strings.map_non_ascii(change)
+    return strings.map_at(np.flatnonzero(count_characters(strings, expression)), change)
 
 
 def character_spans(texts: Strings, spans: Array, owners: Array) -> Array:
     """Turn spans of `texts.data` into spans of characters in the text that owns each."""
-    starts = texts.offsets[owners, np.newaxis]
     totals = np.zeros(len(texts.data) // _STRETCH + 2, np.int64)
     _count_stretches(texts.data, totals)
-    if not totals[-1]:
-        return spans - starts
-    places = np.column_stack([starts, spans])
-    _to_characters(texts.data, totals, places.reshape(-1))
-    return places[:, 1:] - places[:, :1]  # type: ignore[no-any-return]
+    starts, places = texts.offsets.copy(), spans.copy()
+    if totals[-1]:
+        for flat in (starts, places.reshape(-1)):
+            parts = [flat[part] for part in split_range(len(flat))]
+            run_parts(partial(_to_characters, texts.data, totals), parts)
+    places -= starts[owners, np.newaxis]
+    return places
 
 
 @cache
@@ -99,9 +118,11 @@ def _count_stretches(data: Array, totals: Array) -> None:
 @kernel
 def _to_characters(data: Array, totals: Array, places: Array) -> None:
     """Turn byte positions into character positions; `totals` counts continuations by stretch."""
+    last = extra = 0
     for index in range(len(places)):
-        stretch = places[index] // _STRETCH
-        extra = totals[stretch]
-        if totals[stretch + 1] > extra:
-            extra += _continuations(data[stretch * _STRETCH : places[index]])
-        places[index] -= extra
+        place = places[index]
+        if not last <= place < last + _STRETCH:  # Tokens follow each other, so mostly count on.
+            last, extra = place - place % _STRETCH, totals[place // _STRETCH]
+        for position in range(last, place):
+            extra += data[unsigned(position)] & 0xC0 == 0x80
+        last, places[index] = place, place - extra

@@ -11,6 +11,7 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils, event, types
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 from numba.extending import intrinsic
 
 from lexloom.core.arrays import Array
@@ -36,7 +37,9 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # Numba would first import all of its compiler, which is a quarter of a short run.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except (EOFError, OSError, pickle.UnpicklingError):
             with suppress(OSError):
                 self.flush()

@@ -149,7 +149,10 @@ class Strings:
         leads = np.flatnonzero(self.data >= 0xC0)
         affected = np.zeros(len(self), bool)
         affected[np.searchsorted(self.offsets, leads, "right") - 1] = True
-        indices = np.flatnonzero(affected)
+        return self.map_at(np.flatnonzero(affected), change)
+
+    def map_at(self, indices: Array, change: Callable[[str], str]) -> "Strings":
+        """Run `change` on some of the strings."""
         before = self.take(indices).to_list()
         after = list(map(change, before))
         return self if after == before else self.replace(indices, Strings.from_list(after))

@@ -4,8 +4,10 @@ import unicodedata
 
 import numpy as np
 
+from lexloom.core.characters import MAY_COMPOSE, map_having
 from lexloom.core.strings import Strings
 
+_MAY_CHANGE = rf"[[\p{{Changes_When_Lowercased}}--[A-Z]]’{MAY_COMPOSE}]"
 _DOTLESS = frozenset({"tr", "az"})
 
 
@@ -22,7 +24,7 @@ def lower(words: Strings, language: str) -> Strings:
     """Lower-case many words."""
     if language in _DOTLESS:
         return Strings.from_list([lower_word(word, language) for word in words.to_list()])
-    return lower_ascii(words.map_non_ascii(lambda word: lower_word(word, language)))
+    return lower_ascii(map_having(words, _MAY_CHANGE, lambda word: lower_word(word, language)))
 
 
 def lower_ascii(words: Strings) -> Strings:

@@ -10,7 +10,7 @@ import numpy as np
 import regex
 
 from lexloom.core.arrays import Array, offsets_of
-from lexloom.core.characters import python_ranges, unicode_ranges
+from lexloom.core.characters import MAY_COMPOSE, map_having, python_ranges, unicode_ranges
 from lexloom.core.errors import InputError, InputTypeError, warn
 from lexloom.core.stream import (
     BLANK_LINE,
@@ -176,7 +176,8 @@ def _spans(source: Source) -> Array:
 
 def as_stream(scanned: Scanned, language: str) -> Stream:
     """Start a stream, with every token in its composed form."""
-    originals, kinds = scanned.vocabulary.strings.map_non_ascii(nfc), scanned.vocabulary.kinds
+    originals = map_having(scanned.vocabulary.strings, MAY_COMPOSE, nfc)
+    kinds = scanned.vocabulary.kinds
     hidden = (kinds == BLANK_LINE) * np.uint8(DROPPED)
     return Stream(scanned.ids, scanned.offsets, originals, originals, kinds, hidden, language)
 
