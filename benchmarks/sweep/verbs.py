@@ -55,10 +55,6 @@ def each(work, source="texts"):
     return lambda s: list(map(work, getattr(s, source)))
 
 
-def each_word(work):
-    return each(lambda words: list(map(work, words)), "lists")
-
-
 def without(test):
     return lambda s: [[word for word in words if test(word)] for words in s.lists]
 
@@ -84,6 +80,11 @@ def nltk_lemmas(s):
     lemmatize = nltk.WordNetLemmatizer().lemmatize
     tagged = nltk.pos_tag_sents(s.token_lists)
     return [[lemmatize(word, "v" if tag[0] == "V" else "n") for word, tag in it] for it in tagged]
+
+
+def russian_lemmas(s):
+    lemmatize = simplemma.Lemmatizer().lemmatize  # Its cache must not outlast a run.
+    return [[lemmatize(word, "ru") for word in words] for words in s.lists]
 
 
 def nltk_collocations(s):
@@ -346,7 +347,7 @@ JOBS = [
         "lemmatize Russian",
         lambda s: s.words.lemmatize(),
         "simplemma",
-        each_word(lambda word: simplemma.lemmatize(word, "ru")),
+        russian_lemmas,
         languages=("ru",),
     ),
     Job(

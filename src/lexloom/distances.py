@@ -1,5 +1,6 @@
 """Comparing texts as strings. Each function takes two texts, or two collections of them."""
 
+import re
 import unicodedata
 from typing import Any
 
@@ -21,12 +22,15 @@ from lexloom.core.threads import thread_count
 from lexloom.corpus import Corpus
 
 _UNSEEN = dict.fromkeys(map(ord, "\xad\u200b\u200e\u200f\u2060\ufeff")) | {0xA0: " ", 0x202F: " "}
+_HAS_UNSEEN = re.compile(f"[{''.join(map(chr, _UNSEEN))}]")
 _REMEDY = "Use lx.match, or a term matrix's nearest(k=10), for each text's closest ones."
 
 
 def _composed(text: str) -> str:
     """Spell alike what looks alike, such as an é that was typed as one character or as two."""
-    return text if text.isascii() else unicodedata.normalize("NFC", text.translate(_UNSEEN))
+    if text.isascii():
+        return text
+    return unicodedata.normalize("NFC", _HAS_UNSEEN.sub(lambda it: it[0].translate(_UNSEEN), text))
 
 
 def jaccard(a: Texts, b: Texts, *, unit: str = "word") -> Any:

@@ -121,6 +121,8 @@ class Documents(Stored):
 
 def beside(table: pd.DataFrame, leading: Mapping[str, Any]) -> pd.DataFrame:
     """Put columns in front of a user's table, whose own columns give way by taking a suffix."""
+    if table.columns.empty:
+        return pd.DataFrame(leading, index=table.index)
     renamed = {}
     for name in table.columns.intersection(list(leading)):
         free = (f"{name}_{number}" for number in range(2, len(table.columns) + 3))

@@ -28,7 +28,7 @@ def flag(name: str, value: object) -> bool:
 
 def whole_number(name: str, value: object, least: int = 1, hint: str = "") -> int:
     """Require an integer of at least `least`."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+    if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
         message = f"{name} must be a whole number, {least} or more, not {value!r}. {hint}"
         raise InputError(message.strip())
     return int(value)

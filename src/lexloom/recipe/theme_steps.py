@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
-from threadpoolctl import threadpool_limits
 
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array, check_indices, check_vector
@@ -14,6 +13,7 @@ from lexloom.core.phrases import places_of
 from lexloom.core.ranking import where_true
 from lexloom.core.rows import Rows
 from lexloom.core.stored import require
+from lexloom.core.threads import one_library_thread
 from lexloom.explore import themes
 from lexloom.features.weighting import unit_rows
 from lexloom.recipe.base import Step, learned
@@ -40,7 +40,7 @@ class ThemeStep(Step):
 
     def fit(self, data: Any) -> tuple[Self, Array]:
         # On one BLAS thread the sums, and so the themes, are the same on any number of cores.
-        with threadpool_limits(1):
+        with one_library_thread():
             step = self._learn(data)
         scores = step.apply(data)
         sizes = np.bincount(scores.argmax(axis=1)[scores.any(axis=1)], minlength=self.k)
