@@ -48,10 +48,10 @@ import wordllama
 folder = pathlib.Path(wordllama.__file__).parent
 model = wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
 numpy.save("out.npy", model.embed(list(texts), batch_size=4))""",
-    "word2vec --epochs 1 --min-count 2 -o out.bin": f"""{READ}
+    "word2vec --epochs 1 --min-count 1 -o out.bin": f"""{READ}
 import gensim
 lists = list(map(gensim.utils.simple_preprocess, texts))
-model = gensim.models.Word2Vec(lists, sg=1, epochs=1, min_count=2, workers=2)
+model = gensim.models.Word2Vec(lists, sg=1, epochs=1, min_count=1, workers=2)
 model.wv.save_word2vec_format("out.bin", binary=True)""",
     "train --label side --model svm -o model.lexloom": f"""{READ}
 from sklearn import feature_extraction, model_selection, pipeline, svm

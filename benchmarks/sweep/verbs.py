@@ -394,9 +394,9 @@ JOBS = [
     ),
     Job(
         "word2vec",
-        lambda s: s.words.word2vec(min_count=2, epochs=1),
+        lambda s: s.words.word2vec(min_count=1, epochs=1),
         "gensim",
-        lambda s: Word2Vec(s.lists, min_count=2, epochs=1, sg=1, workers=2),
+        lambda s: Word2Vec(s.lists, min_count=1, epochs=1, sg=1, workers=2),
         **MANY,
         **LISTED,
     ),
