@@ -22,6 +22,8 @@ HEADERS = "From: ann@example.org\nSubject: Re: a long\n subject\nX-Mailer: Post\
             HEADERS + "In article <1@example.org> Bob writes:\nPaul writes:\nYes.",
             "Paul writes:\nYes.",
         ),
+        ("In article <1@example.org> Bob writes:\n|> Tea\n|> or not?\nYes.", "Yes."),
+        ("In article <1@example.org> Bob writes:\n> Tea?\n#1 is mine.", "#1 is mine."),
         ("Ja.\nAm 2.1.2021 schrieb Bob:\n> Tee?", "Ja."),
         ("Yes.\n\nSent from my iPhone\n\n-----Original Message-----\nTea?", "Yes."),
         ("Yes.\n\nFrom: Bob\nSent: Monday\nTo: Ann\n\nTea?", "Yes."),

@@ -21,13 +21,11 @@ def _any_case(word: str) -> str:
 
 
 # The kinds of header lines. The first three known fields are also found in timetables.
-_KNOWN_FIELDS = "from to date cc sent subject message-id newsgroups received return-path"
+_KNOWN_FIELDS = """from to date cc sent subject message-id newsgroups received return-path
+mime-version"""
 _FROM, _TO, _DATE, _OTHER_FIELD, _FOLDED, _ENVELOPE, _BANNER = 1, 2, 3, 12, 13, 14, 15
 _HEADER_LINES = {
-    **{
-        kind: f"{_any_case(name)}:"
-        for kind, name in enumerate([*_KNOWN_FIELDS.split(), "mime-version"], _FROM)
-    },
+    **{kind: f"{_any_case(name)}:" for kind, name in enumerate(_KNOWN_FIELDS.split(), _FROM)},
     _OTHER_FIELD: r"[A-Za-z][\w.-]*:",
     _FOLDED: r"[ \t]+\S",
     _ENVELOPE: r"From \S+ .*\d\d:\d\d",
@@ -130,8 +128,9 @@ def _headers_end(text: Array, position: int, headers: Matcher) -> int:
             has_address |= text[unsigned(position)] == _AT
             position += 1
         position = end + 1
-    known = fields & (1 << _OTHER_FIELD) - 1
-    return position if known & known - 1 and (known >> _DATE + 1 or has_address) else 0
+    known = fields & ((1 << _OTHER_FIELD) - 1)  # A bit for each kind.
+    has_two, is_no_timetable = known & (known - 1), known >> (_DATE + 1) > 0 or has_address
+    return position if has_two and is_no_timetable else 0
 
 
 @helper
@@ -185,10 +184,11 @@ def _own_lines(
 
     A quote leaves a blank line.
     """
-    opening = -1 if start else _past_spaces(text, start)  # This is no earlier message.
+    # Without headers of its own, what opens a text is not an earlier message.
+    opening = -1 if start else _past_spaces(text, start)
     position, is_mail = start, start > 0
     written = since_quote = signed(0)
-    is_signed = after_news_reply = False
+    is_signed = False
     while position < len(text):
         kind, end = match_at(text, position, lines)
         end = _line_end(text, end)
@@ -197,13 +197,12 @@ def _own_lines(
                 return written, True
             kind, end = 0, _line_end(text, position)
         if kind == _QUOTE:
-            is_mail |= after_news_reply and _trim(text, since_quote, written) == since_quote
             kept = _before_attribution(text, since_quote, written, attributions, lone)
             is_mail, written, is_signed = is_mail or kept < written, kept, False
         if kind:
             text[written] = _NEWLINE
             since_quote = written = written + 1
-            after_news_reply = kind == _NEWS_REPLY
+            is_mail |= kind == _NEWS_REPLY
         else:
             is_signed |= _is_rule(text, position, signed(3))
             for place in range(position, end + (end < len(text))):
