@@ -1,3 +1,5 @@
+from binascii import b2a_uu
+
 import pyarrow.parquet as pq
 import pytest
 
@@ -65,3 +67,10 @@ def test_outlook_headers_at_the_top_are_the_messages_own(cleaned, banner):
 def test_a_timetable_is_left_alone(cleaned):
     text = "From: Leeds\nDate: Monday\nTo: York\n\nChange once."
     assert cleaned(text, mail=True) == text
+
+
+def test_a_uuencoded_file_goes_and_a_line_in_capitals_stays(cleaned):
+    file = b"".join(b2a_uu(bytes(range(start, start + 45))) for start in (0, 45, 90)).decode()
+    shout = "MY PICTURE IS ABOVE, AND I HOPE THAT ALL OF YOU WILL LIKE IT."
+    assert len(shout) == file.index("\n")
+    assert cleaned(f"{HEADERS}Look:\n{file}end\n{shout}", mail=True) == f"Look:\n\nend\n{shout}"

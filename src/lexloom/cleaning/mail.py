@@ -32,9 +32,12 @@ _HEADER_LINES = {
 }
 
 # The kinds of lines in the body, and of those above a quote or at the end.
-_QUOTE, _EARLIER_MESSAGE, _NEWS_REPLY, _WROTE, _LEAD_IN, _DEVICE = range(1, 7)
+_ATTACHMENT, _QUOTE, _EARLIER_MESSAGE, _NEWS_REPLY, _WROTE, _LEAD_IN, _DEVICE = range(1, 8)
 _NEWS_QUOTES = "|".join(rf"\{mark}.*(?:\n\{mark}.*)+" for mark in "|}]+=#%")
+_UUENCODED = rf"M[ -`]{{60}}{_LINE_END}"
 _BODY_LINES = {
+    # One such line alone may be a sentence in capitals.
+    _ATTACHMENT: rf"{_UUENCODED}(?:\n{_UUENCODED})+",
     # ">", with initials or another mark before it, or the colon that some news readers use.
     _QUOTE: r"[ \t]*(?:[A-Za-z]{1,4}>(?![\d=])|>|[|:#}=+\]] ?>|:(?![^ \n]))",
     # Outlook and its like put the earlier message below, unmarked.
@@ -60,7 +63,7 @@ _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3001)])
 
 
 def message_bodies(texts: Strings) -> Strings:
-    """Remove headers, quoted replies and the signature. Other texts come back as they are.
+    """Remove headers, quoted replies, uuencoded files and the signature. Other texts stay as they are.
 
     >>> mail = "From: a@example.org\\nSubject: Tea\\n\\nAnn writes:\\n> Tea?\\nYes."
     >>> message_bodies(Strings.from_list([mail]))[0].strip()
@@ -182,7 +185,7 @@ def _own_lines(
 ) -> tuple[int, bool]:
     """Move the sender's lines from `start` on to the front; give their end, and whether it is mail.
 
-    A quote leaves a blank line.
+    What is left out leaves a blank line.
     """
     # Without headers of its own, what opens a text is not an earlier message.
     opening = -1 if start else _past_spaces(text, start)
