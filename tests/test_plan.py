@@ -141,3 +141,25 @@ def test_the_least_data(name, texts):
 def test_errors(texts, options, message):
     with pytest.raises(lx.LexloomError, match=message):
         lx.train(texts, [0, 1, 0, 1], **options)
+
+
+def books_with_chance_labels(count):
+    """Only its own name, which no other book has, tells a book's label."""
+    chance = np.random.default_rng(0)
+    books = [
+        " ".join(f"n{book} w{word}" for word in chance.integers(0, 300, 100))
+        for book in range(count)
+    ]
+    return lx.Corpus(books, meta={"label": np.arange(count) % 2}).chunks(20)
+
+
+@pytest.mark.parametrize("form", [lambda chunks: chunks, lx.Corpus.count])
+def test_validation_keeps_the_pieces_of_one_text_together(form):
+    training, test = books_with_chance_labels(30).split(stratify="label")
+    model = lx.train(form(training), "label")
+    assert model.choice["validation"].max() < 0.7
+    assert model.predictions(test)["confidence"].mean() < 0.6
+
+
+def test_validation_parts_the_pieces_if_a_class_has_only_one_text():
+    assert lx.train(books_with_chance_labels(2), "label").choice["validation"].max() == 1

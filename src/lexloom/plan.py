@@ -33,6 +33,7 @@ from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.regressor import Regressor
+from lexloom.splitting import sources_of
 from lexloom.tokens import Tokens
 
 Part = tuple[Block, Any]
@@ -99,7 +100,7 @@ class Plan:
         members = _on_blocks(wanted, [bool(part) for part in fitted])
         if not parts or (wanted and not members):
             raise InputError("The texts have no terms to learn from. Check the text column.")
-        task = _task(parts, targets, 0 if classes is None else len(classes))
+        task = _task(parts, source, targets, 0 if classes is None else len(classes))
         verdict = self._validate(task, members)
         shared = {
             **self._learn(task, parts, verdict, source),
@@ -152,17 +153,14 @@ class Plan:
         }
 
 
-def _task(parts: Sequence[Part], targets: Array, classes: int) -> Task:
+def _task(parts: Sequence[Part], source: Collection, targets: Array, classes: int) -> Task:
     block, first = parts[0]
     rows = first.rows if block.count else block.rows(first)
     copies = equal_rows(rows.with_values(rows.values.astype(np.float64)))
-    return Task(
-        partial(_rows_of, parts),
-        targets,
-        classes,
-        numbered(np.where(lengths_of(rows.offsets) > 0, copies, -1)),
-        block.count is None,
-    )
+    copies = numbered(np.where(lengths_of(rows.offsets) > 0, copies, -1))
+    sources = sources_of(source, targets if classes else np.zeros_like(copies))
+    units = copies if sources is None else numbered(sources)
+    return Task(partial(_rows_of, parts), targets, classes, units, copies, block.count is None)
 
 
 def _on_blocks(members: Sequence[Member], kept: Sequence[bool]) -> list[Member]:

@@ -14,6 +14,7 @@ from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.core.wording import counted
 from lexloom.learn.folds import hold_out, leading, numbered
+from lexloom.recipe.base import Regroup
 
 if TYPE_CHECKING:
     from lexloom.collection import Collection
@@ -30,18 +31,23 @@ def copies_in(data: Any) -> Array:
     return numbered(np.where(plain.sizes > 0, Vocabulary.of(plain)[1], -1))
 
 
+def sources_of(data: Any, strata: Array) -> Array | None:
+    """Number the texts that chunks or sentences were cut from, if each stratum has two or more."""
+    if not _is_cut(data):
+        return None
+    sources = find_groups(data._documents, "document").codes
+    return sources if pd.Series(sources).groupby(strata).nunique().min() >= 2 else None
+
+
 def default_units(data: Any, copies: Array, strata: Array) -> Array:
     """Give what must stay on one side: a text's chunks or sentences, or else its copies."""
-    is_cut = any(repr(step).startswith(("chunks(", "sentences(")) for step in data.recipe)
-    if not is_cut or "document" not in data._documents.table:
-        return copies
-    sources = find_groups(data._documents, "document").codes
-    if pd.Series(sources).groupby(strata).nunique().min() >= 2:
+    if (sources := sources_of(data, strata)) is not None:
         return sources
-    warn(
-        "Too few documents were cut up to keep each one's pieces together, so the score "
-        "will be higher than on new documents."
-    )
+    if _is_cut(data):
+        warn(
+            "Too few documents were cut up to keep each one's pieces together, so the score "
+            "will be higher than on new documents."
+        )
     return copies
 
 
@@ -71,6 +77,12 @@ def split_rows(
     if seen := int(np.isin(copies[is_test], copies[~is_test]).sum()):
         warn(f"The training part has copies of {counted(seen, 'text')} of the test part.")
     return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+
+def _is_cut(data: Any) -> bool:
+    calls = (step.call for step in data.recipe if isinstance(step, Regroup))
+    has_pieces = any(call.startswith(("chunks(", "sentences(")) for call in calls)
+    return has_pieces and "document" in data._documents.table
 
 
 def _moments(times: pd.Series) -> Array:

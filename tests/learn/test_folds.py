@@ -24,6 +24,13 @@ def test_large_groups_are_balanced():
     assert np.bincount(deal(units, units * 0, 2)).tolist() == [50, 50]
 
 
+def test_large_groups_are_balanced_in_each_stratum():
+    units = np.repeat(np.arange(4), [40, 30, 20, 10])
+    strata = np.array([0, 1, 1, 0])[units]
+    folds = deal(units, strata, 2)
+    assert [np.bincount(strata[folds == fold]).tolist() for fold in (0, 1)] == [[40, 20], [10, 30]]
+
+
 def test_neighbours_stay_together_where_there_are_plenty():
     strata = np.arange(2000) % 2
     folds = deal_runs(np.arange(2000), strata, 5)

@@ -52,6 +52,9 @@ class Task:
     targets: Array
     classes: int
     units: Array
+    """A number for each document. Those that share one stay on one side of every fold."""
+    copies: Array
+    """A number that equal documents share. One is not scored while its copy is learned from."""
     is_dense: bool
 
     def validation_folds(self) -> Iterator[tuple[Array, Array]]:
@@ -63,9 +66,12 @@ class Task:
             # A class that would be left without an example stays on the side that is learned from.
             is_held &= np.isin(strata, strata[~is_held])
             is_held &= ~np.isin(self.units, self.units[~is_held])
-            if is_held.any() and total < _ENOUGH_HELD_OUT:
-                total += int(is_held.sum())
-                yield _thinned(np.flatnonzero(~is_held), strata), np.flatnonzero(is_held)
+            held = np.flatnonzero(is_held & ~np.isin(self.copies, self.copies[~is_held]))
+            if len(held):
+                total += len(held)
+                yield _thinned(np.flatnonzero(~is_held), strata), held
+            if total >= _ENOUGH_HELD_OUT:
+                return
 
     def voters(self, rows: Rows, chosen: Array, k: float) -> Voters:
         """Keep the chosen rows for a nearest-neighbour model."""

@@ -1,7 +1,5 @@
 """Dealing documents into parts. Documents of one unit, such as copies of a text, stay together."""
 
-import heapq
-
 import numpy as np
 
 from lexloom.core.arrays import Array, offsets_of
@@ -18,14 +16,11 @@ def numbered(copies: Array) -> Array:
 
 def deal(units: Array, strata: Array, folds: int, seed: int = 0) -> Array:
     """Give each document's fold. Folds get like sizes, and like shares of each stratum."""
-    order, sizes = _shuffled(units, strata, seed)[0], np.bincount(units)
+    (order, stratum), sizes = _shuffled(units, strata, seed), np.bincount(units)
     places = np.empty(len(sizes), np.int64)
     places[order] = np.arange(len(order)) % folds
     if sizes.max() * folds * 10 > len(units) and sizes.max() > 2:  # In turns would come out uneven.
-        loads = [(0, fold) for fold in range(folds)]
-        for unit in order[np.argsort(-sizes[order], kind="stable")].tolist():
-            load, places[unit] = loads[0]
-            heapq.heapreplace(loads, (load + int(sizes[unit]), loads[0][1]))
+        places[order] = _to_the_emptiest(sizes[order], stratum, folds)
     return places[units]
 
 
@@ -55,6 +50,17 @@ def leading(units: Array, order: Array, share: float) -> Array:
     """Mark the first units of `order`, as near to `share` of the documents as leaves some over."""
     totals = np.bincount(units)[order].cumsum()[:-1]
     return np.isin(units, order[: np.abs(totals - share * len(units)).argmin() + 1])
+
+
+def _to_the_emptiest(sizes: Array, strata: Array, folds: int) -> Array:
+    """Put each unit, the largest first, in the fold with the least of its stratum, then of all."""
+    order, places = np.argsort(-sizes, kind="stable"), np.empty(len(sizes), np.int64)
+    totals, loads = [0] * folds, [[0] * folds for _ in range(strata.max() + 1)]
+    for unit, size, stratum in np.column_stack([order, sizes[order], strata[order]]).tolist():
+        places[unit] = fold = min(zip(loads[stratum], totals, range(folds), strict=True))[2]
+        loads[stratum][fold] += size
+        totals[fold] += size
+    return places
 
 
 def _shuffled(units: Array, strata: Array, seed: int) -> tuple[Array, Array]:
