@@ -1,6 +1,6 @@
 """What the library finds in one corpus. Each result is computed once, when a section asks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,6 +11,7 @@ from lexloom.comparable import Comparable
 from lexloom.corpus import Corpus
 from lexloom.matrix import TermMatrix
 from lexloom.report.chain import Chain
+from lexloom.report.noise import bursty_terms
 from lexloom.report.passages import Passages, find_passages
 from lexloom.report.timeline import Timeline, find_timeline
 from lexloom.themes import Themes
@@ -52,6 +53,17 @@ class Study:
     """If given, documents are compared by these and not by their terms."""
     meanings_code: str = ""
     cleaned_unasked: tuple[str, ...] = ()
+    bursts: tuple[str, ...] = ()
+    """The words that `without_bursts` dropped."""
+
+    def without_bursts(self) -> "Study":
+        """Drop those of the top words that a few documents repeat at length, as a step of its own."""
+        bursts, stages = bursty_terms(self.top_words, self.kept.lengths), self.stages
+        if not bursts:
+            return self
+        kept = stages.kept.drop(bursts)
+        stages = replace(stages, kept=kept, terms=stages.terms.on(kept, stages.kept))
+        return replace(self, stages=stages, bursts=tuple(bursts))
 
     @property
     def corpus(self) -> Corpus:

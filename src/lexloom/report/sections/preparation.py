@@ -1,8 +1,5 @@
 """The steps that ran, and what each one removed."""
 
-import re
-from itertools import islice
-
 import numpy as np
 import pyarrow.compute as pc
 
@@ -10,13 +7,13 @@ from lexloom.core.phrases import spelled
 from lexloom.core.wording import counted, shorten
 from lexloom.corpus import Corpus
 from lexloom.report.chain import Chain
+from lexloom.report.noise import CLEANINGS, needs_cleaning
 from lexloom.report.sections import Section
 from lexloom.report.study import Study
 from lexloom.report.tables import Table
 from lexloom.tokens import Tokens
 
 EXAMPLES = 8
-_MAIL_HEADER = re.compile(r"(?:From|Received|Return-Path|Subject|Message-ID): ")
 _PURPOSES = {
     "clean": "Clean the texts",
     "sentences": "Cut into sentences",
@@ -27,10 +24,10 @@ _PURPOSES = {
     "words": "Drop punctuation",
     "lower": "Turn to lower case",
     "drop_stopwords": "Drop stop words",
+    "drop": "Drop some words",
     "keep": "Keep some words",
     "ngrams": "Join into n-grams",
 }
-_CLEANED = {"html": "HTML markup", "gutenberg": "Project Gutenberg’s header and licence"}
 
 
 def preparation(study: Study) -> Section:
@@ -42,8 +39,9 @@ def preparation(study: Study) -> Section:
     headings = ("Step", "Call", "Left", "Removed", "Most removed")
     values = {
         "table": Table("steps", [(heading, "text") for heading in headings], rows),
-        "unasked": " and ".join(_CLEANED[name] for name in study.cleaned_unasked),
-        "is_mail": all(_MAIL_HEADER.match(text) for text in islice(study.corpus, 3)),
+        "unasked": "; ".join(CLEANINGS[name] for name in study.cleaned_unasked),
+        "is_mail": needs_cleaning(study.corpus, "mail"),
+        "bursts": ", ".join(shorten(word, 20) for word in study.bursts),
     }
     lines = [f"corpus = corpus{stages.texts.code()}"] if stages.texts.before else []
     lines += [
