@@ -1,6 +1,5 @@
 """What classifiers and regressors have in common."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -23,6 +22,7 @@ from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
 from lexloom.corpus import Corpus
 from lexloom.document_vectors import DocumentVectors
+from lexloom.explaining import explanation, strongest_terms
 from lexloom.language.shapes import is_word
 from lexloom.learn.committee import Member
 from lexloom.learn.linear import outputs_for
@@ -30,7 +30,7 @@ from lexloom.learn.tables import product
 from lexloom.learn.voting import Voters
 from lexloom.matrix import TermMatrix
 from lexloom.recipe.base import Recipe
-from lexloom.recipe.blocks import Block, Blocks, character_runs
+from lexloom.recipe.blocks import Block, Blocks
 from lexloom.recipe.short_route import LONGEST
 from lexloom.recipe.token_steps import CharNgrams
 from lexloom.replay import Streamed, replay
@@ -174,49 +174,14 @@ class Model(Result):
         return data
 
     def _explanation(self, text: Texts, data: list[Any], contrast: Array, k: int) -> pd.DataFrame:
-        """List the `k` terms that raise the outputs times `contrast` most, and those that lower it."""
-        k, effects = whole_number("k", k), Counter[str]()
-        for block, own, weights in zip(self._blocks.parts, data, self._weights, strict=True):
-            if block.count is None:
-                effects.update(self._word_effects(text, block, weights @ contrast))
-                continue
-            rows = block.rows(own)
-            terms = spelled(block.count.terms).take(rows.columns.astype(np.int64)).to_list()
-            found = dict(zip(terms, rows.values * (weights[rows.columns] @ contrast), strict=True))
-            step = block.steps[-2]
-            if isinstance(step, CharNgrams) and not isinstance(text, Comparable):
-                found = _by_word(found, step, replay(block.steps[:-2], text)[0].to_lists()[0])
-            effects.update(found)
-        ranked = (
-            pd.Series(effects, dtype=float).sort_index().sort_values(ascending=False, kind="stable")
-        )
-        shown = pd.concat([ranked[ranked > 0].head(k), ranked[ranked < 0].tail(k)])
-        side = np.where(shown > 0, "for", "against")
-        return pd.DataFrame({"term": shown.index, "effect": shown.to_numpy(), "side": side})
-
-    def _word_effects(self, text: Texts, block: Block, direction: Array) -> dict[str, float]:
-        """Score each word's own vector, since a dimension means nothing to a reader."""
-        tokens = replay(block.steps[:-1], text)[0]
-        ids = tokens.kept()[0]
-        alone = block.steps[-1].apply(tokens.but(ids=ids, offsets=np.arange(len(ids) + 1))).matrix
-        shares = alone @ direction / (np.linalg.norm(alone.sum(axis=0)) or 1)
-        return pd.Series(shares).groupby(np.array(tokens.to_lists()[0], object)).sum().to_dict()  # type: ignore[return-value]
+        blocks = zip(self._blocks.parts, self._weights, strict=True)
+        return explanation(text, data, blocks, contrast, whole_number("k", k))
 
     def _top_terms(self, contrast: Array, k: int) -> pd.Series:
-        """Give the terms with the highest effect times ln(1 + documents), which demotes flukes."""
         if self._voters or self._blocks.parts[0].count is None:
             raise InputError("This model has no weights for terms. Use explain() on a text.")
-        found = []
-        for block, weights in zip(self._blocks.parts, self._weights, strict=True):
-            if block.count and block in self._whole_terms:
-                scores = (weights @ contrast.astype(np.float32)) * np.log1p(block.count.frequency)
-                scores *= block.weighting.idf_values if block.weighting else 1
-                best = np.argpartition(-scores, min(20 * k, len(scores) - 1))[: 20 * k]
-                found.append(
-                    pd.Series(scores[best], spelled(block.count.terms.take(best)).to_list())
-                )
-        summed = pd.concat(found).groupby(level=0).sum()
-        return summed[summed > 0].nlargest(k)
+        blocks = zip(self._blocks.parts, self._weights, strict=True)
+        return strongest_terms([own for own in blocks if own[0] in self._whole_terms], contrast, k)
 
     def _inputs(self) -> tuple[str, ...]:
         return self._files
@@ -254,17 +219,3 @@ def texts_of(data: Any, rows: Array) -> Strings | None:
     """Give some of the texts that an object still has."""
     texts = getattr(data, "_texts", None)
     return texts.take(rows) if isinstance(texts, Strings) else None
-
-
-def _by_word(effects: dict[str, float], step: CharNgrams, words: list[str]) -> dict[str, float]:
-    """Share the effect of each run of characters among the words that have it."""
-    times = Counter(words)
-    runs = {word: character_runs(step, word) for word in times}
-    totals = Counter[str]()
-    for word, own in runs.items():
-        for run in own:
-            totals[run] += times[word]
-    return {
-        word: times[word] * sum(effects.get(run, 0) / totals[run] for run in own)
-        for word, own in runs.items()
-    }
