@@ -10,7 +10,7 @@ import pandas as pd
 
 from lexloom.collection import PREVIEW_ROWS, Result
 from lexloom.compare.dense import DenseSpace, unit_vectors
-from lexloom.core.arrays import Array, check_vector, frozen, owners_of
+from lexloom.core.arrays import Array, check_vector, frozen
 from lexloom.core.errors import InputError, InputTypeError, UnknownNameError, suggestion
 from lexloom.core.files import PathLike, as_path
 from lexloom.core.options import one_of, whole_number, word_list
@@ -81,18 +81,14 @@ class Vectors(Result):
     @classmethod
     def load(cls, source: PathLike, *, limit: int | None = None) -> "Vectors":
         """Read word2vec, GloVe or fastText vectors, a spaCy or model2vec model, or a saved `Vectors`."""
-        if storage.holds(source, cls):
-            loaded = storage.read(source)
-            assert isinstance(loaded, cls)
-            loaded = loaded._read_from([str(as_path(source).absolute())])
-            return (
-                loaded
-                if limit is None
-                else loaded.restrict(loaded.words[: whole_number("limit", limit)])
-            )
-        return cls._of(
-            read_vectors(source, None if limit is None else whole_number("limit", limit))
-        )
+        if not storage.holds(source, cls):
+            return cls._of(read_vectors(source, limit))
+        saved = storage.read(source)
+        assert isinstance(saved, cls)
+        saved = saved._read_from([str(as_path(source).absolute())])
+        if limit is None:
+            return saved
+        return saved.restrict(saved.words[: whole_number("limit", limit)])
 
     def export(self, path: PathLike, *, format: str | None = None) -> None:
         """Write a file for other programs: word2vec "text" or "binary", or "glove"."""
@@ -167,8 +163,8 @@ class Vectors(Result):
 
     def analogy(self, a: str, b: str, c: str, *, k: int = 10) -> pd.DataFrame:
         """Answer "`a` is to `b` as `c` is to what?", as in `analogy("man", "king", "woman")`."""
-        first, second, third = unit_vectors(self[[a, b, c]])
-        return self._closest(unit_vectors((second - first + third)[np.newaxis]), [a, b, c], k)
+        given = unit_vectors(self[[a, b, c]])[:, np.newaxis]
+        return self._closest(scores.analogy_targets(*given), [a, b, c], k)
 
     def score_pairs(self, path: PathLike) -> pd.Series:
         """Compare cosines with a file of word pairs and people's ratings: `spearman, pearson, coverage`."""
@@ -179,34 +175,20 @@ class Vectors(Result):
         known = has_left & has_right
         if known.sum() < 2:
             raise InputError(f"Fewer than two pairs of {path} have vectors for both words.")
-        cosines = pd.Series((unit_vectors(left) * unit_vectors(right)).sum(axis=1))[known]
-        ratings = pd.Series([pair[2] for pair in pairs])[known]
-        return pd.Series(
-            {
-                "spearman": cosines.corr(ratings, "spearman"),
-                "pearson": cosines.corr(ratings),
-                "coverage": known.mean(),
-            }
-        )
+        ratings = np.array([pair[2] for pair in pairs])
+        found = scores.correlations(left[known], right[known], ratings[known])
+        return pd.Series({**found, "coverage": known.mean()})
 
     def score_analogies(self, path: PathLike) -> pd.Series:
         """Answer a file's analogies, of those whose four words are among `words`: `accuracy, coverage`."""
         questions = scores.read_analogies(path)
-        ids = self._whole.find(
-            Strings.from_list([nfc(word) for question in questions for word in question])
-        ).reshape(-1, 4)
+        words = Strings.from_list([nfc(word) for question in questions for word in question])
+        ids = self._whole.find(words).reshape(-1, 4)
         ids = ids[(ids >= 0).all(axis=1)]
         if not len(ids):
             raise InputError(f"No analogy of {path} has vectors for all four words.")
-        first, second, third = (self._space.matrix[ids[:, place]] for place in range(3))
-        best = self._space.nearest(DenseSpace(unit_vectors(second - first + third)), 10)
-        owners, spellings = owners_of(best.offsets), self._spellings
-        is_new = (spellings[best.columns, np.newaxis] != spellings[ids[owners, :3]]).all(axis=1)
-        answered, places = np.unique(owners[is_new], return_index=True)
-        right = spellings[best.columns[is_new][places]] == spellings[ids[answered, 3]]
-        return pd.Series(
-            {"accuracy": right.sum() / len(ids), "coverage": len(ids) / len(questions)}
-        )
+        accuracy = scores.analogy_accuracy(self._space, self._spellings, ids)
+        return pd.Series({"accuracy": accuracy, "coverage": len(ids) / len(questions)})
 
     def embed(self, texts: Texts | Tokens, *, weights: str = "mean") -> DocumentVectors:
         """Average each document's word vectors: plainly, or weighted by "tfidf" or "sif".
@@ -305,11 +287,10 @@ class Vectors(Result):
         return self._but(_files=tuple(files))
 
     def _headline(self) -> str:
-        size = (
-            f"{counted(len(self), 'word')} in {counted(self._table.matrix.shape[1], 'dimension')}"
-        )
+        dimensions = counted(self._table.matrix.shape[1], "dimension")
+        others = ", and any other by its sub-words" if self._table.tokenizer else ""
         origin = f": {self._recipe}" if len(self._recipe) else ""
-        return f"Vectors of {size}{', and any other by its sub-words' * bool(self._table.tokenizer)}{origin}"
+        return f"Vectors of {counted(len(self), 'word')} in {dimensions}{others}{origin}"
 
     def _preview(self) -> pd.DataFrame:
         words = self._whole.words.take(np.arange(min(len(self), PREVIEW_ROWS)))
