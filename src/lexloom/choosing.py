@@ -98,9 +98,8 @@ def automatic_blocks(start: Sequence[Step], tokens: Stream, classes: int) -> Blo
             stop = DropStopwords.resolve(None, (), (), tokens.language, True)
             chains["first words"] = (Words(), stop, Edge(2), Count(max_terms=limit), _PRESENCE)
     else:
-        if (
-            size <= _MOST_FOR_CHARACTERS
-        ):  # Where long texts are few, habits tell more than subjects.
+        # Where long texts are few, habits tell more than subjects.
+        if size <= _MOST_FOR_CHARACTERS:
             chains["common words"] = (Count(max_terms=200),)
         chains["ending"] = (Edge(25, at_end=True), Ngrams(1, 2, True), common, _PRESENCE)
     return Blocks(

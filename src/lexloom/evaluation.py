@@ -1,6 +1,6 @@
 """How well predictions match the truth."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from html import escape
 
 import numpy as np
@@ -55,7 +55,7 @@ class Evaluation(_Report):
     """A row for each true class, and a column for each predicted one."""
     predictions: pd.DataFrame
     """Each document's `label`, `prediction` and `confidence`."""
-    _texts: Strings | None = field(default=None)
+    _texts: Strings | None
 
     @classmethod
     def of(
@@ -118,7 +118,7 @@ class RegressionEvaluation(_Report):
     baseline: float
     """The `rmse` of always answering the mean of the training data."""
     predictions: pd.DataFrame
-    _texts: Strings | None = field(default=None)
+    _texts: Strings | None
 
     @classmethod
     def of(

@@ -1,5 +1,7 @@
 """Topics and clusters."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -57,19 +59,12 @@ class Themes(Collection):
             assert count
             assert step.columns is not None
             terms = count.terms.take(step.columns)
-        best = best_of_table(np.ascontiguousarray(weights), whole_number("k", k))
-        columns = {
-            "rank": ranks_in(best),
-            "term": term_column(terms, best.columns),
-            "weight": best.values,
-        }
-        return pd.DataFrame({self._kind: owners_of(best.offsets), **columns})
+        return self._ranked(weights, k, "term", partial(term_column, terms), "weight")
 
     @property
     def labels(self) -> pd.Series:
         """The three top terms of each, as one string."""
-        labels = self.top_terms(3).groupby(self._kind)["term"].agg(", ".join)
-        return labels.reindex(self._numbers(), fill_value="").rename("label")
+        return self._joined_terms(3).reindex(self._numbers(), fill_value="").rename("label")
 
     @property
     def assignments(self) -> pd.Series:
@@ -99,13 +94,8 @@ class Themes(Collection):
     def typical(self, k: int = 3) -> pd.DataFrame:
         """List the `k` documents that fit each best: `topic` or `cluster`, `rank, document, score`."""
         is_own = self._scores.argmax(axis=1) == np.arange(self._step.k)[:, np.newaxis]
-        best = best_of_table(np.ascontiguousarray(self._scores.T * is_own), whole_number("k", k))
-        columns = {
-            "rank": ranks_in(best),
-            "document": self._documents.index[best.columns],
-            "score": best.values,
-        }
-        return pd.DataFrame({self._kind: owners_of(best.offsets), **columns})
+        names = self._documents.index
+        return self._ranked(self._scores.T * is_own, k, "document", names.take, "score")
 
     def shares(self, by: Any = None, *, period: str | None = None) -> Any:
         """Give each one's share of the documents that have terms: a Series, or a row for each group.
@@ -146,6 +136,17 @@ class Themes(Collection):
         totals = self._scores.sum(axis=1, keepdims=True, dtype=np.float64)
         return self._scores / np.where(totals > 0, totals, 1)
 
+    def _ranked(
+        self, table: Array, k: int, item: str, name: Callable[[Array], Any], value: str
+    ) -> pd.DataFrame:
+        """List the `k` highest cells of each one's row, in columns headed `item` and `value`."""
+        best = best_of_table(np.ascontiguousarray(table), whole_number("k", k))
+        places = {self._kind: owners_of(best.offsets), "rank": ranks_in(best)}
+        return pd.DataFrame({**places, item: name(best.columns), value: best.values})
+
+    def _joined_terms(self, k: int) -> pd.Series:
+        return self.top_terms(k).groupby(self._kind)["term"].agg(", ".join)
+
     def _numbers(self) -> pd.Index:
         return pd.RangeIndex(self._step.k, name=self._kind)
 
@@ -156,7 +157,7 @@ class Themes(Collection):
         return f"{counted(self._step.k, self._kind)} of {counted(len(self), 'document')}: {self._recipe}"
 
     def _preview(self) -> pd.DataFrame:
-        terms = self.top_terms(6).groupby(self._kind)["term"].agg(", ".join)
+        terms = self._joined_terms(6)
         return pd.DataFrame({"share": self.shares().round(3), "terms": terms}).head(30)
 
     def _validate(self) -> None:

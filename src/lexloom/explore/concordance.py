@@ -20,14 +20,10 @@ def concordance(
     matches: Matches, offsets: Array, texts: Strings, locate: Locate, window: int, names: pd.Index
 ) -> pd.DataFrame:
     """Quote each match with `window` tokens on either side, from the text as it is."""
-    size = len(matches.firsts) * (200 + 40 * min(window, int(offsets[-1])))
-    check_memory(
-        size, f"Quoting {len(matches.firsts):,} matches", "Give a limit, or a smaller window."
-    )
-    owners, window = (
-        offsets.searchsorted(matches.firsts, "right") - 1,
-        min(window, int(offsets[-1])),
-    )
+    count, window = len(matches.firsts), min(window, int(offsets[-1]))
+    remedy = "Give a limit, or a smaller window."
+    check_memory(count * (200 + 40 * window), f"Quoting {count:,} matches", remedy)
+    owners = offsets.searchsorted(matches.firsts, "right") - 1
     before = np.maximum(matches.firsts - window, offsets[owners])
     after = np.minimum(matches.lasts + window, offsets[owners + 1] - 1)
     wanted, places = np.unique(

@@ -6,6 +6,7 @@ others, as in LargeVis and UMAP. Points are complex numbers until the end.
 
 import numpy as np
 
+from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array
 from lexloom.core.rows import Rows
 from lexloom.explore.reduction import latent, leading
@@ -58,8 +59,7 @@ def _directions(vectors: Rows | Array, seed: int) -> Array:
         points = latent(unit_rows(vectors), dimensions, seed)
     else:
         points = np.zeros((len(vectors), 1), np.float32)
-    lengths = np.linalg.norm(points, axis=1, keepdims=True)
-    return np.ascontiguousarray(points / np.where(lengths > 0, lengths, 1))
+    return np.ascontiguousarray(unit_vectors(points))
 
 
 def _spots(points: Array, random: np.random.Generator) -> Array:

@@ -15,10 +15,12 @@ WINDOW = 50
 
 _VOWELS = re.compile(r"[aeiouyà-æè-ïò-öù-ü]+")
 _SILENT = re.compile(
-    r"(?:[^aeiouyl]|[aeiouyl]l)e$|(?:[^aeiouydtl]|[aeiouyl]l)ed$|(?:[^aeiouyscxzghl]|[aeiouyl]l|th)es$|[aeiou][^aeiouy]e(?:ly|ments?|ful|less|ness)$|[gq]ue$"
+    r"(?:[^aeiouyl]|[aeiouyl]l)e$|(?:[^aeiouydtl]|[aeiouyl]l)ed$"
+    r"|(?:[^aeiouyscxzghl]|[aeiouyl]l|th)es$|[aeiou][^aeiouy]e(?:ly|ments?|ful|less|ness)$|[gq]ue$"
 )
 _TWO_VOWELS = re.compile(
-    r"(?<![cgst])i[aou](?!n)|(?<![cgst])ian|(?<![gq])ua|[aeiouy]ing|iet|ie(?:r|st)$|sms?$|[^aeiou]n't$"
+    r"(?<![cgst])i[aou](?!n)|(?<![cgst])ian|(?<![gq])ua|[aeiouy]ing|iet|ie(?:r|st)$"
+    r"|sms?$|[^aeiou]n't$"
 )
 
 
@@ -37,11 +39,8 @@ def document_statistics(words: Stream, sentences: Array) -> dict[str, Array]:
     """Measure documents, given their lower-cased words and their numbers of sentences."""
     terms, places = distinct(words.forms, words.hidden == 0)
     ids, offsets = map(frozen, words.kept())
-    sizes, types, in_windows = (
-        lengths_of(offsets),
-        np.empty(len(words), np.int64),
-        np.empty(len(words), np.int64),
-    )
+    sizes = lengths_of(offsets)
+    types, in_windows = np.empty((2, len(words)), np.int64)
 
     def measure(rows: tuple[int, int]) -> None:
         _diversity(ids, offsets, places, *rows, np.full(len(terms), -1), types, in_windows)

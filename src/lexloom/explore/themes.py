@@ -14,6 +14,7 @@ from lexloom.core.threads import run_parts
 from lexloom.explore.reduction import latent
 
 _ENOUGH_DOCUMENTS = 20
+_ENOUGH_TERMS = 20
 _TOPIC_TERMS = 10_000
 _CLUSTER_TERMS = 30_000
 _TOPIC_DOCUMENTS = 30_000
@@ -28,7 +29,7 @@ def telling_columns(rows: Rows, for_topics: bool) -> Array:
     """Pick the terms that can group documents: in two or more of them, and in at most half."""
     frequency = rows.column_sizes()
     chosen = np.flatnonzero((frequency >= 2) & (frequency <= len(rows) / 2))
-    if len(rows) < _ENOUGH_DOCUMENTS or len(chosen) < _ENOUGH_DOCUMENTS:
+    if len(rows) < _ENOUGH_DOCUMENTS or len(chosen) < _ENOUGH_TERMS:
         chosen = np.flatnonzero(frequency)
     most = _TOPIC_TERMS if for_topics else _CLUSTER_TERMS
     return np.sort(chosen[np.argsort(-frequency[chosen], kind="stable")[:most]]).astype(np.int32)
@@ -90,10 +91,8 @@ def _start(rows: Rows, columns: Rows, k: int, seed: int) -> tuple[Array, Array]:
     ]
     signs = np.where(sizes[0] >= sizes[1], np.float32(1), np.float32(-1))[:, np.newaxis]
     weights, topics = np.zeros((k, len(rows)), np.float32), np.zeros((k, rows.width), np.float32)
-    weights[: len(left)], topics[: len(left)] = (
-        np.maximum(signs * left, 0),
-        np.maximum(signs * right, 0),
-    )
+    weights[: len(left)] = np.maximum(signs * left, 0)
+    topics[: len(left)] = np.maximum(signs * right, 0)
     return weights, topics
 
 
@@ -101,10 +100,8 @@ def _improve(factor: Array, pull: Array, overlaps: Array) -> None:
     """Set each topic's row of one factor to its best values, none negative, given the rest."""
     pull = np.ascontiguousarray(pull)
     for topic in np.flatnonzero(overlaps.diagonal() > 0):
-        step = (pull[topic] - np.einsum("t,tn->n", overlaps[topic], factor)) / overlaps[
-            topic, topic
-        ]
-        factor[topic] = np.maximum(factor[topic] + step, 0)
+        slope = pull[topic] - np.einsum("t,tn->n", overlaps[topic], factor)
+        factor[topic] = np.maximum(factor[topic] + slope / overlaps[topic, topic], 0)
 
 
 def find_centres(points: Array, k: int, seed: int) -> Array:

@@ -13,6 +13,7 @@ from lexloom.comparable import Comparable
 from lexloom.core.arrays import Array
 from lexloom.core.errors import InputError
 from lexloom.core.groups import find_groups
+from lexloom.explore.sampling import evenly_spaced
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font, name_of
 from lexloom.plot.sheet import GREY, LABEL_SIZE, Sheet
@@ -33,21 +34,22 @@ def heatmap(data: Any, *, by: Any = None, ax: Axes | None = None, font: Font = N
     if isinstance(data, Comparable):
         total, title, unit = len(data), "Similarity of documents", "Cosine"
         groups = None if by is None else find_groups(data._documents, by)
-        rows = (np.arange(total) if groups is None else groups.members()[0])[_sample(total)]
+        order = np.arange(total) if groups is None else groups.members()[0]
+        rows = order[evenly_spaced(total, _MOST)]
         table = data._take(rows, "").similarity()
     elif not isinstance(data, pd.DataFrame):
         raise inputs.refusal("heatmap", "a TermMatrix, DocumentVectors, a Corpus or a table", data)
     elif by is not None:
         raise InputError("A table has no metadata for by=. Pass the matrix that it came from.")
     else:
-        total, table = max(data.shape), data.iloc[_sample(len(data)), _sample(data.shape[1])]
+        rows, columns = (evenly_spaced(size, _MOST) for size in data.shape)
+        total, table = max(data.shape), data.iloc[rows, columns]
     values = inputs.numbers(table)
     shades = np.where(np.isfinite(values), values, np.nan)
     # Each document's match with itself would leave all other cells pale.
-    is_similarity = table.index.equals(table.columns) and np.isin(
-        values.diagonal().round(4), (0, 1)
-    )
-    if len(table) > 1 and np.all(is_similarity) and values.diagonal().any():
+    own = values.diagonal().round(4)
+    is_similarity = table.index.equals(table.columns) and np.isin(own, (0, 1)).all() and own.any()
+    if len(table) > 1 and is_similarity:
         np.fill_diagonal(shades, np.nan)
         unit = unit or "Similarity"
     low, high = np.nanmin(shades, initial=0), np.nanmax(shades, initial=0)
@@ -102,10 +104,6 @@ def confusion(data: Any, *, ax: Axes | None = None, font: Font = None) -> Axes:
     right = counts.trace() / max(counts.sum(), 1)
     sheet.titles(f"{right:.1%} of {counts.sum():,.0f} right", "Predicted label", "True label")
     return sheet.ax
-
-
-def _sample(total: int) -> Array:
-    return np.linspace(0, total - 1, min(total, _MOST)).round().astype(np.int64)
 
 
 def _grid(

@@ -13,6 +13,7 @@ from matplotlib.text import Text
 
 from lexloom.core.errors import InputError, listing, suggestion, warn
 from lexloom.core.groups import MISSING
+from lexloom.core.wording import shorten
 
 Font = str | os.PathLike[str] | None
 LONGEST = 32
@@ -40,7 +41,7 @@ class Lettering:
 
     def spell(self, values: Iterable[object], longest: int = LONGEST) -> list[str]:
         """Give short labels of one line. A letter that no font has becomes its code, with a warning."""
-        labels = [_shortened(name_of(value), longest) for value in values]
+        labels = [shorten(" ".join(name_of(value).split()), longest) for value in values]
         lacking = {
             letter
             for label in labels
@@ -92,13 +93,6 @@ def name_of(value: object) -> str:
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return str(value.date())
     return str(value)
-
-
-def _shortened(label: str, longest: int) -> str:
-    """Cut the middle, since long names tend to differ at their ends."""
-    label = " ".join(label.split())
-    half = longest // 2
-    return label if len(label) <= longest else f"{label[: half - 1]}…{label[-half:]}"
 
 
 def _script(letter: str) -> str:

@@ -84,9 +84,8 @@ def _shares(data: Any, terms: Any, by: Any, period: str | None) -> tuple[pd.Data
             raise InputError('Say what to follow the shares over, as in by="year".')
         table = _picked(data.shares(by, period=period), terms)
         names = [f"{number}: {label}" for number, label in data.labels[table.columns].items()]
-        return table.set_axis(
-            pd.Index(names, name=table.columns.name), axis=1
-        ), "Share of documents"
+        columns = pd.Index(names, name=table.columns.name)
+        return table.set_axis(columns, axis=1), "Share of documents"
     if not isinstance(data, pd.DataFrame):
         raise inputs.refusal("trend", "Tokens, a Corpus, topics, clusters or a table", data)
     if by is not None or period is not None:

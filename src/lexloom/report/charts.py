@@ -24,10 +24,10 @@ def line(values: pd.Series) -> Line:
     across = 100 * (steps - steps[0]) / max(steps[-1] - steps[0], 1)
     down = 40 - 38 * values.to_numpy(np.float64) / (values.max() or 1)
     points = " ".join(f"{x:.1f},{y:.1f}" for x, y in zip(across, down, strict=True))
-    ends = (_start(period) for period in (values.idxmax(), index[0], index[-1]))
+    ends = (period_name(period) for period in (values.idxmax(), index[0], index[-1]))
     return Line(points, float(values.max()), *ends)
 
 
-def _start(period: object) -> str:
-    """Name a week by its first day."""
+def period_name(period: object) -> str:
+    """Spell a year or a period. A week is named by its first day."""
     return str(period).partition("/")[0]

@@ -12,7 +12,8 @@ from lexloom.core.arrays import Array
 from lexloom.core.wording import shorten, visible
 from lexloom.explore.concordance import concordance
 from lexloom.explore.patterns import Matches, Patterns
-from lexloom.report.study import Study, spread
+from lexloom.explore.sampling import evenly_spaced
+from lexloom.report.study import Study
 from lexloom.report.tables import Term
 
 LINES = 8
@@ -47,7 +48,7 @@ def quotes(study: Study, terms: Sequence[Term]) -> list[tuple[str, int, list[lis
     of_text = dict(zip(texts, np.split(order, edges), strict=True))
     places = [_within(study, term, of_text.get(term.text, order[:0]), owners) for term in terms]
     chosen = [
-        own[spread(len(own), LINES if term.document is None else LINES_OF_A_DOCUMENT)]
+        own[evenly_spaced(len(own), LINES if term.document is None else LINES_OF_A_DOCUMENT)]
         for term, own in zip(terms, places, strict=True)
     ]
     lines = iter(_lines(study, matches.take(np.concatenate(chosen))))

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lexloom.comparable import Comparable
 from lexloom.corpus import Corpus
+from lexloom.explore.sampling import evenly_spaced
 from lexloom.matrix import TermMatrix
 from lexloom.report.chain import Chain
 from lexloom.report.noise import bursty_terms
@@ -168,7 +169,7 @@ class Study:
 
     def selection(self, most: int) -> NDArray[np.intp]:
         """Pick up to `most` positions from `filled`, evenly spaced."""
-        return self.filled[spread(len(self.filled), most)]
+        return self.filled[evenly_spaced(len(self.filled), most)]
 
     def name(self, position: int) -> str:
         """Name a document. A bare number would read as a count."""
@@ -196,8 +197,3 @@ def opening(corpus: Corpus, position: int, most: int) -> str:
     """Give the first `most` characters of a text, on one line."""
     start = " ".join(corpus._texts[position].lstrip()[: 20 * most].split())
     return start if len(start) <= most else f"{start[: most - 1].rstrip()}…"
-
-
-def spread(count: int, most: int) -> NDArray[np.intp]:
-    """Pick up to `most` of `count` positions, evenly spaced."""
-    return np.linspace(0, count - 1, min(most, count)).round().astype(np.intp)

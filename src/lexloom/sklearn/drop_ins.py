@@ -94,9 +94,8 @@ class CountVectorizer(original.CountVectorizer):  # type: ignore[misc]
             listed = terms if isinstance(terms, list) else spelled(terms).to_list()
             return {listed[term]: column for column, term in enumerate(order)}, matrix
         strings = strings if chosen is None else strings.take(chosen)
-        return Columns(
-            strings, np.arange(len(order), dtype=np.int32), tally.frequency()[order]
-        ), matrix
+        numbers = np.arange(len(order), dtype=np.int32)
+        return Columns(strings, numbers, tally.frequency()[order]), matrix
 
     def _matrix(self, tally: Tally, columns: Array, width: int) -> Any:
         is_direct = self.dtype in _DIRECT_TYPES

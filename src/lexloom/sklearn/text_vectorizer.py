@@ -156,11 +156,8 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
 
 
 def _lengths(value: Any) -> tuple[int, int]:
-    return (
-        (value[0], value[1])
-        if isinstance(value, tuple | list) and len(value) == 2
-        else (value, value)
-    )
+    is_pair = isinstance(value, tuple | list) and len(value) == 2
+    return (value[0], value[1]) if is_pair else (value, value)
 
 
 def _one_column(texts: Texts) -> Texts:

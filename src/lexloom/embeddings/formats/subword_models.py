@@ -69,11 +69,8 @@ def _folded(tensors: dict[str, Array], tokens: int, path: Path) -> Array:
             f"{path} is not a static model with one vector for each token. "
             "Distil a transformer with model2vec first."
         )
-    matrix, mapping, weights = (
-        as_matrix(table, path),
-        tensors.get("mapping"),
-        tensors.get("weights"),
-    )
+    matrix = as_matrix(table, path)
+    mapping, weights = tensors.get("mapping"), tensors.get("weights")
     misfit = InputError(f"{path} does not fit its tokenizer's {tokens:,} tokens. Get a new copy.")
     if any(
         part is not None and (part.ndim != 1 or len(part) < tokens) for part in (mapping, weights)

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.arrays import Array
+from lexloom.report.charts import period_name
 from lexloom.report.passages import sample_mask
 from lexloom.report.sections import Section
 from lexloom.report.study import Study, opening
@@ -90,7 +91,7 @@ def _eras(periods: pd.Series) -> "pd.Categorical[Any]":
     ranks, known = pd.factorize(periods, sort=True)
     eras = np.array_split(np.arange(len(known)), min(ERAS, len(known)))
     codes = np.searchsorted([era[-1] for era in eras], ranks)
-    names = [f"from {known[era[0]]}".partition("/")[0] for era in eras]
+    names = [f"from {period_name(known[era[0]])}" for era in eras]
     return pd.Categorical.from_codes(codes.tolist(), pd.Index(names), ordered=True)
 
 
