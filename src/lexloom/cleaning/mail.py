@@ -21,22 +21,23 @@ def _any_case(word: str) -> str:
 
 
 # The kinds of header lines. The first three known fields are also found in timetables.
-_KNOWN_FIELDS = "from to date cc sent subject message-id newsgroups received return-path"
+_KNOWN_FIELDS = """from to date cc sent subject message-id newsgroups received return-path
+mime-version"""
 _FROM, _TO, _DATE, _OTHER_FIELD, _FOLDED, _ENVELOPE, _BANNER = 1, 2, 3, 12, 13, 14, 15
 _HEADER_LINES = {
-    **{
-        kind: f"{_any_case(name)}:"
-        for kind, name in enumerate([*_KNOWN_FIELDS.split(), "mime-version"], _FROM)
-    },
+    **{kind: f"{_any_case(name)}:" for kind, name in enumerate(_KNOWN_FIELDS.split(), _FROM)},
     _OTHER_FIELD: r"[A-Za-z][\w.-]*:",
     _FOLDED: r"[ \t]+\S",
     _ENVELOPE: r"From \S+ .*\d\d:\d\d",
 }
 
 # The kinds of lines in the body, and of those above a quote or at the end.
-_QUOTE, _EARLIER_MESSAGE, _NEWS_REPLY, _WROTE, _LEAD_IN, _DEVICE = range(1, 7)
+_ATTACHMENT, _QUOTE, _EARLIER_MESSAGE, _NEWS_REPLY, _WROTE, _LEAD_IN, _DEVICE = range(1, 8)
 _NEWS_QUOTES = "|".join(rf"\{mark}.*(?:\n\{mark}.*)+" for mark in "|}]+=#%")
+_UUENCODED = rf"M[ -`]{{60}}{_LINE_END}"
 _BODY_LINES = {
+    # One such line alone may be a sentence in capitals.
+    _ATTACHMENT: rf"{_UUENCODED}(?:\n{_UUENCODED})+",
     # ">", with initials or another mark before it, or the colon that some news readers use.
     _QUOTE: r"[ \t]*(?:[A-Za-z]{1,4}>(?![\d=])|>|[|:#}=+\]] ?>|:(?![^ \n]))",
     # Outlook and its like put the earlier message below, unmarked.
@@ -62,7 +63,7 @@ _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3001)])
 
 
 def message_bodies(texts: Strings) -> Strings:
-    """Remove headers, quoted replies and the signature. Other texts come back as they are.
+    """Remove headers, quoted replies, uuencoded files and the signature. Other texts stay as they are.
 
     >>> mail = "From: a@example.org\\nSubject: Tea\\n\\nAnn writes:\\n> Tea?\\nYes."
     >>> message_bodies(Strings.from_list([mail]))[0].strip()
@@ -130,8 +131,9 @@ def _headers_end(text: Array, position: int, headers: Matcher) -> int:
             has_address |= text[unsigned(position)] == _AT
             position += 1
         position = end + 1
-    known = fields & (1 << _OTHER_FIELD) - 1
-    return position if known & known - 1 and (known >> _DATE + 1 or has_address) else 0
+    known = fields & ((1 << _OTHER_FIELD) - 1)  # A bit for each kind.
+    has_two, is_no_timetable = known & (known - 1), known >> (_DATE + 1) > 0 or has_address
+    return position if has_two and is_no_timetable else 0
 
 
 @helper
@@ -183,12 +185,13 @@ def _own_lines(
 ) -> tuple[int, bool]:
     """Move the sender's lines from `start` on to the front; give their end, and whether it is mail.
 
-    A quote leaves a blank line.
+    What is left out leaves a blank line.
     """
-    opening = -1 if start else _past_spaces(text, start)  # This is no earlier message.
+    # Without headers of its own, what opens a text is not an earlier message.
+    opening = -1 if start else _past_spaces(text, start)
     position, is_mail = start, start > 0
     written = since_quote = signed(0)
-    is_signed = after_news_reply = False
+    is_signed = False
     while position < len(text):
         kind, end = match_at(text, position, lines)
         end = _line_end(text, end)
@@ -197,13 +200,12 @@ def _own_lines(
                 return written, True
             kind, end = 0, _line_end(text, position)
         if kind == _QUOTE:
-            is_mail |= after_news_reply and _trim(text, since_quote, written) == since_quote
             kept = _before_attribution(text, since_quote, written, attributions, lone)
             is_mail, written, is_signed = is_mail or kept < written, kept, False
         if kind:
             text[written] = _NEWLINE
             since_quote = written = written + 1
-            after_news_reply = kind == _NEWS_REPLY
+            is_mail |= kind == _NEWS_REPLY
         else:
             is_signed |= _is_rule(text, position, signed(3))
             for place in range(position, end + (end < len(text))):

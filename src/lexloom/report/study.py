@@ -1,6 +1,6 @@
 """What the library finds in one corpus. Each result is computed once, when a section asks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 
 from lexloom.comparable import Comparable
 from lexloom.corpus import Corpus
+from lexloom.explore.sampling import evenly_spaced
 from lexloom.matrix import TermMatrix
 from lexloom.report.chain import Chain
+from lexloom.report.noise import bursty_terms
 from lexloom.report.passages import Passages, find_passages
 from lexloom.report.timeline import Timeline, find_timeline
 from lexloom.themes import Themes
@@ -52,6 +54,17 @@ class Study:
     """If given, documents are compared by these and not by their terms."""
     meanings_code: str = ""
     cleaned_unasked: tuple[str, ...] = ()
+    bursts: tuple[str, ...] = ()
+    """The words that `without_bursts` dropped."""
+
+    def without_bursts(self) -> "Study":
+        """Drop those of the top words that a few documents repeat at length, as a step of its own."""
+        bursts, stages = bursty_terms(self.top_words, self.kept.lengths), self.stages
+        if not bursts:
+            return self
+        kept = stages.kept.drop(bursts)
+        stages = replace(stages, kept=kept, terms=stages.terms.on(kept, stages.kept))
+        return replace(self, stages=stages, bursts=tuple(bursts))
 
     @property
     def corpus(self) -> Corpus:
@@ -156,7 +169,7 @@ class Study:
 
     def selection(self, most: int) -> NDArray[np.intp]:
         """Pick up to `most` positions from `filled`, evenly spaced."""
-        return self.filled[spread(len(self.filled), most)]
+        return self.filled[evenly_spaced(len(self.filled), most)]
 
     def name(self, position: int) -> str:
         """Name a document. A bare number would read as a count."""
@@ -184,8 +197,3 @@ def opening(corpus: Corpus, position: int, most: int) -> str:
     """Give the first `most` characters of a text, on one line."""
     start = " ".join(corpus._texts[position].lstrip()[: 20 * most].split())
     return start if len(start) <= most else f"{start[: most - 1].rstrip()}…"
-
-
-def spread(count: int, most: int) -> NDArray[np.intp]:
-    """Pick up to `most` of `count` positions, evenly spaced."""
-    return np.linspace(0, count - 1, min(most, count)).round().astype(np.intp)
