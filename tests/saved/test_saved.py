@@ -1,0 +1,84 @@
+"""Files of earlier releases open, and answer as they did. Mend the code, never a fixture."""
+
+import json
+import pkgutil
+import re
+import runpy
+import subprocess
+import sys
+from importlib import import_module
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+import lexloom as lx
+from lexloom.core.stored import STORED_TYPES
+
+HERE = Path(__file__).parent
+SCRIPT = runpy.run_path(str(HERE / "write.py"))
+FIXTURES = sorted(HERE.glob("format-*/*.lexloom"))
+CURRENT = sorted(SCRIPT["FOLDER"].glob("*.lexloom"))
+
+BASES = {"Result", "Collection", "Comparable", "Explorable", "Model", "TextSource"}
+BASES |= {"Step", "ModelStep", "ThemeStep", "TokenStep", "Weighting", "WordStep"}
+# Only the release that began a job resumes it.
+IN_UNFINISHED_JOBS = {"Draft", "Origin", "OwnCounts", "OwnRows"}
+
+
+def files_of(fixture):
+    return sorted(fixture.iterdir()) if fixture.is_dir() else [fixture]
+
+
+def classes_in(fixtures):
+    found = set()
+    for file in (file for fixture in fixtures for file in files_of(fixture)):
+        with ZipFile(file) as archive:
+            found.update(
+                re.findall(r'"type": "([A-Z]\w*)"', archive.read("manifest.json").decode())
+            )
+    return found
+
+
+def roughly(value):
+    if isinstance(value, dict):
+        return {key: roughly(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(roughly, value))
+    return pytest.approx(value, abs=1e-5) if isinstance(value, float) else value
+
+
+# A better tagger or stemmer may warn, as long as the answers stay.
+@pytest.mark.filterwarnings("ignore:This was saved when")
+@pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_it_answers_as_when_it_was_saved(path):
+    if "subwords" in path.name:
+        pytest.importorskip("tokenizers")
+    recorded = json.loads(path.with_suffix(".json").read_text())
+    found = SCRIPT["answers"](lx.load(path))
+    assert {name: found[name] for name in recorded} == roughly(recorded)
+
+
+def test_every_saved_class_has_a_fixture():
+    for module in pkgutil.walk_packages(lx.__path__, "lexloom."):
+        if not module.name.endswith("__main__"):
+            import_module(module.name)
+    assert set(STORED_TYPES) - classes_in(CURRENT) == BASES | IN_UNFINISHED_JOBS
+
+
+def test_a_new_process_knows_every_class_that_it_may_open():
+    code = "import lexloom; lexloom.load; print(*lexloom.core.stored.STORED_TYPES)"
+    known = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert classes_in(path for path in FIXTURES if path.is_file()) <= set(known)
+
+
+def test_every_recipe_of_the_script_was_written():
+    assert {path.stem for path in CURRENT} == set(SCRIPT["RECIPES"])
+
+
+def test_the_script_refuses_to_overwrite(tmp_path):
+    SCRIPT["write"]("vectors", tmp_path)
+    (tmp_path / "vectors.lexloom").write_text("older")
+    with pytest.raises(SystemExit, match="must stay as it is"):
+        SCRIPT["write"]("vectors", tmp_path)
+    assert (tmp_path / "vectors.lexloom").read_text() == "older"

@@ -1,0 +1,196 @@
+"""Write the saved files that every later release must open, each with the answers that it gave.
+
+python tests/saved/write.py NAME...
+"""
+
+import json
+import sys
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import lexloom as lx
+from lexloom.core.strings import Strings
+from lexloom.embeddings.formats.loaded import Loaded
+from lexloom.recipe.storage import FORMAT_VERSION
+
+FOLDER = Path(__file__).with_name(f"format-{FORMAT_VERSION}")
+
+TEXTS = [
+    "We baked rye bread.",
+    "The rye bread isn't hot!",
+    "We ate <b>hot</b> buns.",
+    "Hot bread, hot buns.",
+    "We ate café buns and bread.",
+    "The bread was baked.",
+    "Rain fell on the hills.",
+    "The cold rain isn't over!",
+    "Cold wind, cold rain.",
+    "Wind blew on the hills.",
+    "Rain and wind and fog.",
+    "Fog fell.",
+]
+NEW = ["We baked <i>hot</i> rye bread, and buns.", "Cold rain isn't fog on the hills."]
+WORDS = ["bread", "buns", "hot", "rain", "wind", "cold", "hill", "##s", "[UNK]"]
+MATRIX = np.float32(
+    np.c_[[9, 7, 5, 1, 0, 1, 2, 1, 0], [0, 1, 2, 8, 9, 5, 4, 1, 0], np.arange(9) % 4]
+)
+
+
+def corpus():
+    meta = {
+        "kind": ["food"] * 6 + ["weather"] * 6,
+        "stars": [5, 3, 4, 5, 4, 4, 2, 1, 1, 2, 1, 3],
+    }
+    return lx.Corpus(TEXTS, names=list("abcdefghijkl"), meta=meta)
+
+
+def with_every_column():
+    return corpus().with_meta(
+        day=pd.date_range("2024-02-20", periods=12),
+        price=[1.5, None] * 6,
+        is_new=[True, False, False] * 4,
+    )
+
+
+def words():
+    return corpus().clean(html=True).tokenize().words().lower()
+
+
+def vectors():
+    return lx.Vectors(WORDS[:6], MATRIX[:6])
+
+
+def subword_vectors():
+    from tokenizers import Tokenizer, models
+
+    pieces = models.WordPiece({word: row for row, word in enumerate(WORDS)}, unk_token="[UNK]")
+    description = Tokenizer(pieces).to_str()
+    return lx.Vectors._of(Loaded(Strings.from_list(WORDS), MATRIX, tokenizer=description))
+
+
+def shared_row_vectors():
+    rows = np.int32([0, 0, 1, 2, 2, 3])
+    return lx.Vectors._of(Loaded(Strings.from_list(WORDS[:6]), MATRIX[1:5], rows=rows))
+
+
+@cache
+def scratch():
+    return tempfile.TemporaryDirectory()
+
+
+def scan():
+    path = Path(scratch().name, "notes.csv")
+    corpus().export(path)
+    return lx.scan(path, text="text", batch_bytes=250)
+
+
+RECIPES = {
+    "corpus": lambda: with_every_column().clean(html=True),
+    "corpus-sentences": lambda: lx.Corpus("Es regnet. Schön!", language="de").sentences(),
+    "tokens": lambda: corpus().tokenize().lemmatize().words().lower().drop_stopwords(),
+    "tokens-ngrams": lambda: words().keep(min_length=3).drop(["the"]).ngrams(1, 2),
+    "tokens-from-lists": lambda: lx.Tokens.from_lists([text.split() for text in TEXTS]).lower(),
+    "matrix-counts": lambda: words().join_phrases(["rye bread"]).count(min_docs=2).group("kind"),
+    "matrix-tfidf": lambda: words().stem().ngrams(1, 2).count(min_docs=2).tfidf(tf="sublinear"),
+    "matrix-bm25": lambda: words().char_ngrams(3).count(max_terms=12).bm25(k1=1.5),
+    "index": lambda: lx.Index(corpus()),
+    "index-vectors": lambda: lx.Index(corpus(), vectors=vectors()),
+    "vectors": vectors,
+    "vectors-shared-rows": shared_row_vectors,
+    "vectors-subwords": subword_vectors,
+    "vectors-word2vec": lambda: words().word2vec(dimensions=4, min_count=3, subsample=0.1),
+    "document-vectors": lambda: vectors().embed(corpus(), weights="sif"),
+    "themes-topics": lambda: words().count(min_docs=3).topics(2),
+    "themes-clusters": lambda: words().count(min_docs=3).cluster(2),
+    "themes-vector-clusters": lambda: vectors().embed(corpus()).cluster(2),
+    "classifier-auto": lambda: lx.train(corpus(), [text[0] in "WT" for text in TEXTS]),
+    "classifier-nb": lambda: lx.train(corpus(), "kind", "nb", balanced=True),
+    "classifier-svm": lambda: lx.train(corpus(), "kind", "svm"),
+    "classifier-logistic": lambda: lx.train(words(), [1, 2, 3] * 4, "logistic"),
+    "classifier-knn": lambda: lx.train(corpus(), "kind", "knn", k=3),
+    "classifier-vectors": lambda: lx.train(vectors().embed(corpus()), "kind", "svm"),
+    "regressor-auto": lambda: lx.train(words(), "stars", regression=True),
+    "regressor-ridge": lambda: lx.train(corpus(), "stars", "ridge", regression=True),
+    "regressor-knn": lambda: lx.train(vectors().embed(corpus()), "stars", "knn", regression=True),
+    "sharded-matrix": lambda: scan().count(min_docs=3).tfidf(),
+    "sharded-vectors": lambda: vectors().embed(scan(), weights="tfidf"),
+}
+
+
+def answers(saved):
+    """Give what an object holds and what it makes of new texts, as JSON values."""
+    found = {"class": type(saved).__name__, **_answers(saved)}
+    found["recipes"] = list(map(repr, _recipes(saved)))
+    if hasattr(saved, "meta"):
+        found["meta"] = saved.meta
+        found["kinds"] = [pd.api.types.infer_dtype(column) for _, column in saved.meta.items()]
+    return {name: _plain(value) for name, value in found.items()}
+
+
+def _recipes(saved):
+    return saved.recipes.values() if hasattr(saved, "recipes") else [saved.recipe]
+
+
+def _answers(saved):
+    match saved:
+        case lx.Corpus():
+            return {"texts": saved.to_list(), "language": saved.language}
+        case lx.Tokens():
+            new = NEW if "from_lists" not in repr(saved.recipe) else [text.split() for text in NEW]
+            counts = saved.count().transform(new)
+            return {
+                "lists": saved.to_lists(),
+                "table": saved.to_pandas(),
+                "new": counts.to_pandas(),
+            }
+        case lx.TermMatrix() | lx.ShardedMatrix():
+            return {**_rows(saved), "dropped": saved.dropped_terms, "idf": saved.idf}
+        case lx.DocumentVectors() | lx.ShardedVectors():
+            return {**_rows(saved), "coverage": saved.coverage}
+        case lx.Index():
+            return {"new": saved.search(NEW, k=2, snippets=True)}
+        case lx.Vectors():
+            return {"words": saved.words, "matrix": saved.matrix, "new": saved.embed(NEW).matrix}
+        case lx.Themes():
+            new = saved.transform(NEW).scores
+            return {"terms": saved.top_terms(2), "scores": saved.scores, "new": new}
+        case lx.Classifier():
+            chances = saved.probabilities(NEW)
+            return {"choice": saved.choice, "new": saved.predictions(NEW), "chances": chances}
+        case lx.Regressor():
+            return {"choice": saved.choice, "new": saved.predictions(NEW)}
+
+
+def _rows(saved):
+    return {"rows": saved.to_pandas(), "new": saved.transform(NEW).to_pandas()}
+
+
+def _plain(value):
+    if isinstance(value, np.ndarray | pd.Series):
+        value = pd.DataFrame(value)
+    if isinstance(value, pd.DataFrame):
+        return json.loads(value.to_json(orient="split", date_format="iso", double_precision=6))
+    return value
+
+
+def write(name, folder=FOLDER):
+    """Save one object, and record its answers from before it was saved."""
+    path, record = folder / f"{name}.lexloom", folder / f"{name}.json"
+    if path.exists() or record.exists():
+        sys.exit(f"{name} has been written, and must stay as it is. Add one under a new name.")
+    made = RECIPES[name]()
+    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in answers(made).items()]
+    folder.mkdir(exist_ok=True)
+    made.save(path)
+    record.write_text("{\n" + ",\n".join(lines) + "\n}\n", newline="\n")
+
+
+if __name__ == "__main__":
+    if not sys.argv[1:] or set(sys.argv[1:]) - set(RECIPES):
+        sys.exit(f"{__doc__}\nThe names: {' '.join(RECIPES)}")
+    for name in sys.argv[1:]:
+        write(name)
