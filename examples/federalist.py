@@ -9,7 +9,12 @@ from pathlib import Path
 
 import lexloom as lx
 
-papers = lx.read(Path(os.environ["LEXLOOM_DATA"]) / "federalist" / "papers.parquet", text="text")
+DATA = Path(os.environ.get("LEXLOOM_DATA", Path(__file__).parents[2] / "shared" / "data"))
+
+source = DATA / "federalist" / "papers.parquet"
+if not source.is_file():
+    raise SystemExit(f"This needs {source}. Set LEXLOOM_DATA to the folder of corpora.")
+papers = lx.read(source, text="text")
 known = papers.filter({"label": ["Hamilton", "Madison"]})
 disputed = papers.filter({"label": "disputed"})
 
