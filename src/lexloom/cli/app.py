@@ -23,7 +23,6 @@ from lexloom.cli.commands.tokenize import tokenize
 from lexloom.cli.commands.vectorize import vectorize
 from lexloom.cli.commands.vectors import embed, word2vec
 from lexloom.cli.flags import with_flag_groups
-from lexloom.cli.progress import progress_shown
 from lexloom.core.errors import LexloomError
 
 COMMANDS = (
@@ -83,7 +82,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if getattr(sys, name) is None:  # Closed, or a Windows program without a console.
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     messages.tolerate_any_encoding()
-    with _clean_ending(), messages.notes_shown(), progress_shown():
+    with _clean_ending(), messages.notes_shown():
         # `lx.read` expands wildcards itself; Typer would also expand a --pattern on Windows.
         app(arguments, prog_name="lexloom", windows_expand_args=False)
 
