@@ -1,3 +1,4 @@
+import copy
 import gc
 import os
 import subprocess
@@ -168,3 +169,14 @@ def test_damaged_folders(scan):
         lx.load("out")
     with pytest.raises(lx.LexloomError, match="not one of saved shards"):
         lx.load(".")
+
+
+def test_temporary_shards_last_while_they_are_in_use(scan):
+    shards, twin = scan.count().tfidf().shards(), copy.deepcopy(scan.count())
+    gc.collect()
+    assert sum(map(len, shards)) == len(twin.collect()) == 72
+
+
+def test_work_that_needs_all_rows_says_so(scan):
+    with pytest.raises(lx.LexloomError, match=r"Use collect"):
+        lx.train(scan.count(), "subject")

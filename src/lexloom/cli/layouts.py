@@ -36,7 +36,7 @@ class Pieces:
 
     def __iter__(self) -> Iterator[Any]:
         is_whole = isinstance(self.result, TermMatrix | DocumentVectors)
-        return map(self.make, [self.result] if is_whole else self.result.shards())
+        return map(self.make, [self.result] if is_whole else self.result._with_progress())
 
 
 def write_npz(matrix: Any, path: PathLike) -> None:

@@ -3,8 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -44,6 +43,9 @@ class Home:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Home, (self.recipe, None, None, self.shards())
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self  # A copy would lose its temporary folder along with the original.
 
     def shards(self) -> tuple[Folder, Contents]:
         """Give the shards, after making them in a temporary folder if they were never saved."""
@@ -119,7 +121,9 @@ class Sharded(Generic[Whole]):
 
     def shards(self) -> Iterator[Whole]:
         """Give the rows a shard at a time, each with its names and metadata, in the same columns."""
-        return iter(self._each(partial(self._shard, self._learned)))
+        folder = self._home.shards()[0]  # As a generator, this keeps a temporary folder alive.
+        for name in self._contents.names:
+            yield self._shard(folder.read(name))
 
     def collect(self) -> Whole:
         """Read all shards into one result in memory."""
@@ -150,6 +154,9 @@ class Sharded(Generic[Whole]):
 
         return home.source.export(target, home.recipe, make, write)
 
+    def __iter__(self) -> NoReturn:
+        raise NotStreamableError("This needs the rows in memory. Use collect(), or shards().")
+
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_") or hasattr(type(self), name) or not hasattr(self._whole, name):
             return object.__getattribute__(self, name)
@@ -174,21 +181,23 @@ class Sharded(Generic[Whole]):
 
     @lazy
     def _documents(self) -> Documents:
-        return joined([shard._documents for shard in self.shards()])
+        return joined([shard._documents for shard in self._with_progress()])
 
-    def _each(self, make: Callable[[Shard], Any]) -> Each:
-        return Each("Reading shards", self._home.shards()[0], self._contents.names, make)
+    def _with_progress(self) -> Iterator[Whole]:
+        """Do as `shards`, under a bar. In a user's own loop, one would cover what that prints."""
+        return iter(
+            Each("Reading shards", self._home.shards()[0], self._contents.names, self._shard)
+        )
 
-    @classmethod
-    def _shard(cls, learned: Any, shard: Shard) -> Any:
+    def _shard(self, shard: Shard) -> Any:
         content = getattr(shard, "content", None)
-        if isinstance(content, PackedCounts) and cls._whole is TermMatrix:
+        if isinstance(content, PackedCounts) and self._whole is TermMatrix:
             # Its terms are distinctive among all documents, not among those of the shard.
             rows = {"_counts": content.counts(), "_is_new": True}
         else:
             rows = {"_embedded": content}
         try:
-            made = learned._but(_documents=shard.documents, **rows)
+            made = self._learned._but(_documents=shard.documents, **rows)
             made._validate()
         except (AttributeError, ValueError):
             raise InputError("A shard does not belong with the others. Save them again.") from None
@@ -241,7 +250,7 @@ class ShardedMatrix(Sharded[TermMatrix]):
     def collect(self) -> TermMatrix:
         """Read all shards into one `TermMatrix`."""
         check_memory(32 * self._stored, "The whole matrix", "Go through its shards() instead.")
-        shards = list(self.shards())
+        shards = list(self._with_progress())
         rows = stack_rows([shard._counts.rows for shard in shards])
         counts = Counts(rows, np.concatenate([shard._counts.lengths for shard in shards]))
         documents = joined([shard._documents for shard in shards])
@@ -265,7 +274,7 @@ class ShardedVectors(Sharded[DocumentVectors]):
     @property
     def coverage(self) -> pd.Series:
         """The share of each document's tokens that have a vector."""
-        coverage = np.concatenate([shard._embedded.coverage for shard in self.shards()])
+        coverage = np.concatenate([shard._embedded.coverage for shard in self._with_progress()])
         return pd.Series(coverage, self._documents.index.copy(), name="coverage")
 
     @property
@@ -276,7 +285,7 @@ class ShardedVectors(Sharded[DocumentVectors]):
         """Read all shards into one `DocumentVectors`."""
         size = 8 * self.shape[0] * self.shape[1]
         check_memory(size, "The whole matrix", "Go through its shards() instead.")
-        shards = list(self.shards())
+        shards = list(self._with_progress())
         matrix = np.concatenate([shard._embedded.matrix for shard in shards])
         coverage = np.concatenate([shard._embedded.coverage for shard in shards])
         documents = joined([shard._documents for shard in shards])

@@ -15,6 +15,7 @@ from lexloom.core.errors import NotStreamableError
 from lexloom.core.files import PathLike, as_location, check_output
 from lexloom.core.groups import find_groups
 from lexloom.core.options import whole_number, word_list
+from lexloom.core.progress import task
 from lexloom.core.sorting import sort_order
 from lexloom.core.wording import counted
 from lexloom.corpus import Corpus, check_count_options, concat
@@ -163,7 +164,8 @@ class _Scan(Streamed):
 
     def collect(self) -> Any:
         """Give all of it in memory."""
-        corpora = list(Scan(self._source, None).batches())
+        with task("Collecting"):
+            corpora = list(Scan(self._source, None).batches())
         whole = concat(corpora or [Corpus([], language=self.language)])
         documents = replace(joined([whole._documents]), files=self.files)
         recipe = corpora[0].recipe if corpora else whole.recipe
