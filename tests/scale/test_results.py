@@ -180,3 +180,50 @@ def test_temporary_shards_last_while_they_are_in_use(scan):
 def test_work_that_needs_all_rows_says_so(scan):
     with pytest.raises(lx.LexloomError, match=r"Use collect"):
         lx.train(scan.count(), "subject")
+
+
+def test_a_changed_name_pattern_is_noticed(batches):
+    Path("texts").mkdir()
+    for name in ("a_b", "b_a", "a_a"):
+        Path(f"texts/{name}.txt").write_text("red fox")
+
+    def save(pattern):
+        scan = lx.scan("texts", name_pattern=pattern, batch_bytes=1)
+        return scan.filter({"key": "a"}).count().save("out.lexloom")
+
+    batches.most = 1
+    with pytest.raises(KeyboardInterrupt):
+        save(r"(?P<key>.)_.*")
+    batches.most = None
+    with pytest.warns(lx.LexloomWarning, match="starts anew"):
+        assert save(r"._(?P<key>.).*").names == ["a_a.txt", "b_a.txt"]
+
+
+def test_a_job_that_cannot_be_resumed_leaves_nothing(scan, folder):
+    with pytest.raises(lx.LexloomError, match="no documents left"):
+        scan.filter({"subject": "none"}).export("out.csv")
+    assert [path.name for path in folder.iterdir()] == ["notes.csv"]
+
+
+def test_a_refused_rename_keeps_the_old_output(scan, monkeypatch):
+    terms, rename = scan.count().save("out.lexloom").terms, Path.rename
+
+    def refusing(path, target):
+        if path.name == "new":
+            raise PermissionError(13, "Access is denied")
+        return rename(path, target)
+
+    monkeypatch.setattr(Path, "rename", refusing)
+    with pytest.raises(lx.LexloomError, match="Access is denied"):
+        scan.count(min_docs=2).save("out.lexloom")
+    assert lx.load("out.lexloom").collect().terms == terms
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Links need privileges.")
+def test_work_for_a_link_waits_beside_the_real_folder(scan, batches):
+    Path("disk/real").mkdir(parents=True)
+    Path("out.lexloom").symlink_to("disk/real")
+    batches.most = 2
+    with pytest.raises(KeyboardInterrupt):
+        scan.count().save("out.lexloom")
+    assert Path("disk/.real.partial").is_dir()

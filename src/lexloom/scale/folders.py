@@ -102,6 +102,8 @@ class Staging:
 
     def __init__(self, target: str, key: str, *, is_file: bool = False) -> None:
         """`key` stands for the input and the settings. Work with another key is thrown away."""
+        # Beside a link, the work might be on another disk, from which it cannot be renamed.
+        target = target if is_url(target) or is_file else os.path.realpath(target)
         above, name = target.rsplit("/", 1) if is_url(target) else os.path.split(target)
         self.target, self._root = Folder(target), Folder(f"{above}/.{name}.partial")
         if others := [other for other in self._root.names() if other != key]:
@@ -131,15 +133,23 @@ class Staging:
             for stale in set(self.target.names()) - {*names, CONTENTS}:
                 self.target.remove(stale)
         else:
-            target, own = Path(self.target.path).resolve(), Path(self._own.path)
             with reaching(self.target.path):
-                if target.is_dir():
-                    shutil.copymode(target, own / "new")  # A private folder stays private.
-                if target.exists():
-                    self._own.remove("old")
-                    target.rename(own / "old")
-                (own / "new").rename(target)
+                self._swap(Path(self.target.path), Path(self.new.path))
         self.clear()
+
+    def _swap(self, target: Path, new: Path) -> None:
+        old = new.with_name("old")
+        if target.is_dir():
+            shutil.copymode(target, new)  # A private folder stays private.
+        try:
+            if target.exists():
+                self._own.remove(old.name)
+                target.rename(old)
+            new.rename(target)
+        except BaseException:  # Windows refuses while, say, a virus scanner has a shard open.
+            if old.exists() and not target.exists():
+                old.rename(target)
+            raise
 
     def clear(self) -> None:
         """Delete the finished batches."""

@@ -62,21 +62,16 @@ class Source:
         self, target: str, settings: Any, *, is_file: bool = False
     ) -> Iterator[tuple[Job, Staging]]:
         """Start a job that keeps its finished batches beside `target`, or resume one."""
-        reading, stamps = self.reading, stamps_of(self.reading.files)
-        files = tuple((file.absolute, file.name) for file in reading.files)
-        piped = tuple(
-            file.content.hex() for file in reading.files if file.path == "-" and file.content
-        )
-        options = (reading.text, reading.encoding, reading.unit, reading.sheet, self.language)
-        verbs = tuple(verb.settings for verb in self.verbs)
-        key = digest(
-            __version__, files, tuple(stamps), piped, options, self.batch_bytes, verbs, settings
-        )
+        stamps = stamps_of(self.reading.files)
+        key = digest(__version__, tuple(stamps), self._settings(), settings)
         with connected(self.client) as runner:
             staging = Staging(target, key, is_file=is_file)
             try:
                 runner.check_folder(staging.drafts.path)
                 yield self._planned(runner, stamps), staging
+            except InputError:  # The input or a setting must change, so nothing can be resumed.
+                staging.clear()
+                raise
             except BaseException:
                 staging.tidy()
                 raise
@@ -122,6 +117,17 @@ class Source:
             )
 
         return self.export(target, settings, make, write)
+
+    def _settings(self) -> tuple[Any, ...]:
+        """Give all that a batch depends on, but for the content of files on disk."""
+        reading, pattern = self.reading, self.reading.name_pattern
+        return (
+            tuple((file.absolute, file.name) for file in reading.files),
+            tuple(it.content.hex() for it in reading.files if it.path == "-" and it.content),
+            (reading.text, reading.encoding, reading.unit, reading.sheet),
+            pattern and (pattern.pattern, pattern.flags),
+            (self.language, self.batch_bytes, *(verb.settings for verb in self.verbs)),
+        )
 
     def _planned(self, runner: Runner, stamps: list[tuple[int, ...]]) -> Job:
         files, sizes = self.reading.files, [stamp[0] for stamp in stamps]
