@@ -192,3 +192,11 @@ def test_notes_of_many_batches_are_summed_up():
         assert len(lx.scan("a.csv", "text", batch_bytes=60)) == 22
     assert len(caught) == 3
     assert "more such notes" in str(caught[-1].message)
+
+
+@pytest.mark.parametrize("unit", ["line", "paragraph"])
+@pytest.mark.parametrize("name", ["a.txt", "a.txt.gz"])
+def test_stray_returns_and_byte_order_marks(read_alike, name, unit):
+    content = "one\rtwo\n\n\ufeffthree\r\n\r\nfour\r\r\n\nfive\n".encode()
+    Path(name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
+    assert "\ufeffthree" in read_alike(name, sizes=(1, 9), unit=unit).to_list()

@@ -3,6 +3,7 @@
 import gzip
 import io
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
@@ -22,7 +23,7 @@ from lexloom.reading.layout import Layout, Row, find_layout
 from lexloom.reading.parts import Reader, Table
 from lexloom.reading.quoting import Ends, row_ends
 from lexloom.reading.records import read_json, read_json_lines
-from lexloom.reading.units import cut
+from lexloom.reading.units import UNITS, cut
 
 LONGEST_RECORD = 1 << 30
 HEAD_SIZE = 1 << 22
@@ -64,6 +65,12 @@ class Framing:
         first, last = _BLANK_LINE.search(lines), _LAST_BLANK_LINE.match(lines)
         return Ends(first.end(), last.end()) if first and last else Ends(0, 0)
 
+    def count(self, lines: bytes) -> int:
+        """Count some whole lines. In plain text, a carriage return on its own ends one too."""
+        if self.record in UNITS and b"\r" in lines:
+            return _line_feeds(lines) + lines.count(b"\r") - lines.count(b"\r\n")
+        return _line_feeds(lines)
+
     def without_quoting(self) -> "Framing":
         """Give the framing of a table whose quotes turned out to be plain text."""
         return replace(self, layout=self.layout and replace(self.layout, is_quoted=False))
@@ -79,7 +86,7 @@ class Framing:
                 while block := source.read(max(size, skip)):
                     block += whole_line(source, file)
                     block = block.encode(errors="replace") if self.is_recoded else block
-                    done += count_lines(block) if self.is_recoded else 0
+                    done += _line_feeds(block) if self.is_recoded else 0
                     yield block[skip:], raw.tell()
                     skip = 0
             except UnicodeError as error:
@@ -103,6 +110,8 @@ class Framing:
         """Read a block that has so many lines between the head and it."""
         content, path = self.head + block, file.shown
         decoder = Decoder("utf-8" if self.is_recoded else self.encoding)
+        if lines_before and not self.head and block.startswith(BOM_UTF8):
+            content = BOM_UTF8 * (decoder.encoding == "utf-8") + block  # Reading takes one off.
         try:
             if self.record == "row":
                 table = read_delimited(content, path, decoder, text, self.layout)
@@ -118,7 +127,7 @@ class Framing:
         return replace(table, columns=table.columns.append_column(self.column, nothing))
 
 
-def count_lines(lines: bytes) -> int:
+def _line_feeds(lines: bytes) -> int:
     """Count the line feeds, several times as fast as `bytes.count`."""
     return int(np.count_nonzero(np.frombuffer(lines, np.uint8) == ord("\n")))
 
@@ -169,9 +178,8 @@ def _with_layout(framing: Framing, start: bytes, file: File, text: str | None) -
     if layout is None:
         return None
     above = utf8.count(b"\n", 0, layout.first.end if layout.has_header else layout.first.start)
-    head = b"".join(islice(io.BytesIO(start), above)) or start[:3] * start.startswith(
-        b"\xef\xbb\xbf"
-    )
+    mark = BOM_UTF8 if start.startswith(BOM_UTF8) else b""
+    head = b"".join(islice(io.BytesIO(start), above)) or mark
     if re.search(rb"\r(?![\r\n])", head):
         return None
     if not layout.has_header:  # That row is a document, which must stay with the worker.

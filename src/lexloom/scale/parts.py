@@ -12,7 +12,7 @@ from lexloom.reading.decoding import accessing
 from lexloom.reading.documents import Content, Reading
 from lexloom.reading.finding import File
 from lexloom.reading.formats import parquet_rows, reading_parquet
-from lexloom.reading.framing import LONGEST_RECORD, Framing, count_lines, too_long
+from lexloom.reading.framing import LONGEST_RECORD, Framing, too_long
 from lexloom.scale.runners import report
 
 _WORKING_MEMORY = 4
@@ -81,7 +81,7 @@ class Flow(Part):
             if number >= skip:
                 yield [(self.file, self.framing.table(self.file, block, lines, self.reading.text))]
             report(read - done)
-            lines, done = lines + count_lines(block), read
+            lines, done = lines + self.framing.count(block), read
 
 
 @dataclass(frozen=True)

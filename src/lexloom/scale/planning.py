@@ -17,7 +17,7 @@ from lexloom.reading.formats import (
     reader_by_content,
     reading_parquet,
 )
-from lexloom.reading.framing import HEAD_SIZE, count_lines, find_framing, first_bytes, whole_line
+from lexloom.reading.framing import HEAD_SIZE, find_framing, first_bytes, whole_line
 from lexloom.reading.quoting import Ends
 from lexloom.reading.sizes import unpacked_size
 from lexloom.scale.parts import Flow, Part, Range, RowGroups
@@ -179,14 +179,14 @@ def _survey(span: Range) -> dict[bool | None, _Survey]:
     plain = span.framing.without_quoting()
     ways = {way: _Survey(None, 0, bool(way), True) for way in (None, False, True)}
     for start, lines in _lines_starting_in(span):
-        total = count_lines(lines)
+        total = plain.count(lines)
         found: dict[bool | None, Ends] = {None: plain.ends(lines)}
         for inside in {ways[False].inside, ways[True].inside}:  # The two soon agree.
             found[inside] = span.framing.ends(lines, inside)
         for way, (cut, before, inside, is_clean) in ways.items():
             ends = found[None if way is None else inside]
             if ends.first and not cut:
-                cut = (start + ends.first, before + lines.count(b"\n", 0, ends.first))
+                cut = (start + ends.first, before + plain.count(lines[: ends.first]))
             ways[way] = _Survey(cut, before + total, ends.inside, is_clean and ends.is_clean)
     return ways
 
