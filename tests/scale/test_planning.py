@@ -3,6 +3,7 @@
 import csv
 import gzip
 import io
+import os
 import json
 import zipfile
 from pathlib import Path
@@ -200,3 +201,13 @@ def test_stray_returns_and_byte_order_marks(read_alike, name, unit):
     content = "one\rtwo\n\n\ufeffthree\r\n\r\nfour\r\r\n\nfive\n".encode()
     Path(name).write_bytes(gzip.compress(content) if name.endswith(".gz") else content)
     assert "\ufeffthree" in read_alike(name, sizes=(1, 9), unit=unit).to_list()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Its pipes have no such paths.")
+def test_a_pipe_with_a_path():
+    source, sink = os.pipe()
+    os.write(sink, b"red fox\nred hen\n")
+    os.close(sink)
+    scan = lx.scan(f"/dev/fd/{source}", unit="line", batch_bytes=4)
+    os.close(source)
+    assert (len(scan), scan.count().terms) == (2, ["fox", "hen", "red"])

@@ -1,4 +1,4 @@
-"""Standard input as a file, for work that reads it more than once."""
+"""Standard input and other pipes as files, for work that reads them more than once."""
 
 import atexit
 import shutil
@@ -6,29 +6,40 @@ import sys
 import tempfile
 from dataclasses import replace
 from pathlib import Path
+from typing import BinaryIO
 
+from lexloom.core.stores import is_url
 from lexloom.reading.decoding import GZIP_MAGIC, STANDARD_INPUT, accessing
 from lexloom.reading.documents import Reading
 from lexloom.reading.finding import File
 
 
 def spooled(reading: Reading, most: int | None) -> Reading:
-    """Take in standard input: up to `most` bytes in memory, and more in a temporary file."""
+    """Take in each pipe: up to `most` bytes in memory, and more in a temporary file."""
 
     def taken_in(file: File) -> File:
-        if file.absolute != STANDARD_INPUT or file.content is not None:
+        if file.content is not None or not file.named or is_url(file.absolute):
             return file
         with accessing(file.shown):
-            start = sys.stdin.buffer.read(-1 if most is None else most + 1)
-            is_packed = start.startswith(GZIP_MAGIC)
-            if (most is None or len(start) <= most) and not is_packed:
-                return file._replace(content=start)
-            folder = tempfile.mkdtemp(prefix="lexloom-")
-            atexit.register(shutil.rmtree, folder, ignore_errors=True)
-            path = Path(folder, "input.gz" if is_packed else "input")
-            with path.open("wb") as copy:
-                copy.write(start)
-                shutil.copyfileobj(sys.stdin.buffer, copy, 1 << 20)
-        return file._replace(absolute=str(path))
+            if file.absolute == STANDARD_INPUT:
+                return _from_pipe(file, sys.stdin.buffer, most)
+            if not Path(file.absolute).is_fifo():
+                return file
+            with Path(file.absolute).open("rb") as pipe:
+                return _from_pipe(file, pipe, most)
 
     return replace(reading, files=tuple(map(taken_in, reading.files)))
+
+
+def _from_pipe(file: File, pipe: BinaryIO, most: int | None) -> File:
+    start = pipe.read(-1 if most is None else max(most + 1, len(GZIP_MAGIC)))
+    is_packed = start.startswith(GZIP_MAGIC)
+    if (most is None or len(start) <= most) and not is_packed:
+        return file._replace(content=start)
+    folder = tempfile.mkdtemp(prefix="lexloom-")
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    path = Path(folder, "input.gz" if is_packed else "input")
+    with path.open("wb") as copy:
+        copy.write(start)
+        shutil.copyfileobj(pipe, copy, 1 << 20)
+    return file._replace(absolute=str(path))

@@ -123,7 +123,7 @@ class Source:
         reading, pattern = self.reading, self.reading.name_pattern
         return (
             tuple((file.absolute, file.name) for file in reading.files),
-            tuple(it.content.hex() for it in reading.files if it.path == "-" and it.content),
+            tuple(it.content.hex() for it in reading.files if it.named and it.content),
             (reading.text, reading.encoding, reading.unit, reading.sheet),
             pattern and (pattern.pattern, pattern.flags),
             (self.language, self.batch_bytes, *(verb.settings for verb in self.verbs)),
