@@ -20,4 +20,5 @@ def test_compiling_is_announced_once_and_a_damaged_cache_is_rebuilt(tmp_path):
     assert [run(), run()] == [("[6]\n", True), ("[6]\n", False)]
     for index in tmp_path.rglob("*.nbi"):
         index.write_bytes(index.read_bytes()[:30])
-    assert [run(), run()] == [("[6]\n", True), ("[6]\n", False)]
+    assert run() == ("[6]\n", False)
+    assert all(index.stat().st_size > 30 for index in tmp_path.rglob("*.nbi"))

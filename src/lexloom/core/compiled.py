@@ -4,6 +4,7 @@ import logging
 import pickle
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
@@ -121,7 +122,7 @@ prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)
 
 
 class _FirstRunNotice(event.Listener):  # type: ignore[misc]
-    """Explains the one long pause that users ever see."""
+    """Explains the pauses for compiling, once for each installation."""
 
     given = False
 
@@ -129,12 +130,23 @@ class _FirstRunNotice(event.Listener):  # type: ignore[misc]
         module = happening.data["dispatcher"].py_func.__module__ or ""
         if module.startswith("lexloom.") and not self.given:
             self.given = True
-            logging.getLogger("lexloom").warning(
-                "Compiling lexloom for this computer. It takes a few seconds and happens once."
-            )
+            if _is_first_run():
+                logging.getLogger("lexloom").warning(
+                    "Compiling lexloom for this computer. "
+                    "Each feature takes a few seconds more on its first use."
+                )
 
     def on_end(self, happening: Any) -> None:
         pass
+
+
+def _is_first_run() -> bool:
+    """Leave a mark among the compiled code, and tell whether there was none."""
+    try:
+        Path(FunctionCache(kernel).cache_path, "announced").touch(exist_ok=False)
+    except (OSError, RuntimeError) as error:  # With no folder to write to, every run is the first.
+        return not isinstance(error, FileExistsError)
+    return True
 
 
 event.register("numba:compile", _FirstRunNotice())
