@@ -9,7 +9,7 @@ import pandas as pd
 
 from lexloom.core.arrays import Array
 from lexloom.core.documents import Documents
-from lexloom.core.files import PathLike
+from lexloom.core.files import PathLike, check_output, check_saved_name
 from lexloom.core.stored import ReadOnlyList, Stored, lazy
 from lexloom.core.wording import visible
 from lexloom.recipe import storage
@@ -25,7 +25,7 @@ class Result(Stored):
         """Write this object to one file, which `lx.load` opens. The file appears whole or not at all."""
         # Opening a file, changing it and saving it again is an edit, if it stays the same kind of thing.
         inputs = [] if storage.holds(path, type(self)) else self._inputs()
-        storage.write(self, path, inputs)
+        storage.write(self, check_saved_name(check_output(path, inputs)))
 
     @property
     def files(self) -> tuple[Path, ...]:

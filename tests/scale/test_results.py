@@ -227,3 +227,11 @@ def test_work_for_a_link_waits_beside_the_real_folder(scan, batches):
     with pytest.raises(KeyboardInterrupt):
         scan.count().save("out.lexloom")
     assert Path("disk/.real.partial").is_dir()
+
+
+def test_save_does_not_pass_for_a_table(scan):
+    Path("mine.csv").write_text("a,b")
+    for result in (lx.sample(), scan.count()):
+        with pytest.raises(lx.LexloomError, match=r"not a \.csv file.*export\(\)"):
+            result.save("mine.csv")
+    assert Path("mine.csv").read_text() == "a,b"

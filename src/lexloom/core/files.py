@@ -13,6 +13,9 @@ from lexloom.core.stores import is_url, reaching
 
 PathLike = str | os.PathLike[str]
 
+_OTHER_FORMATS = {".csv", ".tsv", ".xlsx", ".parquet", ".json", ".jsonl", ".txt", ".html"}
+_OTHER_FORMATS |= {".npy", ".npz"}
+
 
 def as_path(path: PathLike) -> Path:
     """Turn a user's path into a `Path`, with `~` expanded."""
@@ -59,6 +62,16 @@ def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> PathLike:
             if target.samefile(source):
                 raise _is_input(target)
     return target
+
+
+def check_saved_name(path: PathLike) -> PathLike:
+    """Refuse to put lexloom's own format under a name that promises another."""
+    if (suffix := suffix_of(path)) in _OTHER_FORMATS:
+        raise InputError(
+            f"save() writes a file for lx.load(), not a {suffix} file. End the name with .lexloom. "
+            "For other programs, use export(), or write to_pandas()."
+        )
+    return path
 
 
 def _is_input(path: PathLike) -> InputError:

@@ -11,7 +11,7 @@ import pandas as pd
 from lexloom.core.arrays import check_memory
 from lexloom.core.documents import Documents, join_documents
 from lexloom.core.errors import InputError, NotStreamableError
-from lexloom.core.files import PathLike, as_location
+from lexloom.core.files import PathLike, as_location, check_saved_name
 from lexloom.core.rows import Counts, stack_rows
 from lexloom.core.stored import lazy
 from lexloom.core.texts import Texts
@@ -138,7 +138,7 @@ class Sharded(Generic[Whole]):
 
         The folder appears once it is complete. A run that stopped resumes from its finished batches.
         """
-        target = as_location(path)
+        target = as_location(check_saved_name(path))
         contents = self._home.save(target, self._weighting)
         return type(self)(Home(contents.learned.recipe, found=(Folder(target), contents)))
 
