@@ -3,8 +3,9 @@
 import csv
 import gzip
 import io
-import os
 import json
+import os
+import sys
 import zipfile
 from pathlib import Path
 
