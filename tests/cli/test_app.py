@@ -79,3 +79,17 @@ def test_ctrl_c_ends_quietly_and_keeps_the_earlier_output(start, folder):
         assert process.communicate() == (b"", b"")
     assert process.returncode == 130
     assert (folder / "out.csv").read_text() == "earlier"
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="There, terminate() cannot be caught.")
+def test_being_stopped_leaves_no_temporary_file(start, folder):
+    (temporary := folder / "temporary").mkdir()
+    (folder / "many.txt").write_text("red fox\n" * 100_000)
+    arguments = ("vectorize", "many.txt", "--unit", "line", "--batch-bytes", "1000000")
+    with start(*arguments, env={"TMPDIR": str(temporary)}) as process:
+        process.stdout.read(1)  # The rest does not fit in the pipe, so it is still writing.
+        assert list(temporary.iterdir())
+        process.terminate()
+        process.communicate()
+    assert process.returncode == 143
+    assert not list(temporary.iterdir())

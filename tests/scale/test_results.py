@@ -145,8 +145,9 @@ def test_a_killed_process_leaves_the_old_output_and_resumes(scan, notes, same):
 
 
 def test_only_earlier_results_are_replaced(scan, folder):
+    Path("mine").write_text("a,b")
     for path, message in [
-        ("notes.csv", "is a file"),
+        ("mine", "is a file"),
         (".", "holds other files"),
         ("no/out", "no folder"),
     ]:

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -78,6 +79,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # Searching pandas' and Numba's objects for cycles would take a quarter of a short run.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        # Python's default is to die at once, which would leave temporary files behind.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     for name, mode in (("stdin", "r"), ("stdout", "w")):
         if getattr(sys, name) is None:  # Closed, or a Windows program without a console.
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
