@@ -3,6 +3,7 @@
 import atexit
 import gc
 import os
+import signal
 import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -23,7 +24,6 @@ from lexloom.cli.commands.tokenize import tokenize
 from lexloom.cli.commands.vectorize import vectorize
 from lexloom.cli.commands.vectors import embed, word2vec
 from lexloom.cli.flags import with_flag_groups
-from lexloom.cli.progress import progress_shown
 from lexloom.core.errors import LexloomError
 
 COMMANDS = (
@@ -79,11 +79,13 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # Searching pandas' and Numba's objects for cycles would take a quarter of a short run.
         gc.set_threshold(200_000)
         atexit.register(gc.freeze)
+        # Python's default is to die at once, which would leave temporary files behind.
+        signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
     for name, mode in (("stdin", "r"), ("stdout", "w")):
         if getattr(sys, name) is None:  # Closed, or a Windows program without a console.
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     messages.tolerate_any_encoding()
-    with _clean_ending(), messages.notes_shown(), progress_shown():
+    with _clean_ending(), messages.notes_shown():
         # `lx.read` expands wildcards itself; Typer would also expand a --pattern on Windows.
         app(arguments, prog_name="lexloom", windows_expand_args=False)
 
