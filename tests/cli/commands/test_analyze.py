@@ -85,3 +85,13 @@ def test_the_python_at_the_end_gives_the_reports_figures(run, folder, data, monk
     for peak in found["trends"].max():
         assert f"peak {peak:.{2 if peak < 1 else 1}f} in" in page
     assert len(found["spots"]) == 59
+
+
+def test_mail_headers_and_bursts_are_removed_unless_they_are_wanted(run, folder):
+    (folder / "mail").mkdir()
+    for number, body in enumerate(["fox"] * 59 + ["ax " * 100]):
+        (folder / "mail" / f"{number}.txt").write_text(
+            f"From: a@example.org\nSubject: Tea\n\n{body}"
+        )
+    assert "Top words:  fox\n" in run("analyze", "mail").out
+    assert "Top words:  ax, " in run("analyze", "mail", "--keep-markup").out

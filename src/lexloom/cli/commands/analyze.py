@@ -22,13 +22,6 @@ if TYPE_CHECKING:
 
 CONTENT_WORDS = Steps(drop_stopwords=True)
 DEFAULT_REPORT = "report.html"
-_MARKUP = {
-    "html": r"(?i)</[a-z][a-z0-9]*>|<(br|p|hr|html|body) ?/?>|<(a|img|p|div|span) [a-z]+="
-    r"|&(amp|lt|gt|quot|nbsp|#x?[0-9a-f]+|[a-z]+(acute|grave|uml|quo|dash));",
-    "gutenberg": r"(?i)(start|end) of (the |this )?project gutenberg"
-    r"|project gutenberg.{0,3} e(book|text) of|\*end\*the small print",
-}
-"""Signs of what is cleaned away unasked. Most corpora have none, and are spared the work."""
 
 
 def analyze(
@@ -39,7 +32,7 @@ def analyze(
         Option("--output", "-o", metavar="FILE", help=f"The report.  [default: {DEFAULT_REPORT}]"),
     ] = None,
     keep_markup: Annotated[
-        bool, Option("--keep-markup", help="Keep HTML tags and Project Gutenberg's boilerplate.")
+        bool, Option("--keep-markup", help="Keep HTML, boilerplate, mail headers and bursts.")
     ] = False,
     steps: Steps = CONTENT_WORDS,
 ) -> None:
@@ -67,15 +60,17 @@ def _study(
     corpus: "Corpus", source: Source, steps: Steps, meaning: Meaning, keep_markup: bool
 ) -> "Study":
     from lexloom.report.chain import Chain
+    from lexloom.report.noise import CLEANINGS, needs_cleaning
     from lexloom.report.study import Stages, Study
 
-    unasked = () if keep_markup else _markup_in(corpus, steps)
+    options = () if keep_markup else [name for name in CLEANINGS if name not in steps._cleaning()]
+    unasked = tuple(name for name in options if needs_cleaning(corpus, name))
     start: Any = Chain(corpus)
     texts: Any = replace(steps, clean=[*(steps.clean or ()), *unasked]).prepare(start)
     words: Any = steps.split(texts)
     kept: Any = steps.select(words)
     terms: Any = steps.join(kept)
-    return Study(
+    study = Study(
         source.title,
         _reading_code(source, corpus),
         Stages(texts, words, kept, terms),
@@ -84,17 +79,7 @@ def _study(
         _meaning_code(meaning) if meaning else "",
         unasked,
     )
-
-
-def _markup_in(corpus: "Corpus", steps: Steps) -> tuple[str, ...]:
-    import pyarrow.compute as pc
-
-    texts = corpus._texts.to_arrow()
-    return tuple(
-        name
-        for name, sign in _MARKUP.items()
-        if name not in steps._cleaning() and pc.any(pc.match_substring_regex(texts, sign)).as_py()
-    )
+    return study if keep_markup else study.without_bursts()
 
 
 def _reading_code(source: Source, corpus: "Corpus") -> str:
