@@ -15,6 +15,7 @@ from lexloom.explore.association import collocation_table
 from lexloom.explore.concordance import as_text, concordance
 from lexloom.explore.frequencies import GroupCounts
 from lexloom.explore.patterns import Patterns
+from lexloom.explore.sampling import evenly_spaced
 from lexloom.recipe.base import Step
 from lexloom.recipe.phrase_steps import JoinPhrases
 from lexloom.recipe.token_steps import word_counts
@@ -62,15 +63,10 @@ class Explorable(TextSource):
         1         0     14   17  . A     cat  , however
         """
         stream, window = self._single_words("kwic"), whole_number("window", window, 0)
-        matches = (
-            Patterns(word_list("pattern", pattern), stream, flag("ignore_case", ignore_case))
-            .find(stream)
-            .apart()
-        )
-        if limit is not None and whole_number("limit", limit) < len(matches.firsts):
-            matches = matches.take(
-                np.linspace(0, len(matches.firsts) - 1, limit).round().astype(int)
-            )
+        patterns = Patterns(word_list("pattern", pattern), stream, flag("ignore_case", ignore_case))
+        matches = patterns.find(stream)
+        if limit is not None:
+            matches = matches.take(evenly_spaced(len(matches.firsts), whole_number("limit", limit)))
         texts, locate = (
             as_text(stream) if stream.source is None else (stream.source.texts, self._locate)
         )
@@ -129,16 +125,10 @@ class Explorable(TextSource):
         stream = self._single_words("lookup")
         lists = [word_list(f"The category {name!r}", words) for name, words in dictionary.items()]
         categories = np.arange(len(lists)).repeat(list(map(len, lists)))
-        matches = Patterns([word for words in lists for word in words], stream).find(stream)
-        matches = matches.take(
-            (matches.lasts > matches.firsts) | (stream.hidden[stream.ids[matches.firsts]] == 0)
-        )
-        matches = matches.apart(categories[matches.patterns])
-        rows, words, index = (
-            stream.offsets.searchsorted(matches.firsts, "right") - 1,
-            word_counts(stream),
-            self._index(),
-        )
+        patterns = Patterns([word for words in lists for word in words], stream)
+        matches = patterns.find(stream, categories, alone=stream.hidden == 0)
+        rows, index = matches.owners(stream.offsets), self._index()
+        words = word_counts(stream) if flag("share", share) else np.zeros(len(self), np.int64)
         if by is not None or period is not None:
             groups = find_groups(self._documents, by, period)
             rows, words, index = groups.codes[rows], groups.sum(words), groups.index()
@@ -151,7 +141,7 @@ class Explorable(TextSource):
             rows * len(lists) + categories[matches.patterns], minlength=len(index) * len(lists)
         )
         table = pd.DataFrame(cells.reshape(-1, len(lists)), index, list(dictionary))
-        return table.div(np.maximum(words, 1), axis=0) if flag("share", share) else table
+        return table.div(np.maximum(words, 1), axis=0) if share else table
 
     def _single_words(self, verb: str) -> Stream:
         if self._stream.originals is None:

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from lexloom.compare.fingerprints import fingerprints
 from lexloom.core.arrays import Array
 from lexloom.core.errors import InputError, warn
 from lexloom.core.groups import find_groups
 from lexloom.core.options import number, whole_number
+from lexloom.core.phrases import spelled
 from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
 from lexloom.core.wording import counted
 from lexloom.learn.folds import hold_out, leading, numbered
 from lexloom.recipe.base import Regroup
@@ -24,11 +24,11 @@ def copies_in(data: Any) -> Array:
     """Number the documents, identical ones alike. Case and spacing aside; empty ones all differ."""
     texts = getattr(data, "_texts", None)
     if isinstance(texts, Stream):
-        texts = Strings.from_list([" ".join(tokens) for tokens in texts.to_lists()])
+        texts = spelled(texts.forms).join(*texts.kept(), " ")
     if texts is None:
         return numbered(data._space.copies()) if hasattr(data, "_space") else np.arange(len(data))
-    plain = Strings.from_list([" ".join(text.lower().split()) for text in texts.to_list()])
-    return numbered(np.where(plain.sizes > 0, Vocabulary.of(plain)[1], -1))
+    found = (fingerprints(texts) >> np.uint64(1)).view(np.int64)
+    return numbered(np.where(found > 0, found, -1))
 
 
 def sources_of(data: Any, strata: Array) -> Array | None:

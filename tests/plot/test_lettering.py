@@ -51,3 +51,10 @@ def test_a_font_is_a_name_or_a_file():
 def test_long_names_keep_both_ends():
     (label,) = lettering.Lettering(None).spell(["minutes/" + "x" * 90 + "/07.txt"])
     assert (label[:8], label[-7:], len(label)) == ("minutes/", "/07.txt", lettering.LONGEST)
+
+
+def test_codes_do_not_make_a_label_too_long(monkeypatch):
+    monkeypatch.setattr(lettering, "_installed", dict)
+    with pytest.warns(lx.LexloomWarning, match="Chinese"):
+        labels = lettering.Lettering(None).spell(["茶" * 20, "tea 茶"])
+    assert labels == ["[U+8336][U+8336]…[U+8336]", "tea [U+8336]"]

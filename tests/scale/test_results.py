@@ -153,7 +153,7 @@ def test_only_earlier_results_are_replaced(scan, folder):
     ]:
         with pytest.raises(lx.LexloomError, match=message):
             scan.count().save(path)
-    assert [path.name for path in folder.iterdir()] == ["notes.csv"]
+    assert sorted(path.name for path in folder.iterdir()) == ["mine", "notes.csv"]
     lx.sample().count().save("out [1]")
     assert len(scan.count().save("out [1]")) == len(lx.load("out [1]"))
 
@@ -203,7 +203,7 @@ def test_a_changed_name_pattern_is_noticed(batches):
 def test_a_job_that_cannot_be_resumed_leaves_nothing(scan, folder):
     with pytest.raises(lx.LexloomError, match="no documents left"):
         scan.filter({"subject": "none"}).export("out.csv")
-    assert [path.name for path in folder.iterdir()] == ["notes.csv"]
+    assert sorted(path.name for path in folder.iterdir()) == ["mine", "notes.csv"]
 
 
 def test_a_refused_rename_keeps_the_old_output(scan, monkeypatch):

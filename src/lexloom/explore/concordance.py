@@ -10,7 +10,7 @@ from lexloom.core.arrays import Array, check_memory
 from lexloom.core.characters import character_spans
 from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
-from lexloom.explore.patterns import Matches
+from lexloom.explore.word_tree import Matches
 
 Locate = Callable[[Array], Array]
 """Gives the spans, in the bytes of the texts, of the tokens at some rising positions."""

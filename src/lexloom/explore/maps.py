@@ -9,6 +9,7 @@ import numpy as np
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array
 from lexloom.core.rows import Rows
+from lexloom.core.threads import one_library_thread
 from lexloom.explore.reduction import latent, leading
 from lexloom.features.weighting import unit_rows
 
@@ -27,10 +28,8 @@ def plane(vectors: Rows | Array, seed: int = 0) -> Array:
     rows, a sample is laid out and the rest are put beside their neighbours in it, so that time
     and memory grow in step with the rows.
     """
-    from threadpoolctl import threadpool_limits
-
     # Threads would change the last digits, which the layout magnifies, and stall on busy cores.
-    with threadpool_limits(1, "blas"):
+    with one_library_thread():
         return _plane(_directions(vectors, seed), seed)
 
 

@@ -2,20 +2,19 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 import pyarrow.compute as pc
 
-from lexloom.core.arrays import Array, frozen, offsets_of, owners_of, take_rows
-from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.arrays import Array, offsets_of
 from lexloom.core.errors import InputError
-from lexloom.core.expansion import tally
 from lexloom.core.phrases import spelled
 from lexloom.core.sorting import sort_order
 from lexloom.core.stream import JOINER, Source, Stream
 from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
+from lexloom.explore.word_tree import Matches, WordTree
 from lexloom.language.case import lower, lower_ascii
 from lexloom.segment.pieces import pieces_of
 from lexloom.segment.tokenizer import nfc, tokenize
@@ -23,26 +22,6 @@ from lexloom.segment.tokenizer import nfc, tokenize
 # While a pattern is cut into tokens, two rare letters stand in for the wildcards.
 _ANY, _ONE = "\u02ac", "\u02ad"
 _FEW_PREFIXES = 20
-
-
-@dataclass(frozen=True)
-class Matches:
-    """The first and last token of each match, and its pattern; by position, the longest first."""
-
-    firsts: Array
-    lasts: Array
-    patterns: Array
-
-    def take(self, chosen: Array) -> "Matches":
-        """Pick matches."""
-        return Matches(self.firsts[chosen], self.lasts[chosen], self.patterns[chosen])
-
-    def apart(self, groups: Array | None = None) -> "Matches":
-        """Leave out each match that starts inside an earlier one, or one of the same group."""
-        groups = np.zeros(len(self.firsts), np.int64) if groups is None else groups
-        kept, ends = np.empty(len(groups), bool), np.full(groups.max(initial=0) + 1, -1)
-        _keep_apart(self.firsts, self.lasts, groups, ends, kept)
-        return self.take(kept)
 
 
 class Patterns:
@@ -68,60 +47,33 @@ class Patterns:
         self._is_ascii = stream.language == "en" and all(
             p.isascii() and "'" not in p for p in phrases
         )
-        words: dict[str, int] = {}
-        children: dict[tuple[int, int], int] = {}
-        ends, owners = [], []
+        spellings, patterns = [], []
         for number, (phrase, tokens) in enumerate(zip(marked, _cut(marked, stream), strict=True)):
             if not tokens:
                 raise InputError(f"There is no token in {phrases[number]!r} to look for.")
             # A phrase may also be one token: a ready one, or one that join_phrases made.
             is_plain = len(phrase.split()) > 1 and _ANY not in phrase[:-1] and _ONE not in phrase
-            joined = [[glue.join(phrase.split())] for glue in " _" if is_plain]
-            for spelling in [tokens, *joined]:
-                node = 0
-                for word in self._folded(Strings.from_list(spelling)).to_list():
-                    key = (node, words.setdefault(word, len(words)))
-                    node = children.setdefault(key, len(children) + 1)
-                ends.append(node)
-                owners.append(number)
-        self._words = list(words)
-        keys = np.array([node * len(words) + word for node, word in children], np.int64)
-        self._order = keys.argsort()
-        self._keys = keys[self._order]
-        self._ending = (
-            np.array(owners, np.int64)[np.argsort(ends, kind="stable")],
-            offsets_of(np.bincount(ends, minlength=len(keys) + 1)),
-        )
+            own = [tokens, *([glue.join(phrase.split())] for glue in " _" if is_plain)]
+            spellings += own
+            patterns += [number] * len(own)
+        typed = Strings.from_list([word for spelling in spellings for word in spelling])
+        self._vocabulary, numbers = Vocabulary.of(self._folded(typed))
+        self._words, self._count = self._vocabulary.strings.to_list(), len(phrases)
+        flat = iter(numbers.tolist())
+        paths = [list(islice(flat, len(spelling))) for spelling in spellings]
+        self._tree = WordTree(paths, patterns, len(self._words))
 
-    def find(self, stream: Stream) -> Matches:
-        """Give every match. Dropped tokens count, so "state of the art" is found without stop words."""
-        words, starts = self._words_of_entries(stream)
-        opening = np.isin(words, self._keys[self._keys < len(self._words)])
-        firsts = lasts = _positions(
-            stream, np.bincount(owners_of(starts), opening, len(stream.forms)) > 0
-        )
-        nodes, found = np.zeros(len(firsts), np.int64), [(firsts[:0],) * 3]
-        limits = stream.offsets[stream.offsets.searchsorted(firsts, "right")]
-        while len(firsts):
-            places, offsets = take_rows(starts, stream.ids[lasts].astype(np.int64))
-            owners = owners_of(offsets)
-            keys = nodes[owners] * len(self._words) + words[places]
-            edges = self._keys.searchsorted(keys).clip(max=len(self._keys) - 1)
-            alive = self._keys[edges] == keys
-            firsts, lasts, limits = (values[owners[alive]] for values in (firsts, lasts, limits))
-            nodes = self._order[edges[alive]] + 1
-            places, offsets = take_rows(self._ending[1], nodes)
-            found.append(
-                (firsts[owners_of(offsets)], lasts[owners_of(offsets)], self._ending[0][places])
-            )
-            lasts = lasts + 1
-            lasts += stream.kinds[stream.ids[lasts.clip(max=len(stream.ids) - 1)]] == JOINER
-            going = (lasts < limits) & np.isin(nodes, self._keys // len(self._words))
-            firsts, lasts, limits, nodes = (
-                values[going] for values in (firsts, lasts, limits, nodes)
-            )
-        matches = Matches(*map(np.concatenate, zip(*found, strict=True)))
-        return matches.take(np.lexsort((matches.patterns, -matches.lasts, matches.firsts)))
+    def find(
+        self, stream: Stream, groups: Array | None = None, alone: Array | None = None
+    ) -> Matches:
+        """Give the matches. Dropped tokens count, so "state of the art" is found without stop words.
+
+        No match starts inside an earlier one, unless their patterns are in different `groups`,
+        which are numbered from 0. `alone` marks the entries that may be a match by themselves.
+        """
+        groups = np.zeros(self._count, np.int64) if groups is None else groups
+        alone = np.ones(len(stream.forms), bool) if alone is None else alone
+        return self._tree.find(stream, *self._words_of_entries(stream), groups, alone)
 
     def _folded(self, words: Strings) -> Strings:
         if not self._ignore_case:
@@ -150,7 +102,7 @@ class Patterns:
         return words, offsets_of(np.bincount(entries, minlength=len(stream.forms)))
 
     def _hits(self, tokens: Strings) -> list[tuple[Array, Array | int]]:
-        found = Vocabulary.of(Strings.from_list(self._words))[0].find(tokens)
+        found = self._vocabulary.find(tokens)
         hits: list[tuple[Array, Array | int]] = [(np.flatnonzero(found >= 0), found[found >= 0])]
         wild = {
             number: word for number, word in enumerate(self._words) if _ANY in word or _ONE in word
@@ -186,26 +138,3 @@ def _cut(phrases: list[str], stream: Stream) -> list[list[str]]:
     if stream.wholes is None:
         return cut
     return [[piece for word in words for piece in pieces_of(word)] for words in cut]
-
-
-def _positions(stream: Stream, entries: Array) -> Array:
-    found = np.empty(tally(stream.ids, stream.offsets, entries).sum(), np.int64)
-    _list_positions(frozen(stream.ids), entries, found)
-    return found
-
-
-@kernel
-def _list_positions(ids: Array, entries: Array, found: Array) -> None:
-    size = 0
-    for position in range(len(ids)):
-        if entries[unsigned(ids[position])]:
-            found[size] = position
-            size += 1
-
-
-@kernel
-def _keep_apart(firsts: Array, lasts: Array, groups: Array, ends: Array, kept: Array) -> None:
-    for index in range(len(kept)):
-        kept[index] = firsts[index] > ends[groups[index]]
-        if kept[index]:
-            ends[groups[index]] = lasts[index]

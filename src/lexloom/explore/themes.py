@@ -3,14 +3,13 @@
 import warnings
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array, lengths_of
 from lexloom.core.dense_products import times_dense
 from lexloom.core.errors import InputError
 from lexloom.core.rows import Rows
-from lexloom.core.threads import run_parts
+from lexloom.core.threads import one_library_thread, run_parts
 from lexloom.explore.reduction import latent
 
 _ENOUGH_DOCUMENTS = 20
@@ -111,16 +110,16 @@ def find_centres(points: Array, k: int, seed: int) -> Array:
 
     points = points[points.any(axis=1)]
     check_enough(k, len(points), "clusters")
-    tries, libraries = 5 if len(points) < 3000 else 1, ThreadpoolController()
+    tries = 5 if len(points) < 3000 else 1
 
     def attempt(state: int) -> KMeans:
-        with libraries.limit(limits=1):  # One thread gives repeatable sums.
+        with one_library_thread():
             return KMeans(k, n_init=tries, max_iter=50, tol=1e-3, random_state=state).fit(points)
 
     # Equal documents may leave fewer clusters than asked for.
     with (
         warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-        libraries.limit(limits=1),  # Whichever attempt ends last, the caller's limits come back.
+        one_library_thread(),  # Whichever attempt ends last, the caller's limits come back.
     ):
         models = run_parts(attempt, np.random.SeedSequence(seed).generate_state(2).tolist())
     return unit_vectors(min(models, key=lambda model: model.inertia_).cluster_centers_)

@@ -1,6 +1,7 @@
 """Dealing documents into parts. Documents of one unit, such as copies of a text, stay together."""
 
 import numpy as np
+import pandas as pd
 
 from lexloom.core.arrays import Array, offsets_of
 
@@ -10,8 +11,7 @@ _RUNS_A_FOLD = 10
 def numbered(copies: Array) -> Array:
     """Number units from 0 by first appearance. Each document marked -1 is a unit of its own."""
     keys = np.where(copies < 0, -1 - np.arange(len(copies)), copies)
-    _, firsts, units = np.unique(keys, return_index=True, return_inverse=True)
-    return firsts.argsort().argsort()[units]
+    return pd.factorize(keys)[0]
 
 
 def deal(units: Array, strata: Array, folds: int, seed: int = 0) -> Array:

@@ -11,6 +11,7 @@ import numpy as np
 from lexloom.core.arrays import Array
 from lexloom.core.errors import InputError, warn
 from lexloom.core.rows import Rows
+from lexloom.core.threads import one_library_thread
 from lexloom.learn.descent import Descent
 from lexloom.learn.tables import class_sums
 
@@ -99,14 +100,13 @@ def bayes_svm(lesson: Lesson, cost: float) -> Linear:
 def logistic(lesson: Lesson, cost: float) -> Linear:
     """Fit multinomial logistic regression."""
     from sklearn.linear_model import LogisticRegression
-    from threadpoolctl import threadpool_limits
 
     present = np.unique(lesson.targets)
     weights, biases = np.zeros((lesson.rows.width, lesson.classes)), np.full(lesson.classes, -20.0)
     biases[present] = 0
     if len(present) > 1:
         solver = LogisticRegression(C=cost, solver="newton-cg", max_iter=200)
-        with threadpool_limits(1):  # The order of a parallel sum would change the last digits.
+        with one_library_thread():
             solver.fit(lesson.rows.to_scipy()[lesson.chosen].astype(np.float64), lesson.targets)
         fitted = present[-len(solver.coef_) :]
         weights[:, fitted], biases[fitted] = solver.coef_.T, solver.intercept_

@@ -41,7 +41,8 @@ class Lettering:
 
     def spell(self, values: Iterable[object], longest: int = LONGEST) -> list[str]:
         """Give short labels of one line. A letter that no font has becomes its code, with a warning."""
-        labels = [shorten(" ".join(name_of(value).split()), longest) for value in values]
+        names = [" ".join(name_of(value).split()) for value in values]
+        labels = [shorten(name, longest) for name in names]
         lacking = {
             letter
             for label in labels
@@ -58,7 +59,10 @@ class Lettering:
             )
             self._undrawable |= lacking
         codes = {ord(letter): f"[U+{ord(letter):04X}]" for letter in lacking}
-        return [label if self._file_has(label) else label.translate(codes) for label in labels]
+        return [
+            label if self._file_has(label) else _with_codes(name, codes, longest)
+            for name, label in zip(names, labels, strict=True)
+        ]
 
     def font_of(self, label: str, size: float) -> FontProperties:
         """Give the font for a label that `spell` gave."""
@@ -93,6 +97,12 @@ def name_of(value: object) -> str:
     if isinstance(value, pd.Timestamp) and value == value.normalize():
         return str(value.date())
     return str(value)
+
+
+def _with_codes(name: str, codes: dict[int, str], longest: int) -> str:
+    """Keep fewer letters where their codes would make the label too long."""
+    labels = (shorten(name, most).translate(codes) for most in range(longest, 0, -1))
+    return next(label for label in labels if len(label) <= longest)
 
 
 def _script(letter: str) -> str:

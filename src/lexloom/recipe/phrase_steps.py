@@ -29,8 +29,7 @@ class JoinPhrases(TokenStep):
         originals = self.originals(data)
         if not self._patterns:  # A step always meets tokens that were cut in one way.
             self._patterns[None] = Patterns(self.phrases, data, wildcards=False)
-        matches = self._patterns[None].find(data)
-        matches = matches.take(matches.lasts > matches.firsts).apart()
+        matches = self._patterns[None].find(data, alone=np.zeros(len(data.forms), bool))
         # An entry for each phrase that occurs, and for each tag that its last word has.
         ends = data.ids[matches.lasts]
         keys = matches.patterns * 256 + (0 if data.tags is None else data.tags[ends])

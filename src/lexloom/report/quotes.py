@@ -11,8 +11,9 @@ from markupsafe import Markup
 from lexloom.core.arrays import Array
 from lexloom.core.wording import shorten, visible
 from lexloom.explore.concordance import concordance
-from lexloom.explore.patterns import Matches, Patterns
+from lexloom.explore.patterns import Patterns
 from lexloom.explore.sampling import evenly_spaced
+from lexloom.explore.word_tree import Matches
 from lexloom.report.study import Study
 from lexloom.report.tables import Term
 
@@ -41,8 +42,9 @@ def quotes(study: Study, terms: Sequence[Term]) -> list[tuple[str, int, list[lis
     texts = list(dict.fromkeys(term.text for term in terms if _is_findable(term.text)))
     if not texts:
         return [("", 0, []) for _ in terms]
-    matches = Patterns(texts, stream, bool(stream.lowered), wildcards=False).find(stream)
-    owners = stream.offsets.searchsorted(matches.firsts, "right") - 1
+    patterns = Patterns(texts, stream, bool(stream.lowered), wildcards=False)
+    matches = patterns.find(stream, groups=np.arange(len(texts)))
+    owners = matches.owners(stream.offsets)
     order = matches.patterns.argsort(kind="stable")
     edges = matches.patterns[order].searchsorted(np.arange(1, len(texts)))
     of_text = dict(zip(texts, np.split(order, edges), strict=True))
