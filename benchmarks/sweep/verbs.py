@@ -212,6 +212,11 @@ def drawn(axes):
     plt.close(axes.figure)
 
 
+def fitted_axes():
+    """Give axes that make room for their labels, as lexloom's do."""
+    return plt.subplots(layout="constrained")[1]
+
+
 class Nowhere:
     write = seek = flush = staticmethod(lambda *anything: 0)
 
@@ -594,7 +599,7 @@ JOBS = [
         "plot.frequencies",
         lambda s: drawn(lx.plot.frequencies(s.words)),
         "pandas",
-        lambda s: drawn(frequencies(s.lists).head(20).plot.barh(0, 1)),
+        lambda s: drawn(frequencies(s.lists).head(25).plot.barh(0, 1, ax=fitted_axes())),
         is_linear=False,
     ),
     Job(

@@ -80,8 +80,7 @@ def split_rows(
 
 
 def _is_cut(data: Any) -> bool:
-    calls = (step.call for step in data.recipe if isinstance(step, Regroup))
-    has_pieces = any(call.startswith(("chunks(", "sentences(")) for call in calls)
+    has_pieces = any(isinstance(step, Regroup) and step.cuts for step in data.recipe)
     return has_pieces and "document" in data._documents.table
 
 

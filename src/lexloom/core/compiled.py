@@ -99,19 +99,21 @@ def _write_eight(_typing: Any, data: Any, _position: Any, _value: Any) -> Any:
     return types.void(data, types.int64, types.uint64), generate
 
 
-def _prefetch(_typing: Any, array: Any, _index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        pointer = span_pointer(
-            context, builder, array, arguments[0], arguments[1], 0, ir.IntType(8)
-        )
-        number = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_reading, all_caches, as_data = number(0), number(3), number(1)
-        builder.call(function, [pointer, for_reading, all_caches, as_data])
-        return context.get_dummy_value()
+def _prefetcher(for_writing: bool) -> Any:
+    def prefetch(_typing: Any, array: Any, _index: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+            values, index = arguments
+            pointer = span_pointer(context, builder, array, values, index, 0, ir.IntType(8))
+            number = ir.IntType(32)
+            kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
+            function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+            all_caches, as_data = number(3), number(1)
+            builder.call(function, [pointer, number(int(for_writing)), all_caches, as_data])
+            return context.get_dummy_value()
 
-    return types.void(array, types.int64), generate
+        return types.void(array, types.int64), generate
+
+    return intrinsic(prefetch)
 
 
 read_eight: Callable[[Array, int], int] = intrinsic(_read_eight)
@@ -120,8 +122,11 @@ read_eight: Callable[[Array, int], int] = intrinsic(_read_eight)
 write_eight: Callable[[Array, int, int], None] = intrinsic(_write_eight)
 """Write what `read_eight` reads."""
 
-prefetch: Callable[[Array, int], None] = intrinsic(_prefetch)
+prefetch: Callable[[Array, int], None] = _prefetcher(for_writing=False)
 """Start to bring `array[index]` into the processor's cache."""
+
+claim: Callable[[Array, int], None] = _prefetcher(for_writing=True)
+"""Do as `prefetch`, and take the cache line from the other cores."""
 
 
 class _FirstRunNotice(event.Listener):  # type: ignore[misc]

@@ -123,13 +123,14 @@ def beside(table: pd.DataFrame, leading: Mapping[str, Any]) -> pd.DataFrame:
     """Put columns in front of a user's table, whose own columns give way by taking a suffix."""
     if table.columns.empty:
         return pd.DataFrame(leading, index=table.index)
-    renamed = {}
-    for name in table.columns.intersection(list(leading)):
-        free = (f"{name}_{number}" for number in range(2, len(table.columns) + 3))
-        renamed[name] = next(option for option in free if option not in table.columns)
-    return pd.concat(
-        [pd.DataFrame(leading, index=table.index), table.rename(columns=renamed)], axis=1
-    )
+    taken, renamed = set(table.columns), {}
+    for name in taken.intersection(leading):
+        free = (f"{name}_{number}" for number in range(2, len(taken) + 3))
+        renamed[name] = next(option for option in free if option not in taken)
+    joined = table.rename(columns=renamed) if renamed else table.copy(deep=False)
+    for place, (name, values) in enumerate(leading.items()):
+        joined.insert(place, name, values)
+    return joined
 
 
 def join_documents(parts: Sequence[Documents]) -> Documents:
@@ -139,12 +140,17 @@ def join_documents(parts: Sequence[Documents]) -> Documents:
         prefixed = (f"{n}/{name}" for n, part in enumerate(parts, 1) for name in part.index)
         names = None if names.inferred_type == "integer" else pd.Index(list(prefixed))
     columns = {
-        name: join_columns([part.table.get(name, pd.Series([None] * part.count)) for part in parts])
+        name: join_columns([_column_or_gaps(part, name) for part in parts])
         for name in dict.fromkeys(name for part in parts for name in part.table.columns)
     }
     files = tuple(dict.fromkeys(file for part in parts for file in part.files))
     table = pd.DataFrame(columns) if columns else None
     return Documents(sum(part.count for part in parts), names, table, files)
+
+
+def _column_or_gaps(documents: Documents, name: str) -> pd.Series:
+    table = documents.table
+    return table[name] if name in table else pd.Series([None] * documents.count)
 
 
 def _as_names(names: Any, count: int) -> pd.Index:

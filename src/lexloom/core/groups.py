@@ -40,13 +40,13 @@ class Groups:
 
     def documents(self, source: Documents) -> Documents:
         """Describe the groups as documents, with the columns that are constant inside each."""
-        order, offsets = self.members()
-        others = source.table.drop(columns=self.keys.columns, errors="ignore")
-        constant = [name for name, column in others.items() if self._is_constant(column)]
-        shared = others[constant].iloc[order[offsets[:-1]]].reset_index(drop=True)
-        return Documents(
-            len(self), self.names(), pd.concat([self.keys, shared], axis=1), source.files
-        )
+        others = (name for name in source.table if name not in self.keys)
+        table = self.keys
+        if constant := [name for name in others if self._is_constant(source.table[name])]:
+            order, offsets = self.members()
+            shared = source.table[constant].iloc[order[offsets[:-1]]].reset_index(drop=True)
+            table = pd.concat([table, shared], axis=1)
+        return Documents(len(self), self.names(), table, source.files)
 
     def position(self, value: Any) -> int:
         """Find a group by its value, its values, or its name."""
@@ -89,9 +89,12 @@ class Groups:
 
     def _is_constant(self, column: pd.Series) -> bool:
         try:
-            return bool((column.groupby(self.codes).nunique(dropna=False) == 1).all())
+            values = pd.factorize(column)[0]
         except (TypeError, NotImplementedError):  # Lists and the like cannot be compared this way.
             return False
+        of_group = np.empty(len(self), values.dtype)
+        of_group[self.codes] = values
+        return bool((of_group[self.codes] == values).all())
 
 
 def find_groups(documents: Documents, by: Any, period: str | None = None) -> Groups:

@@ -158,26 +158,8 @@ def _merge(_typing: Any, weights: Any, _strips: Any, _shared: Any, _own: Any, _b
     return types.void(weights, types.int64, types.int64, types.int64, types.int64), generate
 
 
-def _claim(_typing: Any, weights: Any, _at: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        pointer = span_pointer(
-            context, builder, weights, arguments[0], arguments[1], 0, ir.IntType(8)
-        )
-        number = ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, number, number, number])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for_writing, all_caches, as_data = number(1), number(3), number(1)
-        builder.call(function, [pointer, for_writing, all_caches, as_data])
-        return context.get_dummy_value()
-
-    return types.void(weights, types.int64), generate
-
-
 merge: Callable[[Array, int, int, int, int], None] = intrinsic(_merge)
 """`(weights, strips, shared, own, base)`: set all three vectors to `shared + own - base`."""
-
-claim: Callable[[Array, int], None] = intrinsic(_claim)
-"""`(weights, at)`: start to bring a cache line to this core, and to take it from the others."""
 
 descend: Callable[[Array, int, int, int, Array, Array], None] = intrinsic(_descend)
 """`(weights, strips, source, sink, targets, rates)`: move the `GROUP` vectors at `targets` toward

@@ -3,8 +3,8 @@
 from typing import NamedTuple
 
 from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, kernel, signed, unsigned
-from lexloom.embeddings.descent import GROUP, add_scaled, claim, descend, merge
+from lexloom.core.compiled import claim, helper, kernel, signed, unsigned
+from lexloom.embeddings.descent import GROUP, add_scaled, descend, merge
 
 LINE = 16
 """Numbers in a cache line."""

@@ -1,38 +1,42 @@
 """Measures of each document: size, lexical diversity and reading ease."""
 
-import re
-
 import numpy as np
+import pyarrow.compute as pc
 
 from lexloom.core.arrays import Array, frozen, lengths_of
 from lexloom.core.compiled import kernel, unsigned
 from lexloom.core.expansion import tally
 from lexloom.core.phrases import distinct, spelled
 from lexloom.core.stream import Stream
+from lexloom.core.strings import Strings, decode
 from lexloom.core.threads import run_parts, share_rows
 
 WINDOW = 50
 
-_VOWELS = re.compile(r"[aeiouyà-æè-ïò-öù-ü]+")
-_SILENT = re.compile(
+_IS_VOWEL = np.isin(np.arange(256), list(map(ord, "aeiouyàáâãäåæèéêëìíîïòóôõöùúûü")))
+_SILENT = (
     r"(?:[^aeiouyl]|[aeiouyl]l)e$|(?:[^aeiouydtl]|[aeiouyl]l)ed$"
     r"|(?:[^aeiouyscxzghl]|[aeiouyl]l|th)es$|[aeiou][^aeiouy]e(?:ly|ments?|ful|less|ness)$|[gq]ue$"
 )
-_TWO_VOWELS = re.compile(
-    r"(?<![cgst])i[aou](?!n)|(?<![cgst])ian|(?<![gq])ua|[aeiouy]ing|iet|ie(?:r|st)$"
-    r"|sms?$|[^aeiou]n't$"
-)
+_TWO_IN_THE_STEM = r"(?:^|[^cgst])i(?:[aou](?:[^n]|$)|an)|(?:^|[^gq])ua|iet"
+_TWO_IN_THE_ENDING = r"[aeiouy]ing|ie(?:r|st)$|sms?$|[^aeiou]n't$"
 
 
-def syllables(word: str) -> int:
-    """Estimate the syllables of a lower-case English word from its spelling.
+def syllables(words: Strings) -> Array:
+    """Estimate the syllables of lower-case English words from their spelling.
 
-    >>> [syllables(word) for word in "cake table wanted loved radio being didn't 42".split()]
+    >>> words = Strings.from_list("cake table wanted loved radio being didn't 42".split())
+    >>> syllables(words).tolist()
     [1, 2, 2, 1, 3, 2, 2, 1]
     """
-    return max(
-        len(_VOWELS.findall(word)) + len(_TWO_VOWELS.findall(word)) - bool(_SILENT.search(word)), 1
-    )
+
+    def having(pattern: str) -> Array:
+        return np.asarray(pc.match_substring_regex(words.to_arrow(), pattern))
+
+    runs = np.empty(len(words), np.int64)
+    _count_vowel_runs(words.data, words.offsets, _IS_VOWEL, runs)
+    stem, ending, silent = map(having, (_TWO_IN_THE_STEM, _TWO_IN_THE_ENDING, _SILENT))
+    return np.maximum(runs + stem + ending - silent, 1)  # type: ignore[no-any-return]
 
 
 def document_statistics(words: Stream, sentences: Array) -> dict[str, Array]:
@@ -50,9 +54,7 @@ def document_statistics(words: Stream, sentences: Array) -> dict[str, Array]:
     with np.errstate(divide="ignore", invalid="ignore"):
         diversity = np.where(sizes >= WINDOW, in_windows / (sizes - WINDOW + 1) / WINDOW, np.nan)
         if words.language == "en":
-            beats = tally(
-                ids, offsets, np.array([*map(syllables, spelled(terms).to_list()), 0])[places]
-            )
+            beats = tally(ids, offsets, np.append(syllables(spelled(terms)), 0)[places])
             ease = 206.835 - 1.015 * sizes / sentences - 84.6 * beats / sizes
     return {
         "tokens": sizes,
@@ -61,6 +63,17 @@ def document_statistics(words: Stream, sentences: Array) -> dict[str, Array]:
         "diversity": diversity,
         "reading_ease": ease,
     }
+
+
+@kernel
+def _count_vowel_runs(data: Array, offsets: Array, is_vowel: Array, runs: Array) -> None:
+    for row in range(len(runs)):
+        position, count, inside = offsets[row], 0, False
+        while position < offsets[row + 1]:
+            code, size = decode(data, position)
+            vowel = code < len(is_vowel) and is_vowel[unsigned(code)]
+            count, inside, position = count + (vowel and not inside), vowel, position + size
+        runs[row] = count
 
 
 @kernel

@@ -64,6 +64,11 @@ class Regroup(Step):
         column = repr(by) if isinstance(by, str) else "..."
         return cls(f"group({column}, period={period!r})" if period else f"group({column})")
 
+    @property
+    def cuts(self) -> bool:
+        """Whether documents were cut into pieces, which are numbered anew."""
+        return self.call.startswith(("sentences(", "chunks("))
+
     def __repr__(self) -> str:
         return self.call
 
@@ -99,7 +104,7 @@ class Recipe(Stored):
     def picks(self) -> bool:
         """Whether the last step that changed the documents picked some, which keep their names."""
         last = self.find(Regroup)
-        return last is not None and not last.call.startswith(("sentences", "chunks"))
+        return last is not None and not last.cuts
 
     def then(self, *steps: Step) -> "Recipe":
         """Give the recipe with more steps."""

@@ -14,7 +14,6 @@ DIGIT = r"\p{WB=Numeric}"
 ALPHANUMERIC = rf"[\p{{WB=ALetter}}\p{{WB=Hebrew_Letter}}{DIGIT}--\p{{Extended_Pictographic}}]"
 HEBREW = r"\p{WB=Hebrew_Letter}"
 MARK = f"[{_MARKS}]"
-APOSTROPHE = "['’]"
 UNSPACED = r"[\p{Han}\p{Hiragana}\p{WB=Katakana}\p{Line_Break=Complex_Context}]"
 
 # A soft hyphen or direction mark counts inside a word, and never at its edge.
