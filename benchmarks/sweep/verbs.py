@@ -175,8 +175,9 @@ def pickled(name):
 def table_file(s, suffix):
     """Give the input as a file, written once."""
     path = s.folder / f"{len(s.texts)}-{s.size}.{suffix}"
-    if not path.exists():
+    if suffix not in vars(s):
         WRITERS[suffix](s.frame, path)
+        setattr(s, suffix, path)  # A call that adds to the stages is not timed.
     return path
 
 
