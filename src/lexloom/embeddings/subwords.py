@@ -1,6 +1,8 @@
 """Cutting words into a pretrained model's sub-words, and telling which of those are words."""
 
+import json
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -17,44 +19,64 @@ _WORD_STARTS = "▁Ġ"
 _BATCH = 1 << 14
 
 
+class Tokenizer:
+    """A Hugging Face tokenizer that adds and cuts nothing, before or after their release 1.0."""
+
+    def __init__(self, description: str) -> None:
+        try:
+            import tokenizers
+        except ImportError:
+            raise missing_extra("semantic", "These vectors", "tokenizers") from None
+        made: Any = tokenizers.Tokenizer.from_str(description)
+        # From 1.0 on, only some kinds of model tell it, and parsing a large one twice is slow.
+        unknown = getattr(made.model, "unk_token", None)
+        self.unknown: str = unknown or json.loads(description)["model"].get("unk_token") or "<unk>"
+        self._options = {"add_special_tokens": False}
+        # With encode_special_tokens, "<s>" in a text is text.
+        if hasattr(made, "compile"):
+            made.padding = made.truncation = None
+            made = made.compile()
+            self._options["encode_special_tokens"] = True
+            self._encode_batch = made.encode_batch
+        else:
+            made.no_padding()
+            made.no_truncation()
+            made.encode_special_tokens = True
+            self._encode_batch = made.encode_batch_fast
+        self._encode, self.vocabulary, self.id_of = made.encode, made.get_vocab, made.token_to_id
+
+    def encode(self, words: list[str]) -> list[list[int]]:
+        """Give the ids of each word's sub-words."""
+        if len(words) < 256 or thread_count() == 1:  # A batch runs on the library's own threads.
+            return [self._encode(word, **self._options).ids for word in words]
+        return [found.ids for found in self._encode_batch(words, **self._options)]
+
+
 class Splitter:
-    """A Hugging Face tokenizer that is given one word at a time."""
+    """A tokenizer that is given one word at a time."""
 
     def __init__(self, description: str, rows: int) -> None:
         try:
-            from tokenizers import Tokenizer
+            self._tokenizer = Tokenizer(description)
         except ImportError:
-            raise missing_extra("semantic", "These vectors", "tokenizers") from None
-        try:
-            self._tokenizer = Tokenizer.from_str(description)
+            raise
         except Exception as error:  # It raises nothing narrower.
             raise InputError(f"The vectors' tokenizer is damaged: {error}") from error
-        self._tokenizer.no_padding()
-        self._tokenizer.no_truncation()
-        self._tokenizer.encode_special_tokens = True  # "<s>" in a text is text.
-        unknown = getattr(self._tokenizer.model, "unk_token", None)
-        self._unknown, self._rows = self._tokenizer.token_to_id(unknown or "<unk>"), rows
+        self._unknown, self._rows = self._tokenizer.id_of(self._tokenizer.unknown), rows
 
     def split(self, words: Strings) -> tuple[Array, Array]:
         """Give the ids of each word's known sub-words, with their offsets."""
         listed = [word if len(word) <= LONGEST_WORD else "" for word in words.to_list()]
         pieces = list(
             chain.from_iterable(
-                self._encode(listed[n : n + _BATCH]) for n in range(0, len(listed), _BATCH)
+                self._tokenizer.encode(listed[n : n + _BATCH])
+                for n in range(0, len(listed), _BATCH)
             )
         )
         offsets = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))
         ids = np.fromiter(chain.from_iterable(pieces), np.int32, offsets[-1])
         known = (ids != self._unknown) & (ids < self._rows)
         return ids[known], offsets_of(known)[offsets]
-
-    def _encode(self, words: list[str]) -> list[list[int]]:
-        if len(words) < 256 or thread_count() == 1:  # A batch runs on the library's own threads.
-            return [self._tokenizer.encode(word, add_special_tokens=False).ids for word in words]
-        return [
-            found.ids
-            for found in self._tokenizer.encode_batch_fast(words, add_special_tokens=False)
-        ]
 
 
 def whole_words(pieces: list[str]) -> list[str]:

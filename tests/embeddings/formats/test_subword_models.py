@@ -14,7 +14,7 @@ TABLE = np.float32([[0, 0], [1, 2], [3, 4], [5, 6]])
 @pytest.fixture
 def tokenizer(tmp_path):
     made = tokenizers.Tokenizer(
-        tokenizers.models.WordLevel({word: n for n, word in enumerate(WORDS)}, "[UNK]")
+        tokenizers.models.WordLevel({word: n for n, word in enumerate(WORDS)}, unk_token="[UNK]")
     )
     made.save(str(tmp_path / "tokenizer.json"))
     return made

@@ -8,6 +8,7 @@ from lexloom.core.arrays import Array, check_memory
 from lexloom.core.errors import FileError, InputError, missing_extra
 from lexloom.core.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded, as_matrix
+from lexloom.embeddings.subwords import Tokenizer
 
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 PLACES = ("", "0_StaticEmbedding/")  # model2vec's own, and sentence-transformers'.
@@ -40,14 +41,14 @@ def download(name: str) -> Path:
 def read_model(weights: Path, tokenizer: Path) -> Loaded:
     """Read a model, with its weight and shared row for each token folded into the matrix."""
     try:
+        import tokenizers  # noqa: F401
         from safetensors import safe_open
-        from tokenizers import Tokenizer
     except ImportError:
         raise missing_extra("semantic", "These vectors", "safetensors tokenizers") from None
     reading = tokenizer
     try:
         description = tokenizer.read_text("utf-8-sig")
-        ids = Tokenizer.from_str(description).get_vocab()
+        ids = Tokenizer(description).vocabulary()
         reading = weights
         with safe_open(weights, "numpy") as file:
             names = {*_TABLES, "weights", "mapping"}.intersection(file.keys())
