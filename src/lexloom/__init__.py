@@ -98,12 +98,23 @@ _HOMES = {
     for name in names.split()
 }
 
+# Names that the commands and other libraries lead users to try.
+_INSTEAD = {
+    "analyze": "The report is made by a command: lexloom analyze PATH, after a ! in a notebook.",
+    "tokenize": "Use lx.Corpus(texts).tokenize(), or lx.word_tokenize(text).",
+    "search": "Use lx.Index(texts).search(query).",
+    "predict": "Use lx.load(path).predict(texts).",
+    **dict.fromkeys(("read_csv", "read_excel"), "Use lx.read(path)."),
+    **dict.fromkeys(("CountVectorizer", "TfidfVectorizer"), "Import it from lexloom.sklearn."),
+}
+
 
 def __getattr__(name: str) -> object:
     if name == "plot":
         return import_module("lexloom.plot")
     if name not in _HOMES:
-        raise AttributeError(f"module 'lexloom' has no attribute {name!r}")
+        direction = f". {_INSTEAD[name]}" if name in _INSTEAD else ""
+        raise AttributeError(f"module 'lexloom' has no attribute {name!r}{direction}")
     value = globals()[name] = getattr(import_module(f"lexloom.{_HOMES[name]}"), name)
     return value
 

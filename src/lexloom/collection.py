@@ -3,15 +3,18 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
+import numpy as np
 import pandas as pd
 
 from lexloom.core.arrays import Array
 from lexloom.core.documents import Documents
+from lexloom.core.errors import InputTypeError, UnknownNameError
 from lexloom.core.files import PathLike, check_output, check_saved_name
 from lexloom.core.stored import ReadOnlyList, Stored, lazy
 from lexloom.core.wording import visible
+from lexloom.directions import misplaced
 from lexloom.recipe import storage
 from lexloom.recipe.base import Recipe, Regroup
 
@@ -59,6 +62,13 @@ class Result(Stored):
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"A {type(self).__name__} cannot be changed. Its verbs give new ones.")
+
+    if not TYPE_CHECKING:  # Or type checkers would accept any name.
+
+        def __getattr__(self, name: str) -> Any:
+            if not hasattr(type(self), name) and (error := misplaced(type(self).__name__, name)):
+                raise error
+            return object.__getattribute__(self, name)
 
     def _but(self, **changes: object) -> Self:
         return self._assemble(**{**self.__getstate__(), **changes})
@@ -131,6 +141,20 @@ class Collection(Result):
 
         training, testing = split_rows(self, test, stratify, by, time, seed)
         return self._take(training, "split(...)[0]"), self._take(testing, "split(...)[1]")
+
+    def _position(self, name: Any) -> int:
+        """Find the document that stands in square brackets."""
+        if isinstance(name, slice | list | pd.Series | np.ndarray):
+            raise InputTypeError(
+                "Square brackets take one document's name. For several, use filter(mask)."
+            )
+        try:
+            return self._documents.position(name)
+        except UnknownNameError:
+            if isinstance(name, str) and name in self._documents.table.columns:
+                message = f'No document is named {name!r}. For the column, use meta["{name}"].'
+                raise UnknownNameError(message) from None
+            raise
 
     def _inputs(self) -> tuple[str, ...]:
         return self._documents.files

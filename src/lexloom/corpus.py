@@ -88,7 +88,7 @@ class Corpus(TextSource):
         return self._language
 
     def __getitem__(self, name: Any) -> str:
-        return self._texts[self._documents.position(name)]
+        return self._texts[self._position(name)]
 
     def __iter__(self) -> Iterator[str]:
         return (self._texts[row] for row in range(len(self)))

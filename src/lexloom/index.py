@@ -92,7 +92,7 @@ class Index(TextSource):
         self._space.coarse  # noqa: B018 - Built now, so that the first search is as quick as any.
 
     def __getitem__(self, name: Any) -> str:
-        return self._texts[self._documents.position(name)]
+        return self._texts[self._position(name)]
 
     def search(
         self,

@@ -83,7 +83,7 @@ class Tokens(Explorable):
         return pd.Series(self._stream.tally(self._stream.hidden == 0), self._index(), name="tokens")
 
     def __getitem__(self, name: Any) -> list[str]:
-        return self._stream.take(np.array([self._documents.position(name)])).to_lists()[0]
+        return self._stream.take(np.array([self._position(name)])).to_lists()[0]
 
     def __iter__(self) -> Iterator[list[str]]:
         return iter(self.to_lists())

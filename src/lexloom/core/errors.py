@@ -47,6 +47,10 @@ class NotStreamableError(InputError, AttributeError):
     """A verb needs all documents in memory at once."""
 
 
+class UnknownVerbError(LexloomError, AttributeError):
+    """A verb belongs to another object, or has another name here."""
+
+
 class ClusterError(LexloomError, ConnectionError):
     """A Dask cluster cannot be reached, or cannot do the work."""
 
