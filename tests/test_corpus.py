@@ -90,3 +90,15 @@ def test_summaries_show_users_text_as_text():
         assert "<b>" not in result._repr_html_()
         assert "<i>" not in result._repr_html_()
         assert "0 documents" in repr(result.filter([False]))
+
+
+def test_a_path_in_place_of_texts_is_pointed_out(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "notes").mkdir()
+    (tmp_path / "a.csv").touch()
+    for make, path in ((lx.Corpus, "a.csv"), (lx.Index, "notes")):
+        with pytest.warns(lx.LexloomWarning, match=r"also a path.*lx\.read"):
+            assert len(make(path)) == 1
+    for texts in (["notes"], ".", "b.csv", "a\0", "a\ud800", "茶" * 200):
+        assert len(lx.Corpus(texts)) == 1
+    assert lx.Index(["notes"]).search("notes").document.tolist() == [0]

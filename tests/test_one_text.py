@@ -52,3 +52,10 @@ def test_nothing_gives_nothing():
 def test_misuse_is_explained(call):
     with pytest.raises(lx.LexloomError):
         call()
+
+
+@pytest.mark.parametrize("function", [lx.stem, lx.lemmatize])
+def test_a_sentence_in_place_of_a_word_is_pointed_out(function):
+    with pytest.warns(lx.LexloomWarning, match="whole text for one word"):
+        function("the dogs were running")
+    assert function("hot dogs") == "hot dog"

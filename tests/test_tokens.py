@@ -76,3 +76,14 @@ def test_a_ten_megabyte_word():
         "a": [1],
         word: [2],
     }
+
+
+@pytest.mark.parametrize("words", ["red fox", "red, fox", "red,fox"])
+def test_several_words_in_one_str_are_pointed_out(words):
+    tokens = lx.Corpus("red fox 1,000").tokenize()
+    for verb in (tokens.keep, tokens.drop, lambda words: tokens.drop_stopwords(extra=words)):
+        with pytest.warns(lx.LexloomWarning, match=r"give a list: \['red', 'fox'\]"):
+            verb(words)
+    assert tokens.ngrams(2).keep("red fox").to_lists() == [["red fox"]]
+    assert tokens.drop("2,000").drop(",").to_lists() == [["red", "fox", "1,000"]]
+    assert lx.Tokens.from_lists([[words, "ox"]]).drop(words).to_lists() == [["ox"]]

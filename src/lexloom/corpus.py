@@ -1,5 +1,6 @@
 """Texts with their names and metadata."""
 
+import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import fields, replace
@@ -12,7 +13,7 @@ import pandas as pd
 from lexloom.collection import PREVIEW_ROWS
 from lexloom.core.arrays import Array, lengths_of, owners_of
 from lexloom.core.documents import Documents, beside, join_documents
-from lexloom.core.errors import InputError, InputTypeError, listing, suggestion
+from lexloom.core.errors import InputError, InputTypeError, listing, suggestion, warn
 from lexloom.core.files import PathLike
 from lexloom.core.groups import find_groups
 from lexloom.core.options import flag, one_of, whole_number, word_list
@@ -71,6 +72,7 @@ class Corpus(TextSource):
             names = texts._documents.names if names is None else names
             meta = texts._documents.columns if meta is None else meta
         else:
+            _warn_if_path(texts)
             strings = as_strings(texts)
         documents = Documents.checked(len(strings), names, meta)
         self.__dict__.update(
@@ -264,6 +266,15 @@ class Corpus(TextSource):
     def _validate(self) -> None:
         require(len(self._texts) == len(self) and self._language == language_code(self._language))
         require(all(step.gives == "texts" for step in self._recipe.replayed))
+
+
+def _warn_if_path(texts: Texts) -> None:
+    is_name = isinstance(texts, str) and len(texts) < 260 and any(map(str.isalpha, texts))
+    if is_name and os.path.exists(texts):  # noqa: PTH110 - Path's raises on a name that is too long.
+        warn(
+            f'Took "{texts}" for one text, though it is also a path. To read what is there, '
+            "use lx.read(). If it is a text, put it in a list."
+        )
 
 
 def check_count_options(options: Iterable[str]) -> None:

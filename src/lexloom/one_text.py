@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from lexloom.core.errors import InputTypeError
+from lexloom.core.errors import InputTypeError, warn
 from lexloom.core.options import word_list
 from lexloom.core.strings import well_formed
 from lexloom.language import other_lemmas, stems, tagger
@@ -57,7 +57,7 @@ def stem(word: str, algorithm: str = "snowball", *, language: str = "en") -> str
     'scarv'
     """
     code = _code(language)
-    word = lower_word(_one(word, "word", "tokenize().stem()"), code)
+    word = lower_word(_word(word, "tokenize().stem()"), code)
     return stems.stem_words([word], stems.stemmer_name(str(algorithm), code))[0]
 
 
@@ -67,8 +67,15 @@ def lemmatize(word: str, pos: str | None = None, *, language: str = "en") -> str
     >>> lx.lemmatize("scarves"), lx.lemmatize("loving", "v")
     ('scarf', 'love')
     """
-    word, code = _one(word, "word", "tokenize().lemmatize()"), _code(language)
+    word, code = _word(word, "tokenize().lemmatize()"), _code(language)
     return lemma_as(word, pos) if code == "en" else other_lemmas.lemmatizer(code)(word)
+
+
+def _word(value: object, verbs: str) -> str:
+    word = _one(value, "word", verbs)
+    if " " in word and len(word.split()) > 2:  # Two may be a compound, such as "ice creams".
+        warn(f"Took a whole text for one word. For each word, use lx.Corpus(text).{verbs}.")
+    return word
 
 
 def _one(value: object, name: str, verbs: str) -> str:

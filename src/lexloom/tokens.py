@@ -12,7 +12,7 @@ from lexloom.collection import PREVIEW_ROWS
 from lexloom.core.arrays import Array, owners_of
 from lexloom.core.characters import character_spans
 from lexloom.core.documents import Documents
-from lexloom.core.errors import InputError
+from lexloom.core.errors import InputError, warn
 from lexloom.core.options import whole_number
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import require
@@ -148,6 +148,7 @@ class Tokens(Explorable):
         >>> lx.Corpus("The film was a hit").tokenize().drop_stopwords(extra=["film"]).to_lists()
         [['hit']]
         """
+        self._warn_if_several(extra, keep)
         accents = not any(isinstance(step, Clean) and step.accents for step in self._recipe)
         return self._then(DropStopwords.resolve(words, extra, keep, self._stream.language, accents))
 
@@ -202,6 +203,7 @@ class Tokens(Explorable):
         >>> lx.Corpus("I saw 300 foxes").tokenize().keep(min_length=2, alphabetic=True).to_lists()
         [['saw', 'foxes']]
         """
+        self._warn_if_several(words)
         return self._select(Keep.checked(words, pattern, min_length, max_length, alphabetic, tag))
 
     def drop(
@@ -219,6 +221,7 @@ class Tokens(Explorable):
         >>> lx.Corpus("I saw 300 foxes").tokenize().drop(pattern=r"\\d+").to_lists()
         [['I', 'saw', 'foxes']]
         """
+        self._warn_if_several(words)
         return self._select(Drop.checked(words, pattern, min_length, max_length, alphabetic, tag))
 
     def ngrams(
@@ -321,6 +324,14 @@ class Tokens(Explorable):
         return Vectors._assemble(
             _table=table, _counts=counts, _recipe=recipe, _files=self._inputs()
         )
+
+    def _warn_if_several(self, *given: object) -> None:
+        """Point out a list of words that was typed as one `str`, unless it may be an n-gram."""
+        for words in given:
+            if isinstance(words, str) and self._stream.originals is not None:
+                parts = re.split(r",?\s+|,(?=\D)", words.strip())
+                if len(parts) > 1 and words not in spelled(self._stream.forms).to_list():
+                    warn(f"Took {words!r} for one word. For several, give a list: {parts}.")
 
     def _select(self, step: Keep) -> "Tokens":
         return (self if step.tag is None else self.tag())._then(step)

@@ -206,7 +206,7 @@ class Vectors(Result):
             texts = self._fitting(texts)
             stream, documents, recipe = texts._stream, texts._documents, texts.recipe
         else:
-            corpus = Corpus(texts)
+            corpus = Corpus([texts] if isinstance(texts, str) else texts)  # A query is no path.
             steps = self._preparation(corpus)
             stream, documents = replay(steps, corpus)
             recipe = Recipe(tuple(steps))
