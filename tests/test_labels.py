@@ -66,3 +66,9 @@ def test_labels_of_a_test_set():
         assert model.evaluate(TEXTS, ["1", "1", "2", "n/a"]).accuracy == 0.75
     with pytest.raises(lx.LexloomError, match="none of these labels"):
         model.evaluate(TEXTS, list("aabb"))
+
+
+def test_long_labels_are_cut_short_in_messages():
+    with pytest.warns(lx.LexloomWarning, match="only one example") as caught:
+        lx.train(TEXTS, [text * 500 for text in TEXTS], "nb")
+    assert len(str(caught[0].message)) < 400

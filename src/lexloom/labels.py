@@ -8,7 +8,7 @@ import pandas as pd
 from lexloom.core.arrays import Array
 from lexloom.core.documents import Documents
 from lexloom.core.errors import InputError, InputTypeError, listing, warn
-from lexloom.core.wording import counted
+from lexloom.core.wording import counted, shorten, visible
 
 _MOST_FRACTIONS = 20
 
@@ -64,11 +64,11 @@ def as_classes(labels: pd.Series) -> tuple[Array, pd.Index]:
         )
     if len(lone := classes[np.bincount(codes) == 1]):
         warn(
-            f"These classes have only one example, so they cannot be validated: {listing(lone, 5)}. "
+            f"These classes have only one example, so they cannot be validated: {_some(lone)}. "
             "Check the label column, or add examples."
         )
     if len(alike := classes[classes.astype(str).str.strip().str.lower().duplicated(keep=False)]):
-        spellings = listing(list(map(repr, alike)), 6)
+        spellings = _some(alike.map(repr), 6)
         warn(f"These labels look alike but count as different classes: {spellings}.")
     return codes, classes
 
@@ -92,11 +92,15 @@ def places_among(classes: pd.Index, labels: pd.Series) -> tuple[Array, pd.Index]
     places = np.array([exact.get(label, known.get(str(label), -1)) for label in found.tolist()])
     if (places < 0).all():
         raise InputError(
-            f"The model knows none of these labels: {listing(found, 5)}. "
-            f"Its classes: {listing(classes, 5)}."
+            f"The model knows none of these labels: {_some(found)}. Its classes: {_some(classes)}."
         )
     if len(new := found[places < 0]):
-        warn(f"The model has never seen these labels, so it gets them wrong: {listing(new, 5)}.")
+        warn(f"The model has never seen these labels, so it gets them wrong: {_some(new)}.")
         places[places < 0] = len(classes) + np.arange(len(new))
         classes = pd.Index([*classes, *new], tupleize_cols=False)
     return places[codes], classes
+
+
+def _some(labels: pd.Index, most: int = 5) -> str:
+    """List the first labels, cut short: those of a wrong column may be whole texts."""
+    return listing([visible(shorten(label)) for label in labels], most)

@@ -16,6 +16,11 @@ if TYPE_CHECKING:
     from lexloom.corpus import Corpus
     from lexloom.reading.documents import Reading
 
+LABELS_FOR_FILES = (
+    "Text files get labels from their subfolders (--label folder), or from their names, "
+    'as with --name-pattern "(?P<year>[0-9]+)" --label year.'
+)
+
 
 @dataclass(frozen=True)
 class Source:
@@ -82,7 +87,14 @@ class Source:
 
     def _with_label(self, corpus: "Corpus") -> "Corpus":
         if self.label is not None and self.label not in corpus.meta.columns:
+            if corpus._text_column and corpus._text_column[0] == self.label:
+                raise InputError(
+                    f'The column "{self.label}" holds the texts, so it cannot be the --label. '
+                    "Name another column with --label, or with --text."
+                )
             error = unknown_column("The metadata", self.label, list(corpus.meta.columns))
+            if corpus._text_column is None and corpus.meta.columns.empty:
+                raise InputError(f"{error} {LABELS_FOR_FILES}")
             raise InputError(
                 f"{error} --label takes a table's column, or a named group of --name-pattern."
             )

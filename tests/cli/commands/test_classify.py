@@ -74,6 +74,9 @@ def test_regression(run):
     ("arguments", "message"),
     [
         (TRAIN[:-1], "Name the column to predict"),
+        ((*TRAIN, "text"), "holds the texts, so it cannot be the --label"),
+        (("train", "note.txt"), "(--label folder)"),
+        (("train", "note.txt", "--label", "year"), "(--label folder)"),
         ((*TRAIN, "subjcet"), 'Did you mean "subject"'),
         ((*TRAIN, "subject", "-o", "notes.csv"), ".lexloom"),
         ((*TRAIN, "subject", "--time", "day", "--folds", 3), "only one"),
@@ -84,3 +87,12 @@ def test_errors(run, arguments, message):
     outcome = run(*arguments)
     assert outcome.status
     assert message in outcome.err
+
+
+def test_a_column_of_ids_is_refused_before_training(run, folder):
+    rows = "".join(f"{n},Note number {n}\n" for n in range(60))
+    (folder / "ids.csv").write_text(f"id,text\n{rows}")
+    outcome = run("train", "ids.csv", "--label", "id")
+    assert outcome.status == 1
+    assert "60 of 60 documents have a label that no other has" in outcome.err
+    assert "--regression" in outcome.err

@@ -13,7 +13,7 @@ from lexloom.cli.meaning import Meaning
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for, standard_output
 from lexloom.cli.saved import load_as, saved_path
-from lexloom.cli.source import Source
+from lexloom.cli.source import LABELS_FOR_FILES, Source
 from lexloom.cli.steps import Steps
 from lexloom.cli.streaming import Streaming
 from lexloom.core.errors import InputError, listing
@@ -21,12 +21,13 @@ from lexloom.core.files import check_output
 from lexloom.core.wording import counted, visible
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
+    from pandas import DataFrame, Series
 
     from lexloom.corpus import Corpus
 
 # Below this, one held-out part is too small to give a steady score.
 _FEWEST_FOR_ONE_SPLIT = 2000
+_MOST_LONE_LABELS = 50
 
 
 def train(
@@ -74,11 +75,13 @@ def train(
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
     label = source.label
     if label is None:
-        columns = listing(list(corpus.meta.columns)) or "none"
-        raise BadParameter(
-            f"Name the column to predict. The columns: {columns}.", param_hint="--label"
-        )
-    corpus = corpus._take(labelled(corpus._documents, label)[0], "filter(...)")
+        columns = listing(list(corpus.meta.columns))
+        known = f"The columns: {columns}." if columns else LABELS_FOR_FILES
+        raise BadParameter(f"Name the column to predict. {known}", param_hint="--label")
+    rows, labels = labelled(corpus._documents, label)
+    corpus = corpus._take(rows, "filter(...)")
+    if not (regression or test):
+        _check_repeats(label, labels)
     if steps.sentences and not (test or time or group):
         group = "document"  # The sentences of one text give each other away.
     options: dict[str, Any] = {"regression": regression, "balanced": balanced, **settings}
@@ -117,6 +120,19 @@ def train(
         say("To keep the model, add -o model.lexloom.")
     with standard_output():
         print(f"{final!r}\n\n{visible(how)}:\n{scores!r}")
+
+
+def _check_repeats(column: str, labels: "Series") -> None:
+    """Refuse texts, ids or dates as classes, which take minutes to learn and cannot be scored."""
+    lone = int((~labels.duplicated(keep=False)).sum())
+    if lone > max(len(labels) / 2, _MOST_LONE_LABELS):
+        is_number = labels.dtype.kind in "iuf"
+        raise InputError(
+            f'In the column "{column}", {lone:,} of {len(labels):,} documents have a label that no '
+            "other has, so none of them can be held out. Check --label and --text"
+            f"{', add --regression to predict a number' if is_number else ''}, "
+            "or give documents to score on with --test."
+        )
 
 
 def predict(
