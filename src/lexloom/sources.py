@@ -1,11 +1,14 @@
 """Where a corpus comes from: the user's files, or the bundled sample."""
 
+import os
 import re
 from pathlib import Path
 
+from lexloom.core.errors import InputError
 from lexloom.corpus import Corpus
 from lexloom.reading.documents import Reading, read_documents
 from lexloom.reading.finding import Source
+from lexloom.recipe.storage import kind_in
 
 
 def read(
@@ -33,6 +36,9 @@ def read(
     >>> corpus.to_list(), corpus.meta["stars"].tolist()
     (['Works well.', 'It broke.'], [5, 1])
     """
+    is_saved = isinstance(source, str | os.PathLike) and str(source).endswith(".lexloom")
+    if is_saved and (kind := kind_in(str(source))):
+        raise InputError(f"{source} holds a saved {kind}. Open it with lx.load().")
     reading = Reading.checked(
         source, text=text, encoding=encoding, name_pattern=name_pattern, sheet=sheet, unit=unit
     )

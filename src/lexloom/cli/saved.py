@@ -1,5 +1,7 @@
 """The .lexloom files that commands write and open."""
 
+import os
+from collections.abc import Iterable
 from typing import TypeVar
 
 from typer import BadParameter
@@ -11,6 +13,17 @@ from lexloom.core.files import PathLike, check_output, suffix_of
 Saved = TypeVar("Saved")
 
 SUFFIX = ".lexloom"
+
+_NEEDED = {
+    "Index": "an index from lexloom index",
+    "Model": "a model from lexloom train as its first argument",
+}
+_USES = {
+    "Index": 'It is for: lexloom search {} "some words"',
+    "Classifier": "It is for: lexloom predict {} PATH",
+    "Regressor": "It is for: lexloom predict {} PATH",
+    "Vectors": "It is for: --vectors {}",
+}
 
 
 def is_saved(path: PathLike) -> bool:
@@ -27,9 +40,26 @@ def saved_path(output: str) -> PathLike:
 
 def load_as(kind: type[Saved], path: PathLike) -> Saved:
     """Open a file that must hold one kind of object."""
+    from lexloom.recipe.storage import holds
+
+    needed = _NEEDED[kind.__name__]
+    if not is_saved(path) and os.path.exists(path) and not holds(path):  # noqa: PTH110
+        raise InputError(f"{path} was not saved by lexloom. This needs {needed}.")
     loaded = lx.load(path)
     if not isinstance(loaded, kind):
-        raise InputError(
-            f"{path} holds a saved {type(loaded).__name__}, and this needs a saved {kind.__name__}."
-        )
+        raise _wrong_kind(path, type(loaded).__name__, needed)
     return loaded
+
+
+def refuse_saved(paths: Iterable[PathLike]) -> None:
+    """Refuse a saved object where texts are to be read."""
+    for path in filter(is_saved, paths):
+        from lexloom.recipe.storage import kind_in
+
+        if kind := kind_in(path):
+            raise _wrong_kind(path, kind, "texts or tables")
+
+
+def _wrong_kind(path: PathLike, kind: str, needed: str) -> InputError:
+    use = _USES.get(kind, "Open it in Python, with lexloom.load().").format(path)
+    return InputError(f"{path} holds a saved {kind}, and this needs {needed}. {use}")

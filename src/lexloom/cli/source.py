@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, BadParameter, Option
 
 import lexloom as lx
+from lexloom.cli.saved import refuse_saved
 from lexloom.core.errors import InputError, unknown_column
 from lexloom.core.files import PathLike
 
@@ -69,6 +70,7 @@ class Source:
 
         if not self.paths:
             raise _no_path()
+        refuse_saved(self.paths)
         reading = Reading.checked(
             self.paths,
             text=self.text,

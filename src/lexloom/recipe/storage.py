@@ -7,6 +7,7 @@ classes that derive from `Stored`, and every value is checked against its annota
 import hashlib
 import io
 import json
+import re
 import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
@@ -91,20 +92,28 @@ def _open(path: PathLike) -> BinaryIO:
     try:
         return as_path(path).open("rb")
     except FileNotFoundError:
-        raise MissingFileError(f"There is no file {path}. Check the name and the folder.") from None
+        full = f"{path}.lexloom"
+        hint = f'Did you mean "{full}"?' if holds(full) else "Check the name and the folder."
+        raise MissingFileError(f"There is no file {path}. {hint}") from None
     except OSError as error:
         raise FileError(f"Cannot open {path}: {error.strerror}.") from error
 
 
 def holds(path: PathLike, kind: type[Stored] | None = None) -> bool:
     """Tell whether a file on disk is a saved object, and of this class if one is given."""
-    name = f'{kind.__name__}"' if kind else ""
+    name = kind_in(path)
+    return name is not None and (kind is None or name == kind.__name__)
+
+
+def kind_in(path: PathLike) -> str | None:
+    """Name the class of the object in a file on disk, without loading it."""
     with suppress(OSError):
         if not is_url(path) and as_path(path).is_file():
             with as_path(path).open("rb") as file:
                 head = file.read(300)
-            return head.startswith(b"PK") and f'"object": {{"type": "{name}'.encode() in head
-    return False
+            found = re.search(rb'"object": {"type": "(\w+)"', head)
+            return found[1].decode() if found and head.startswith(b"PK") else None
+    return None
 
 
 @cache
