@@ -1,17 +1,21 @@
 """The flags that say what to read."""
 
+import glob
 import os
+import re
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, BadParameter, Option
 
 import lexloom as lx
+from lexloom.cli.messages import say
 from lexloom.cli.saved import refuse_saved
 from lexloom.core.errors import InputError, unknown_column
-from lexloom.core.files import PathLike
+from lexloom.core.files import PathLike, as_path
+from lexloom.core.stores import is_url
 
 if TYPE_CHECKING:
     from lexloom.corpus import Corpus
@@ -21,6 +25,7 @@ LABELS_FOR_FILES = (
     "Text files get labels from their subfolders (--label folder), or from their names, "
     'as with --name-pattern "(?P<year>[0-9]+)" --label year.'
 )
+_PATH_MARKS = re.compile(r"[/\\]|\.\w")
 
 
 @dataclass(frozen=True)
@@ -87,6 +92,29 @@ class Source:
 
         return self._with_label(corpus_of(reading, self.language))
 
+    def with_query(self, command: str) -> tuple["Source", str]:
+        """Take the last of two or more arguments off the paths, as what to look for."""
+        *paths, query = self.paths or [""]
+        missing = [path for path in paths if not _may_exist(path)]
+        if missing and os.path.exists(query) and missing == paths:  # noqa: PTH110
+            raise BadParameter(
+                f'Put the files first: lexloom {command} {query} "{" ".join(paths)}"'
+            )
+        found = paths[: len(paths) - len(missing)]
+        if (
+            missing
+            and found
+            and paths[len(found) :] == missing
+            and not any(map(_PATH_MARKS.search, missing))
+        ):
+            raise BadParameter(
+                f"There is no file or folder {missing[0]}. To look for several words, put them in "
+                f'quotes: "{" ".join([*missing, query])}"'
+            )
+        if Path(query).suffix and os.path.isfile(query):  # noqa: PTH113
+            say(f'Note: Looking for "{query}", the last argument, though it is also a file.')
+        return replace(self, paths=paths), query
+
     def _with_label(self, corpus: "Corpus") -> "Corpus":
         if self.label is not None and self.label not in corpus.meta.columns:
             if corpus._text_column and corpus._text_column[0] == self.label:
@@ -118,6 +146,11 @@ class Source:
         with suppress(OSError):
             if "-" in (self.paths or ()) and os.path.samestat(os.fstat(0), Path(output).stat()):
                 raise InputError(f"{output} is an input file. Choose another name for the output.")
+
+
+def _may_exist(path: str) -> bool:
+    is_special = path == "-" or is_url(path) or glob.has_magic(path)
+    return is_special or os.path.exists(as_path(path))  # noqa: PTH110
 
 
 def _no_path() -> BadParameter:

@@ -30,9 +30,9 @@ def kwic(
 
     if not source.paths or len(source.paths) < 2:
         raise BadParameter('Give files, then what to find: lexloom kwic PATH "free*".')
-    *paths, pattern = source.paths
+    source, pattern = source.with_query("kwic")
     output.check_suffix()
-    corpus = read_for(output.path, replace(source, paths=paths), steps)
+    corpus = read_for(output.path, source, steps)
     with task("Searching"):
         table = steps.apply(corpus).kwic(pattern, window=window, ignore_case=not match_case)
     if not len(table):

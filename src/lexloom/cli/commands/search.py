@@ -12,9 +12,10 @@ from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved, load_as, saved_path
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
+from lexloom.core.errors import listing, suggestion
 from lexloom.core.files import PathLike, as_path, check_output
 from lexloom.core.progress import task
-from lexloom.core.wording import counted
+from lexloom.core.wording import counted, shorten
 
 if TYPE_CHECKING:
     from lexloom.index import Index
@@ -87,14 +88,15 @@ def search(
             'Give an index or files, then a query: lexloom search PATH "some words".'
         )
     else:
-        paths, asked = paths[:-1], paths[-1:]
+        source, query = source.with_query("search")
+        paths, asked = paths[:-1], [query]
     if output.path:
         check_output(output.path, [*paths, *filter(None, [queries])])
     if len(paths) == 1 and is_saved(paths[0]):
         _refuse_steps(steps, replace(meaning, semantic=False))
         searched = load_as(lx.Index, paths[0])
     else:
-        searched = _build(replace(source, paths=paths), steps, meaning, output.path)
+        searched = _build(source, steps, meaning, output.path)
     by = by or ("both" if meaning else None)
     table = searched.search(
         asked, k=top, by=by, where=conditions or None, snippets=True, explain=explain
@@ -107,7 +109,7 @@ def search(
     if not len(table):
         is_emptied = conditions and not len(searched._documents.rows_where(conditions))
         say(
-            "No document passes --where."
+            f"No document passes --where.{_values_of(searched, conditions)}"
             if is_emptied
             else "No document has these words. Stop words are not searched for."
         )
@@ -131,6 +133,15 @@ def _refuse_steps(steps: Steps, meaning: Meaning) -> None:
         raise BadParameter(
             "A saved index prepares texts as it was built to. Leave out those flags."
         )
+
+
+def _values_of(index: "Index", conditions: dict[str, list[str]]) -> str:
+    """List the values of the first column that has none of those asked for."""
+    for column, wanted in conditions.items():
+        if not len(index._documents.rows_where({column: wanted})):
+            values = [shorten(value) for value in index.meta[column].dropna().unique()]
+            return f"{suggestion(wanted[0], values)} The values of {column}: {listing(values)}."
+    return ""
 
 
 def _conditions(where: list[str]) -> dict[str, list[str]]:
