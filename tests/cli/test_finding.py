@@ -35,6 +35,16 @@ def test_similar(run):
     assert run("similar", "a.csv", "--matrix").shape == (4, 5)
 
 
+@pytest.mark.parametrize("query", ["a.txt", "notes/a.txt", "new.txt"])
+def test_similar_to_a_document_or_a_file(run, tmp_path, query):
+    (tmp_path / "notes").mkdir()
+    texts = {"notes/a": "red fox", "notes/b": "a txt file", "notes/c": "a fox", "new": "red fox"}
+    for name, text in texts.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    found = run("similar", "notes", "--to", query)
+    assert (found.document.tolist(), found["query"][0]) == (["a.txt", "c.txt"], query)
+
+
 def test_duplicates(run):
     assert run("duplicates", "a.csv")[["first", "second", "second_text"]].to_numpy().tolist() == [
         ["0", "2", "the battery DIED"]

@@ -1,15 +1,22 @@
 """`lexloom similar` and `lexloom duplicates`"""
 
-from typing import Annotated
+import os
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
+import lexloom as lx
 from lexloom.cli.meaning import Meaning
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.core.wording import counted
+
+if TYPE_CHECKING:
+    from lexloom.corpus import Corpus
 
 
 def similar(
@@ -19,7 +26,12 @@ def similar(
     meaning: Meaning,
     to: Annotated[
         list[str] | None,
-        Option("--to", "--query", metavar="TEXT", help="Compare with this text. May be repeated."),
+        Option(
+            "--to",
+            "--query",
+            metavar="TEXT",
+            help="Compare with this text, file or named document. May be repeated.",
+        ),
     ] = None,
     top: Annotated[
         int, Option("--top", "-k", metavar="N", min=1, help="List so many neighbours.")
@@ -34,16 +46,36 @@ def similar(
     if matrix and to:
         raise BadParameter("Give either --matrix or --to.")
     output.check_suffix()
-    corpus = read_for(output.path, source, steps, other_inputs=meaning.files)
+    inputs = [*meaning.files, *map(Path, filter(_is_file, to or ()))]
+    original = read_for(output.path, source, steps, other_inputs=inputs, prepared=False)
+    corpus = steps.prepare(original)
     vectors = meaning.compare(corpus, steps)
     if matrix:
         output.write(layouts.with_names(vectors.similarity()))
         return
-    table = vectors.nearest(to or None, k=top)
     if to:
+        texts = [_text_of(query, original, source) for query in to]
+        table = vectors.nearest(texts, k=top)
         table["query"] = [to[number] for number in table["query"]]
+    else:
+        table = vectors.nearest(k=top)
     table = layouts.with_openings(table, corpus, {"document": "text"})
     output.write(layouts.with_label(table, corpus.meta, source.label), whole=bool(to))
+
+
+def _is_file(query: str) -> bool:
+    """Tell whether a query names a file. A bare word is a text, whatever lies in the folder."""
+    return bool(re.search(r"[./\\]", query)) and os.path.isfile(query)  # noqa: PTH113
+
+
+def _text_of(query: str, corpus: "Corpus", source: Source) -> str:
+    if query in corpus.names:
+        say(f"Note: Took {query} for the document of that name.")
+        return corpus[query]
+    if _is_file(query):
+        say(f"Note: Took the text of the file {query}.")
+        return "\n\n".join(lx.read(query, encoding=source.encoding))
+    return query
 
 
 def duplicates(
