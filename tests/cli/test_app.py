@@ -93,3 +93,8 @@ def test_being_stopped_leaves_no_temporary_file(start, folder):
         process.communicate()
     assert process.returncode == 143
     assert not list(temporary.iterdir())
+
+
+@pytest.mark.parametrize("command", ["freq", "vectorize", "similar"])
+def test_k_is_short_for_top_everywhere(run, command):
+    assert run(command, "pets.csv", "-k", 1).rows == run(command, "pets.csv", "--top", 1).rows

@@ -18,7 +18,13 @@ def freq(
     streaming: Streaming,
     top: Annotated[
         int | None,
-        Option(metavar="N", min=1, help="Keep the N most frequent terms, of each --label group."),
+        Option(
+            "--top",
+            "-k",
+            metavar="N",
+            min=1,
+            help="Keep the N most frequent terms, of each --label group.",
+        ),
     ] = None,
 ) -> None:
     """Count the terms, most frequent first."""

@@ -103,7 +103,9 @@ def vectorize(
     ] = False,
     top: Annotated[
         int | None,
-        Option(metavar="N", min=1, help="List each document's N most distinctive terms."),
+        Option(
+            "--top", "-k", metavar="N", min=1, help="List each document's N most distinctive terms."
+        ),
     ] = None,
 ) -> None:
     """Build a matrix of documents by terms, TF-IDF by default.
