@@ -96,3 +96,11 @@ def test_a_column_of_ids_is_refused_before_training(run, folder):
     assert outcome.status == 1
     assert "60 of 60 documents have a label that no other has" in outcome.err
     assert "--regression" in outcome.err
+
+
+def test_lines_that_are_taken_for_one_text_are_pointed_out(run):
+    run(*TRAIN, "subject", "--model", "nb", "-o", "m.lexloom")
+    predict = ("predict", "m.lexloom", "-")
+    assert "--unit line" in run(*predict, stdin=b"bread\nbike\n").err
+    assert not run(*predict, stdin=b"bread\n").err
+    assert len(run(*predict, "--unit", "line", stdin=b"bread\nbike\n").rows) == 2

@@ -163,6 +163,9 @@ def predict(
     added = 2 + is_classifier + (len(trained.classes) if probabilities else 0)
     write = partial(_write_predictions, output.anywhere(), added, is_classifier)
     if isinstance(corpus, lx.Corpus):
+        is_one_file = len(corpus) == 1 and source.unit == "file" and corpus._text_column is None
+        if is_one_file and "\n" in next(iter(corpus)).strip():
+            say("Note: Took all the lines for one text. To label each line, add --unit line.")
         rows, unknown, empty = write([rows_of(corpus)])
     else:
         settings = (trained, min_confidence, probabilities)
