@@ -32,7 +32,7 @@ def test_tokens(style, texts):
         assert token == unicodedata.normalize("NFC", slices[-1])
         reached = (document, end)
     assert letters(slices) == letters(kept)
-    assert tokens.to_lists() == [lx.Corpus(text).tokenize(style).to_lists()[0] for text in texts]
+    assert tokens.to_lists() == [lx.Corpus([text]).tokenize(style).to_lists()[0] for text in texts]
 
 
 @given(documents)

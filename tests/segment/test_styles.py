@@ -71,7 +71,7 @@ texts = st.text(TRICKY, max_size=60) | st.text(max_size=30)
 
 
 def tokens(text, style="unicode"):
-    return lx.Corpus(text).tokenize(style).to_lists()[0]
+    return lx.Corpus([text]).tokenize(style).to_lists()[0]
 
 
 @pytest.mark.parametrize(("text", "expected"), UNICODE)
@@ -86,7 +86,7 @@ def test_the_automaton_equals_a_backtracking_engine(tiny_blocks, style, text):
     text = f"www.{text} http://{text}"
     found = regex.finditer(f"(?V1){STYLES[style]}", text)
     expected = [match.span() for match in found if match.lastgroup != "blank_line"]
-    table = lx.Corpus(text).tokenize(style).to_pandas()
+    table = lx.Corpus([text]).tokenize(style).to_pandas()
     assert list(zip(table.start, table.end, strict=True)) == expected
     assert table.token.tolist() == [unicodedata.normalize("NFC", text[a:b]) for a, b in expected]
 
