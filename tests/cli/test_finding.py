@@ -35,6 +35,16 @@ def test_similar(run):
     assert run("similar", "a.csv", "--matrix").shape == (4, 5)
 
 
+@pytest.mark.parametrize("query", ["a.txt", "notes/a.txt", "new.txt"])
+def test_similar_to_a_document_or_a_file(run, tmp_path, query):
+    (tmp_path / "notes").mkdir()
+    texts = {"notes/a": "red fox", "notes/b": "a txt file", "notes/c": "a fox", "new": "red fox"}
+    for name, text in texts.items():
+        (tmp_path / f"{name}.txt").write_text(text)
+    found = run("similar", "notes", "--to", query)
+    assert (found.document.tolist(), found["query"][0]) == (["a.txt", "c.txt"], query)
+
+
 def test_duplicates(run):
     assert run("duplicates", "a.csv")[["first", "second", "second_text"]].to_numpy().tolist() == [
         ["0", "2", "the battery DIED"]
@@ -64,6 +74,13 @@ def test_index_add_and_search(run, tmp_path):
     ("arguments", "status", "message"),
     [
         ("search a.csv", 2, "then a query"),
+        ("search a.csv battery life", 2, 'in quotes: "battery life"'),
+        ("kwic a.csv the battery died", 2, 'in quotes: "the battery died"'),
+        ("search battery a.csv", 2, 'first: lexloom search a.csv "battery"'),
+        ("kwic battery a.csv", 2, 'first: lexloom kwic a.csv "battery"'),
+        ("search a.csv b.csv x", 1, "There is no file or folder b.csv"),
+        ("search a.csv x --where stars=3 -o x.csv", 0, "The values of stars: 1, 5, 2."),
+        ("search a.csv a.csv -o x.csv", 0, "though it is also a file"),
         ("search a.csv x --where stars", 2, "COLUMN=VALUE"),
         ("search a.csv x --where star=1", 1, 'Did you mean "stars"'),
         ("search a.csv x -o a.csv", 1, "is an input file"),
