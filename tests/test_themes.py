@@ -70,3 +70,11 @@ def test_tiny_corpora(verb):
         assert getattr(lx.Corpus(texts).count(), verb)(k).assignments.notna().all()
     with pytest.raises(ValueError, match="Lower k"):
         getattr(lx.Corpus(["a", "b", ""]).count(), verb)(3)
+
+
+def test_clusters_of_vectors_are_named_by_the_documents_own_words(tmp_path):
+    vectors = lx.Vectors(["card", "cardinal", "loan", "lone"], [[9, 1], [1, 0], [1, 9], [0, 1]])
+    texts = ["Card!", "card", "card", "loan", "loan"]
+    for data in (texts, lx.Tokens.from_lists([text.strip("!")] for text in texts)):
+        vectors.embed(data).cluster(2).save(tmp_path / "clusters.lexloom")
+        assert lx.load(tmp_path / "clusters.lexloom").labels.tolist() == ["card", "loan"]

@@ -1,5 +1,8 @@
 """A dense vector for each document."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -14,10 +17,15 @@ from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
+from lexloom.explore.sampling import evenly_spaced
+from lexloom.explore.themes import telling_columns
 from lexloom.recipe.theme_steps import ClusterVectors
+from lexloom.recipe.token_steps import Lower, Words
 from lexloom.recipe.vector_steps import Embed, Embedded
 from lexloom.replay import Streamed, in_memory, replay
 from lexloom.themes import Themes
+
+_DOCUMENTS_FOR_NAMES = 2000
 
 
 class DocumentVectors(Comparable):
@@ -61,8 +69,22 @@ class DocumentVectors(Comparable):
         return self._assemble(_embedded=embedded, _documents=documents, _recipe=self._recipe)
 
     def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
-        """Sort the documents into `k` groups. A group's terms are the words closest to its centre."""
-        return Themes._fitted(ClusterVectors.checked(k, seed), self._embedded, self)
+        """Sort the documents into `k` groups. Their terms are those of their words nearest the centre."""
+        step = replace(ClusterVectors.checked(k, seed), words=self._telling_words())
+        return Themes._fitted(step, self._embedded, self)
+
+    def _telling_words(self) -> Strings | None:
+        """Give the words that can name a cluster, going by some of the documents."""
+        if self._texts is None:
+            return None
+        *before, embed = self._recipe.replayed
+        assert isinstance(embed, Embed)
+        data: Any = self._texts.take(evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES))
+        steps = before[1:] if isinstance(data, Stream) else before  # Ready tokens need no cutting.
+        for step in [*steps, Words(), Lower()]:
+            data = step.apply(data)
+        words, counts = embed.count(data)
+        return words.take(telling_columns(counts.rows, for_topics=True))
 
     @property
     def _unknown(self) -> int:

@@ -19,7 +19,7 @@ from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
 from lexloom.explore.frequencies import term_column
 from lexloom.recipe.matrix_steps import Count, Weighting
-from lexloom.recipe.theme_steps import FindTopics, ThemeStep
+from lexloom.recipe.theme_steps import ClusterVectors, FindTopics, ThemeStep
 from lexloom.recipe.vector_steps import Embed
 from lexloom.replay import replay
 
@@ -54,7 +54,8 @@ class Themes(Collection):
             weights = weights - weights.mean(axis=0)
         terms: Terms
         if embed:
-            terms, weights = embed.table.cosines(weights)
+            assert isinstance(step, ClusterVectors)
+            terms, weights = embed.table.cosines(weights, step.words)
         else:
             assert count
             assert step.columns is not None

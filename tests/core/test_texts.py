@@ -63,3 +63,10 @@ def test_what_is_not_text_is_named(value, message):
 def test_invalid_utf8_never_reaches_a_kernel():
     with pytest.raises(ValueError, match="valid text"):
         lx.Corpus(pa.array([b"\xf0"]).view(pa.string()))
+
+
+def test_a_bare_matrix_is_called_one():
+    counts = lx.Corpus(["red fox", "red hen"]).count()
+    for matrix in (counts.matrix, counts.matrix.toarray()):
+        with pytest.raises(lx.LexloomError, match="not its matrix"):
+            lx.train(matrix, ["a", "b"])

@@ -56,6 +56,11 @@ def _refuse_non_texts(texts: Texts) -> None:
         raise InputTypeError(
             f"Expected texts, but got a {kind}. Use lx.Corpus(texts.values(), names=texts.keys())."
         )
+    if hasattr(texts, "nnz") or getattr(texts, "ndim", 1) > 1:
+        raise InputTypeError(
+            f"Expected texts, but got a table of the type {kind}. Pass one column of texts, "
+            "or the TermMatrix or DocumentVectors itself and not its matrix."
+        )
     if not isinstance(texts, Iterable):
         raise InputTypeError(f"Expected a str or a list of str, but got {kind}.")
 

@@ -87,9 +87,9 @@ class WordTable(Stored):
         words = Strings.from_list(whole_words(self.words.to_list()))
         return WordTable(words, self.vectors(words)[0])
 
-    def cosines(self, directions: Array) -> tuple[Strings, Array]:
-        """Give the whole words, and each direction's cosine with each of them."""
-        table = self.whole
+    def cosines(self, directions: Array, words: Strings | None = None) -> tuple[Strings, Array]:
+        """Give `words` or all whole ones, and each direction's cosine with each of them."""
+        table = self.whole if words is None else WordTable(words, self.vectors(words)[0])
         cosines = unit_vectors(directions) @ unit_vectors(table.matrix).T
         return table.words, cosines if table.rows is None else cosines[:, table.rows]
 

@@ -13,6 +13,7 @@ from lexloom.core.phrases import places_of
 from lexloom.core.ranking import where_true
 from lexloom.core.rows import Rows
 from lexloom.core.stored import require
+from lexloom.core.strings import Strings
 from lexloom.core.threads import one_library_thread
 from lexloom.explore import themes
 from lexloom.features.weighting import unit_rows
@@ -104,8 +105,12 @@ class ClusterTerms(ThemeStep):
         )
 
 
+@dataclass(frozen=True, eq=False, repr=False)
 class ClusterVectors(ThemeStep):
     """Does the same for document vectors."""
+
+    words: Strings | None = learned()
+    """The documents' telling words, if their texts were at hand. Some of them name each cluster."""
 
     verb, takes = "cluster", "vectors"
 

@@ -23,3 +23,10 @@ def test_rates_by_period_leave_out_undated_documents(study, year, unit):
 def test_other_numbers_and_ambiguous_dates_are_no_timeline(study):
     dates = ["01/02/2020", "01/03/2020", "01/04/2020"]
     assert trends(study(["fox", "hen", "owl"], price=[1990, 1995, 2000], date=dates)) is None
+
+
+def test_a_change_that_may_be_chance_is_called_so(study):
+    texts = ["horse cart"] * 30 + ["car road"] * 30
+    years = [1990, 1991] * 15 + [1992, 1993] * 15
+    assert "may be chance" not in render(study(texts, year=years))
+    assert "may be chance" in render(study(texts, year=years[13:] + years[:13]))

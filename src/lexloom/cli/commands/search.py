@@ -95,6 +95,8 @@ def search(
     if len(paths) == 1 and is_saved(paths[0]):
         _refuse_steps(steps, replace(meaning, semantic=False))
         searched = load_as(lx.Index, paths[0])
+        if source.language != Source.language:
+            say("Note: A saved index keeps the language that it was built for.")
     else:
         searched = _build(source, steps, meaning, output.path)
     by = by or ("both" if meaning else None)

@@ -1,13 +1,17 @@
 """The terms whose use changed most over time."""
 
+from math import erfc, sqrt
+
 import pandas as pd
 
+from lexloom.explore.association import signed_g2
 from lexloom.report.charts import Line, line
 from lexloom.report.sections import Section
 from lexloom.report.study import Study
 from lexloom.report.tables import Table, Term, terms_by
 
 TERMS_EACH_WAY = 8
+_LEVEL = 0.05
 
 
 def trends(study: Study) -> Section | None:
@@ -35,6 +39,7 @@ def trends(study: Study) -> Section | None:
     values = {
         "timeline": timeline,
         "middle": middle,
+        "may_be_chance": _may_be_chance(uses > 0, halves, counts.shape[1]),
         "undated": int((~dated).sum()),
         "rising": charts(is_late=True),
         "falling": charts(is_late=False),
@@ -51,6 +56,16 @@ def trends(study: Study) -> Section | None:
         "trends = 1000 * uses.div(words.lengths.groupby(periods).sum(), axis=0)"
     )
     return Section("Trends", "trends.html", values, code)
+
+
+def _may_be_chance(has_term: pd.DataFrame, is_late: pd.Series, candidates: int) -> bool:
+    """Tell whether the best of so many terms often differs as much with the dates shuffled.
+
+    This counts documents, since the uses of a word inside one are far from independent.
+    """
+    late, overall = has_term[is_late].sum().to_numpy(), has_term.sum().to_numpy()
+    g2 = signed_g2(late, overall, int(is_late.sum()), len(is_late))
+    return erfc(sqrt(abs(g2).max() / 2)) * candidates > _LEVEL
 
 
 def _table(rates: pd.DataFrame, periods: pd.Series, words: pd.Series) -> Table:
