@@ -45,6 +45,7 @@ class Job(NamedTuple):
     languages: tuple = ()
 
 
+NUMBER = re.compile(r"\d+")
 STOP = sk.ENGLISH_STOP_WORDS
 ENGLISH, STEMMED = {"languages": ("en",)}, {"languages": ("en", "ru", "hi")}
 LISTED, MANY = {"most_bytes": 2e8}, {"fewest": 50}
@@ -330,9 +331,9 @@ JOBS = [
     ),
     Job(
         "keep, drop",
-        lambda s: s.words.keep(min_length=2).drop(pattern=r"\d+"),
+        lambda s: s.words.keep(min_length=2).drop(pattern=NUMBER),
         "a loop",
-        without(lambda word: len(word) > 1 and not word.isdigit()),
+        without(lambda word: len(word) > 1 and not NUMBER.fullmatch(word)),
     ),
     Job(
         "stem",

@@ -73,10 +73,8 @@ class Rows(Stored):
             self.offsets.astype(index, copy=False),
         )
         matrix = kind((self.values, columns, offsets), self.shape, dtype)
-        matrix.indices, matrix.indptr = (
-            columns,
-            offsets,
-        )  # SciPy narrows indices that happen to fit.
+        # SciPy narrows indices that happen to fit.
+        matrix.indices, matrix.indptr = columns, offsets
         return matrix
 
     def sort_in_place(self) -> None:

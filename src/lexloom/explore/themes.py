@@ -1,7 +1,5 @@
 """Finding what documents are about: topics by NMF, and clusters by k-means."""
 
-import warnings
-
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
@@ -9,14 +7,15 @@ from lexloom.core.arrays import Array, lengths_of
 from lexloom.core.dense_products import times_dense
 from lexloom.core.errors import InputError
 from lexloom.core.rows import Rows
-from lexloom.core.threads import one_library_thread, run_parts
+from lexloom.explore.kmeans import kmeans
 from lexloom.explore.reduction import latent
 
 _ENOUGH_DOCUMENTS = 20
 _ENOUGH_TERMS = 20
 _TOPIC_TERMS = 10_000
 _CLUSTER_TERMS = 30_000
-_TOPIC_DOCUMENTS = 30_000
+_DOCUMENTS = 30_000
+_DOCUMENTS_A_CLUSTER = 100
 _TOPIC_ROUNDS = 80
 _SETTLED = 3e-3
 _LATENT_DIMENSIONS = 118  # With the spare ones, two strips of lanes.
@@ -51,11 +50,7 @@ def find_topics(rows: Rows, k: int, seed: int) -> Array:
     """
     filled = np.flatnonzero(lengths_of(rows.offsets))
     check_enough(k, len(filled), "topics")
-    if len(filled) > _TOPIC_DOCUMENTS:
-        filled = np.sort(
-            np.random.default_rng(seed).choice(filled, _TOPIC_DOCUMENTS, replace=False)
-        )
-    rows = rows.take(filled)
+    rows = rows.take(_some_of(filled, _DOCUMENTS, seed))
     columns = rows.transposed()
     weights, topics = _start(rows, columns, k, seed)
     for _ in range(_TOPIC_ROUNDS):
@@ -105,24 +100,17 @@ def _improve(factor: Array, pull: Array, overlaps: Array) -> None:
 
 def find_centres(points: Array, k: int, seed: int) -> Array:
     """Give the unit centres of k-means on dense rows of length 1."""
-    from sklearn.cluster import KMeans
-    from sklearn.exceptions import ConvergenceWarning
+    filled = np.flatnonzero(points.any(axis=1))
+    check_enough(k, len(filled), "clusters")
+    return kmeans(
+        points[_some_of(filled, max(_DOCUMENTS, _DOCUMENTS_A_CLUSTER * k), seed)], k, seed
+    )
 
-    points = points[points.any(axis=1)]
-    check_enough(k, len(points), "clusters")
-    tries = 5 if len(points) < 3000 else 1
 
-    def attempt(state: int) -> KMeans:
-        with one_library_thread():
-            return KMeans(k, n_init=tries, max_iter=50, tol=1e-3, random_state=state).fit(points)
-
-    # Equal documents may leave fewer clusters than asked for.
-    with (
-        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
-        one_library_thread(),  # Whichever attempt ends last, the caller's limits come back.
-    ):
-        models = run_parts(attempt, np.random.SeedSequence(seed).generate_state(2).tolist())
-    return unit_vectors(min(models, key=lambda model: model.inertia_).cluster_centers_)
+def _some_of(rows: Array, most: int, seed: int) -> Array:
+    if len(rows) <= most:
+        return rows
+    return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
 
 
 def find_term_centres(rows: Rows, k: int, seed: int) -> Array:

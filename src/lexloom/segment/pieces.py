@@ -51,9 +51,8 @@ def split_tokens(stream: Stream, marks: Array) -> tuple[Stream, Array]:
     pieces = Strings(
         words.data, np.sort(np.concatenate([words.offsets, *_cuts(words, stream)]), kind="stable")
     )
-    added = np.arange(len(words) + 1) - words.offsets.searchsorted(
-        words.offsets
-    )  # Empty words repeat an offset.
+    # Empty words repeat an offset.
+    added = np.arange(len(words) + 1) - words.offsets.searchsorted(words.offsets)
     starts = pieces.offsets.searchsorted(words.offsets) + added
     split = stream.with_entries(owners_of(starts))
     cuts = np.sort(np.concatenate([stream.offsets, marks]), kind="stable")
@@ -78,9 +77,8 @@ def _cuts(words: Strings, stream: Stream) -> tuple[Array, Array]:
         words.data, words.offsets[short], words.offsets[short + 1] - has_stop[short]
     )
     doubtful[short] |= _special_words(stream.language).find(lower_ascii(bare)) >= 0
-    doubtful[short] |= has_stop[short] & (
-        count_characters(bare, "[a-zA-Z]") != np.maximum(bare.sizes, 2)
-    )
+    is_initial_or_not_ascii = count_characters(bare) != np.maximum(bare.sizes, 2)
+    doubtful[short] |= has_stop[short] & is_initial_or_not_ascii
     chosen, cuts = np.flatnonzero(doubtful), []
     details = (
         words.take(chosen).to_list(),
