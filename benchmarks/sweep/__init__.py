@@ -9,6 +9,7 @@ import re
 import tempfile
 import time
 import warnings
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,8 +24,6 @@ from benchmarks.sweep.verbs import JOBS
 
 PART = 500_000
 """The characters on which a linear peer is timed, at the least."""
-SHARED = (3_000_000, 4000)
-"""The characters and documents that both sides get, where the peer's time is not linear."""
 NOTICEABLE = 0.001
 
 
@@ -63,15 +62,16 @@ def peer_time(job, whole, parts):
 
 def sweep(name, jobs, folder):
     whole = Stages(*INPUTS[name](), folder)
-    parts, shared = [whole.cut(PART * times) for times in (1, 10, 200)], whole.cut(*SHARED)
+    cut = cache(whole.cut)
+    parts = [cut(PART * times) for times in (1, 10, 200)]
     for job in jobs:
-        stages = whole if job.is_linear else shared
+        stages = whole if job.is_linear else cut(*job.shared)
         fits = job.fewest <= len(stages.texts) and stages.size <= job.most_bytes
         if fits and whole.language in (job.languages or [whole.language]):
             gc.collect()
             gc.freeze()  # Or each side would pay for searching the other's objects.
             ours = best(job.ours, stages)
-            peer = peer_time(job, whole, parts) if job.is_linear else best(job.peer, shared)
+            peer = peer_time(job, whole, parts) if job.is_linear else best(job.peer, stages)
             print(timing := Timing(job.name, name, ours, job.peer_name, peer), flush=True)
             gc.unfreeze()
             yield timing

@@ -69,6 +69,8 @@ NMF(min(8, *matrix.shape)).fit(matrix)
 WordCloud().generate(" ".join(texts)).to_file("out.png")""",
 }
 NEED_MANY = ("topics", "word2vec", "train", "predict")
+QUICK = ("freq", "vectorize", "index", "search", "kwic", "embed", "predict")
+"""Their scripts can take 100 MB. Start-up keeps a script's time from being scaled up from less."""
 
 
 def process(s, *arguments):
@@ -88,6 +90,7 @@ def job(line, script):
         "a script",
         lambda s: process(s, "-c", script, table_file(s, "csv")),
         is_linear=False,
+        shared=(1.01e8,) if command in QUICK else Job._field_defaults["shared"],
         fewest=50 if command in NEED_MANY else 1,
     )
 

@@ -38,7 +38,8 @@ class Job(NamedTuple):
     peer_name: str
     peer: Any
     is_linear: bool = True
-    """If not, both sides get the same first documents."""
+    shared: tuple = (3_000_000, 4000)
+    """If it is not linear, both sides get the first documents, up to so many characters and so many."""
     fewest: int = 1
     most_bytes: float = np.inf
     """Past this, the result would not fit in memory."""

@@ -45,9 +45,8 @@ class Postings(NamedTuple):
         common = np.flatnonzero(totals >= max(dense_share * len(rows), 64))
         sizes[:, common] = totals[common] = 0
         slots, starts = places_of(common, rows.width), offsets_of(totals)
-        strips = (
-            -(-len(rows) // LANES) | 1
-        )  # An odd number spreads the slots over the cache's sets.
+        # An odd number spreads the slots over the cache's sets.
+        strips = -(-len(rows) // LANES) | 1
         dense = aligned_zeros(len(common), strips * LANES)
         documents, weights = np.empty(starts[-1], np.int32), np.empty(starts[-1], np.float32)
         places = starts[:-1] + sizes.cumsum(axis=0) - sizes

@@ -76,9 +76,8 @@ def _columns_of(tokens: set[bytes], steps: Sequence[Step]) -> dict[bytes, int]:
     assert isinstance(first, Tokenize)
     assert isinstance(count, Count)
     words = {token: nfc(token.decode()) for token in tokens}
-    forms = {
-        word: word for word in words.values() if not word.isspace()
-    }  # A blank line is no token.
+    # A blank line is no token.
+    forms = {word: word for word in words.values() if not word.isspace()}
     for step in middle:
         assert isinstance(step, WordStep)
         forms = step.on_words(forms, first.language)

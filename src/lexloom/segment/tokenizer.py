@@ -94,9 +94,8 @@ def style_automaton(style: str) -> Automaton:
 @lru_cache(32)
 def pattern_automaton(pattern: str) -> Automaton | None:
     """Give the automaton of a Python pattern, or `None` if only `re` can run it."""
-    if re.search(
-        r"\[(?:\\.|[^\]\\])*\[|\[\^?\]", pattern
-    ):  # The styles' syntax reads these otherwise.
+    # The styles' syntax reads these otherwise.
+    if re.search(r"\[(?:\\.|[^\]\\])*\[|\[\^?\]", pattern):
         return None
     try:
         return build(parse(pattern), partial(python_ranges, flags=re.compile(pattern).flags), {})
