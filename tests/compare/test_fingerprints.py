@@ -5,7 +5,11 @@ from lexloom.compare.fingerprints import fingerprints
 from lexloom.core.strings import Strings
 
 
-@given(st.lists(st.text("aAbéÉЖж😀\0 \n\xa0", max_size=4), max_size=40))
+ENDINGS = st.text("aAbéÉЖж😀\0 \n\xa0", max_size=4)
+OPENINGS = st.sampled_from(["", "", "a" * 62, "A" * 64, "a " * 63])
+
+
+@given(st.lists(st.builds(str.__add__, OPENINGS, ENDINGS), max_size=40))
 def test_copies_and_only_copies_agree(texts):
     plain = [" ".join(text.lower().split()) for text in texts]
     found = fingerprints(Strings.from_list(texts)).tolist()

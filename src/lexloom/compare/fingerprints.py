@@ -4,18 +4,21 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from lexloom.core.arrays import Array, frozen
+from lexloom.core.arrays import Array, frozen, offsets_of
 from lexloom.core.compiled import kernel, unsigned
 from lexloom.core.strings import Strings, decode
 from lexloom.core.threads import run_parts, share_rows
 
 _MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = ord(" ")
+_OPENING = 64
+"""Most texts differ within so many letters, and need not be read further."""
 
 
 def fingerprints(texts: Strings) -> Array:
-    """Give 64 bits for each text, and 0 for a blank one.
+    """Give 64 bits for each text, and 0 for a blank one. They hold within this list alone.
 
     >>> found = fingerprints(Strings.from_list(["Été  chaud ", "été\\nchaud", "étéchaud", " "]))
     >>> bool(found[0] == found[1] != found[2]), int(found[3])
@@ -23,7 +26,14 @@ def fingerprints(texts: Strings) -> Array:
     """
     found = np.empty(len(texts), np.uint64)
     source = (texts.data, texts.offsets, _folded(0x80 if texts.is_ascii() else 0x10000))
-    run_parts(lambda rows: _hash(*source, *rows, found), share_rows(texts.offsets))
+
+    def read(rows: Array, letters: int) -> None:
+        parts = share_rows(offsets_of(np.minimum(texts.sizes[rows], letters)))
+        run_parts(lambda part: _hash(*source, rows[slice(*part)], letters, found), parts)
+
+    read(np.arange(len(texts)), _OPENING)
+    is_doubtful = pd.Index(found).duplicated(keep=False) & (texts.sizes > _OPENING)
+    read(np.flatnonzero(is_doubtful), len(texts.data))
     return found
 
 
@@ -35,14 +45,18 @@ def _folded(count: int) -> Array:
 
 
 @kernel
-def _hash(data: Array, offsets: Array, folded: Array, first: int, last: int, found: Array) -> None:
-    for row in range(first, last):
-        position, total, gap = offsets[row], unsigned(0), 0
-        while position < offsets[row + 1]:
+def _hash(
+    data: Array, offsets: Array, folded: Array, rows: Array, letters: int, found: Array
+) -> None:
+    """Hash the first so many letters of some rows, with the gaps between them."""
+    for row in rows:
+        position, total, gap, left = offsets[row], unsigned(0), 0, letters
+        while left and position < offsets[row + 1]:
             code, size = decode(data, position)
             code = folded[unsigned(code)] if code < len(folded) else code
             position += size
             mixed = (total ^ total >> unsigned(29)) * _MULTIPLIER + unsigned(2 * code + 2 + gap)
             total = total if code == _SPACE else mixed
+            left -= code != _SPACE
             gap = 1 if code == _SPACE and total else 0
         found[row] = total
