@@ -78,3 +78,9 @@ def test_clusters_of_vectors_are_named_by_the_documents_own_words(tmp_path):
     for data in (texts, lx.Tokens.from_lists([text.strip("!")] for text in texts)):
         vectors.embed(data).cluster(2).save(tmp_path / "clusters.lexloom")
         assert lx.load(tmp_path / "clusters.lexloom").labels.tolist() == ["card", "loan"]
+
+
+def test_a_word_that_has_a_vector_only_with_its_capital_names_a_cluster():
+    vectors = lx.Vectors(["Paris", "rain"], [[1, 0], [0, 1]])
+    tokens = lx.Corpus(["Paris", "Paris", "Paris", "Rain", "rain"]).tokenize()
+    assert vectors.embed(tokens).cluster(2).labels.tolist() == ["Paris", "rain"]

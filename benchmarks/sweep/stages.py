@@ -10,6 +10,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import lexloom as lx
+from benchmarks.embedding import peers
 
 LAZY = {
     # lexloom's side.
@@ -30,6 +31,7 @@ LAZY = {
     "vectorizer": lambda s: TfidfVectorizer().fit(s.texts),
     "sparse_counts": lambda s: s.counts.matrix.copy(),
     "sparse": lambda s: s.weights.matrix.copy(),
+    "static_model": lambda s: peers()[1],
     "dense": lambda s: s.embedded.matrix.copy(),
     "pipeline": lambda s: make_pipeline(TfidfVectorizer(ngram_range=(1, 2)), LinearSVC()).fit(
         s.texts[:2000], s.sides[:2000]

@@ -4,7 +4,6 @@ import pickle
 import re
 import sys
 from collections import Counter
-from functools import cache
 from typing import Any, NamedTuple
 
 import bm25s
@@ -145,13 +144,6 @@ def bm25s_words(texts):
 def bm25s_search(s):
     index = s.__dict__.get("bm25s") or s.__dict__.setdefault("bm25s", bm25s_index(s))
     return index.retrieve(bm25s_words(s.queries), k=min(10, len(s.texts)), show_progress=False)
-
-
-@cache
-def static_model():
-    from benchmarks.embedding import peers
-
-    return peers()[1]
 
 
 def svm():
@@ -507,7 +499,7 @@ JOBS = [
     Job("Index.add", lambda s: s.index.add(s.texts[:1]), "bm25s, anew", bm25s_index),
     Job("search", lambda s: s.index.search(s.queries), "bm25s", bm25s_search, is_linear=False),
     Job(
-        "embed", lambda s: s.vectors.embed(s.corpus), "model2vec", lambda s: static_model()(s.texts)
+        "embed", lambda s: s.vectors.embed(s.corpus), "model2vec", lambda s: s.static_model(s.texts)
     ),
     Job(
         "vectors nearest",

@@ -13,7 +13,8 @@ from lexloom.language.stoplists import has_stopwords
 from lexloom.learn.committee import Member
 from lexloom.learn.linear import outputs_for
 from lexloom.recipe.base import Recipe, Step
-from lexloom.recipe.blocks import Block, Blocks, Edge, Printable
+from lexloom.recipe.block_steps import Edge, Printable
+from lexloom.recipe.blocks import Block, Blocks
 from lexloom.recipe.matrix_steps import Count, Tfidf
 from lexloom.recipe.token_steps import CharNgrams, DropStopwords, Lower, Ngrams, Words
 

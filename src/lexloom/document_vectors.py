@@ -80,16 +80,21 @@ class DocumentVectors(Comparable):
         *before, embed = self._recipe.replayed
         assert isinstance(embed, Embed)
         data: Any = self._texts.take(evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES))
-        steps = before[1:] if isinstance(data, Stream) else before  # Ready tokens need no cutting.
-        for step in [*steps, Words(), Lower()]:
-            data = step.apply(data)
-        words, counts = embed.count(data)
-        return words.take(telling_columns(counts.rows, for_topics=True))
+        for step in before:
+            if step.gives == "tokens" and step.takes != "lists":  # The rest has been done.
+                data = step.apply(data)
+        table, data = embed.table, Words().apply(data)
+        words, counts = embed.count(Lower().apply(data) if table.splitter else data)
+        words = words.take(telling_columns(counts.rows, for_topics=True))
+        if not table.splitter:  # Spellings that share a vector go by the table's.
+            found = table.find(words)
+            words = table.words.take(np.unique(found[found >= 0]))
+        return words if len(words) else None
 
     @property
     def _unknown(self) -> int:
         """The number of documents in which no word has a vector."""
-        return int((self._embedded.coverage == 0).sum())
+        return self._embedded.unknown
 
     @lazy
     def _space(self) -> DenseSpace:

@@ -126,8 +126,7 @@ class Explorable(TextSource):
         lists = [word_list(f"The category {name!r}", words) for name, words in dictionary.items()]
         categories = np.arange(len(lists)).repeat(list(map(len, lists)))
         patterns = Patterns([word for words in lists for word in words], stream)
-        matches = patterns.find(stream, categories, alone=stream.hidden == 0)
-        rows, index = matches.owners(stream.offsets), self._index()
+        (rows, columns, counts), index = patterns.count(stream, categories), self._index()
         words = word_counts(stream) if flag("share", share) else np.zeros(len(self), np.int64)
         if by is not None or period is not None:
             groups = find_groups(self._documents, by, period)
@@ -137,9 +136,8 @@ class Explorable(TextSource):
             "A table of all documents and categories",
             "Group them with by=.",
         )
-        cells = np.bincount(
-            rows * len(lists) + categories[matches.patterns], minlength=len(index) * len(lists)
-        )
+        cells = np.zeros(len(index) * len(lists), np.int64)
+        np.add.at(cells, rows * len(lists) + columns, counts)
         table = pd.DataFrame(cells.reshape(-1, len(lists)), index, list(dictionary))
         return table.div(np.maximum(words, 1), axis=0) if share else table
 

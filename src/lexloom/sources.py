@@ -13,8 +13,8 @@ from lexloom.recipe.storage import kind_in
 
 def read(
     source: Source,
-    *,
     text: str | None = None,
+    *,
     encoding: str | None = None,
     language: str = "en",
     name_pattern: str | re.Pattern[str] | None = None,

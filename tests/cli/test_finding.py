@@ -3,6 +3,7 @@ import io
 import pandas as pd
 import pytest
 
+import lexloom as lx
 from lexloom.cli import main
 
 
@@ -132,3 +133,16 @@ def test_topics(run, flags):
     rows = run("topics", "a.csv", "-k", "2", "--rows", *flags)
     assert list(rows)[:3] == ["id", "review", "stars"]
     assert rows.iloc[0, 3] == rows.iloc[2, 3] != rows.iloc[1, 3]
+
+
+def test_adding_never_mixes_whole_texts_and_pieces(run, capsys):
+    run("index", "a.csv", "-o", "whole.lexloom")
+    lx.Index(lx.read("a.csv").chunks(2)).save("chunks.lexloom")
+    for flags, cause in [("whole.lexloom --sentences", "whole"), ("chunks.lexloom", "chunks(2)")]:
+        with pytest.raises(SystemExit, match=r"[12]"):
+            main(["index", "a.csv", "--add", "-o", *flags.split()])
+        assert cause in capsys.readouterr().err
+
+
+def test_similar_to_a_numbered_document(run):
+    assert run("similar", "a.csv", "--to", "1").document[0] == 1

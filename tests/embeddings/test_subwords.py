@@ -1,9 +1,15 @@
 import json
+from unittest.mock import patch
 
+import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
+import lexloom as lx
 from lexloom.core.errors import InputError
 from lexloom.core.strings import Strings
+from lexloom.embeddings import subwords
 from lexloom.embeddings.subwords import Splitter, Tokenizer
 
 tokenizers = pytest.importorskip("tokenizers")
@@ -34,3 +40,11 @@ def test_words_are_not_cut_short_and_special_tokens_are_text(copies):
 def test_a_damaged_tokenizer():
     with pytest.raises(InputError, match="damaged"):
         Splitter("{", 1)
+
+
+@given(st.lists(st.text("ab Q1.<s>/▁é茶\n", max_size=6) | st.just("ab" * 101), max_size=80))
+def test_words_are_cut_in_runs_as_they_are_alone(words):
+    splitter, strings = lx.Vectors.pretrained()._table.splitter, Strings.from_list(words)
+    with patch.object(subwords, "_WORTH_RUNS", 0):
+        in_runs = splitter._in_runs(strings)
+    assert all(map(np.array_equal, in_runs, splitter._one_by_one(strings)))

@@ -1,12 +1,11 @@
 import threading
-from contextlib import contextmanager
+from contextlib import nullcontext
 
 import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexloom.core import progress
 from lexloom.core.arrays import offsets_of
 from lexloom.embeddings import word2vec
 from lexloom.embeddings.windows import CERTAIN
@@ -37,17 +36,14 @@ def assert_topics_found(vectors):
     assert cosines(vectors)[same].min() > cosines(vectors)[~same].max() + 0.2
 
 
-@contextmanager
-def watched(advance):
-    totals = []
+@pytest.fixture
+def watch(show_progress):
+    def start(advance):
+        totals = []
+        show_progress(lambda label, total: totals.append(total) or nullcontext(advance))
+        return totals
 
-    @contextmanager
-    def display(label, total):
-        totals.append(total)
-        yield advance
-
-    with progress.shown_on(display):
-        yield totals
+    return start
 
 
 @pytest.fixture
@@ -64,10 +60,10 @@ def test_a_tiny_corpus_is_enough(model, settings):
 
 
 @models
-def test_one_huge_document_is_read_whole_by_all_threads(model, three_threads):
+def test_one_huge_document_is_read_whole_by_all_threads(model, three_threads, watch):
     reports = []
-    with watched(lambda done: reports.append((threading.get_ident(), done))) as totals:
-        assert_topics_found(train([topics(4, 50_000).ravel()], model=model, subsample=0.01))
+    totals = watch(lambda done: reports.append((threading.get_ident(), done)))
+    assert_topics_found(train([topics(4, 50_000).ravel()], model=model, subsample=0.01))
     assert totals == [sum(done for _, done in reports)] == [1_000_000]
     assert len({thread for thread, _ in reports}) == 3
 
@@ -81,7 +77,7 @@ def test_the_seed_decides_on_one_thread(model, monkeypatch):
 
 
 @pytest.mark.parametrize("in_main", [True, False])
-def test_an_interruption_stops_every_thread(in_main, three_threads):
+def test_an_interruption_stops_every_thread(in_main, three_threads, watch):
     before = threading.active_count()
 
     def interrupt(done):
@@ -89,7 +85,8 @@ def test_an_interruption_stops_every_thread(in_main, three_threads):
         if is_main == in_main and threading.active_count() > before:
             raise KeyboardInterrupt
 
-    with watched(interrupt), pytest.raises(KeyboardInterrupt):
+    watch(interrupt)
+    with pytest.raises(KeyboardInterrupt):
         train(topics(1000), epochs=10**9)
     assert threading.active_count() == before
 

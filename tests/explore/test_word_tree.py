@@ -43,6 +43,7 @@ def test_it_finds_what_trying_every_pattern_everywhere_finds(documents, patterns
         offsets_of(np.array([len(meanings[entry]) for entry in entries], np.int64)),
         np.array(groups),
         np.array([entry in alone for entry in entries], bool),
+        lambda matches, *block: np.array([matches.firsts, matches.lasts, matches.patterns]),
     )
     expected = plainly(documents, paths, meanings, groups, alone)
-    assert list(zip(found.firsts, found.lasts, found.patterns, strict=True)) == expected
+    assert list(zip(*found, strict=True)) == expected

@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.core import progress
 from lexloom.core.arrays import offsets_of
 from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
@@ -77,11 +76,11 @@ def test_a_huge_word_and_an_endless_sentence():
     assert tag_together([words]) == [tags]
 
 
-def test_progress_adds_up(monkeypatch):
+def test_progress_adds_up(monkeypatch, show_progress):
     done = []
     monkeypatch.setattr(tagger, "_PART", 10)
-    with progress.shown_on(lambda label, total: nullcontext(done.append)):
-        tag_together([["a", "b"]] * 50)
+    show_progress(lambda label, total: nullcontext(done.append))
+    tag_together([["a", "b"]] * 50)
     assert (len(done), sum(done)) == (10, 100)
 
 

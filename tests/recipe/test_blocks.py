@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 import lexloom as lx
 from lexloom.choosing import automatic_blocks
 from lexloom.core.strings import Strings
-from lexloom.recipe.blocks import Block, Blocks, Edge
+from lexloom.recipe.block_steps import Edge
+from lexloom.recipe.blocks import Block, Blocks
 from lexloom.recipe.token_steps import Tokenize
 
 PIECES = [

@@ -6,7 +6,7 @@ import pytest
 
 import lexloom as lx
 from lexloom.recipe import storage
-from lexloom.recipe.blocks import Edge
+from lexloom.recipe.block_steps import Edge
 
 
 def test_a_test_of_tags_with_no_tagging(tmp_path):

@@ -203,7 +203,7 @@ def test_a_changed_name_pattern_is_noticed(batches):
 def test_a_job_that_cannot_be_resumed_leaves_nothing(scan, folder):
     with pytest.raises(lx.LexloomError, match="no documents left"):
         scan.filter({"subject": "none"}).export("out.csv")
-    assert sorted(path.name for path in folder.iterdir()) == ["mine", "notes.csv"]
+    assert [path.name for path in folder.iterdir()] == ["notes.csv"]
 
 
 def test_a_refused_rename_keeps_the_old_output(scan, monkeypatch):

@@ -93,7 +93,11 @@ class Steps:
     @property
     def is_plain(self) -> bool:
         """Whether no flag changes how the prepared texts become terms."""
-        return replace(self, clean=None, sentences=False) == Steps()
+        return self.is_like(Steps())
+
+    def is_like(self, other: "Steps") -> bool:
+        """Tell whether prepared texts become terms as they do by `other`, which prepares none."""
+        return replace(self, clean=None, sentences=False) == other
 
     def within(self, language: str) -> "Steps":
         """Leave out, with a note, the default steps that a language lacks. The rest is still of use."""
@@ -187,3 +191,7 @@ def read_words(path: Path, flag: str, between: str = r"[\r\n]") -> list[str]:
 
 def _split_words(text: str, between: str) -> list[str]:
     return [word for piece in re.split(between, text) if (word := piece.strip())]
+
+
+AS_TYPED = Steps(words=False, lower=False)
+CONTENT_WORDS = Steps(drop_stopwords=True)

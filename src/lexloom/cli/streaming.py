@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from lexloom.cli.output import Output, check_target
+from lexloom.cli.saved import SUFFIX
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.core.files import PathLike, as_location, check_output, is_folder
@@ -49,12 +50,13 @@ class Streaming:
         # Shards are the only result that can take the place of earlier shards.
         has_shards = may_be_folder and is_folder(as_location(str(target)))
         check_target(None if has_shards else target, source, steps, other_inputs)
-        reading = source.listed(LARGE)
+        is_asked = bool(has_shards or self.scheduler or self.batch_bytes)
+        reading = source.listed(0 if is_asked else LARGE)
         if target and not has_shards:
             check_output(target, reading.paths)
         sizes = (stamp[0] for stamp in stamps_of(reading.files))
         is_large = sum(map(unpacked_size, reading.files, sizes)) > LARGE
-        if not (is_large or has_shards or self.scheduler or self.batch_bytes):
+        if not (is_large or is_asked):
             return steps.prepare(source.corpus(reading))
 
         from lexloom.scale.scans import BATCH_BYTES, scan_of
@@ -70,7 +72,7 @@ def deliver(
     from lexloom.collection import Result
 
     is_whole = isinstance(result, Result)
-    if output.path and output.suffix == ".lexloom":
+    if output.path and output.suffix == SUFFIX:
         with task("Saving") if is_whole else nullcontext():
             return (result.save(output.path) or result).shape, 0
     measured = partial(_measured, write)

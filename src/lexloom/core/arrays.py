@@ -27,13 +27,6 @@ def owners_of(offsets: Array) -> Array:
     return np.arange(len(offsets) - 1).repeat(lengths_of(offsets))
 
 
-def take_rows(offsets: Array, rows: Array) -> tuple[Array, Array]:
-    """Give the positions of the values in `rows`, and the offsets that cut them into rows again."""
-    lengths = offsets[rows + 1] - offsets[rows]
-    taken = offsets_of(lengths)
-    return np.arange(taken[-1]) + np.repeat(offsets[rows] - taken[:-1], lengths), taken
-
-
 def enlarged(array: Array, size: int) -> Array:
     """Copy an array to the start of a larger one."""
     larger = np.empty(size, array.dtype)

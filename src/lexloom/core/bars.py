@@ -23,7 +23,8 @@ def is_watched() -> bool:
     if threading.current_thread() is not threading.main_thread():
         return False
     try:
-        has_screen = _in_notebook() or sys.stderr.isatty()
+        # While a bar shows, Rich stands in for standard error.
+        has_screen = _in_notebook() or getattr(sys.stderr, "rich_proxied_file", sys.stderr).isatty()
     except (AttributeError, ValueError):  # There is no standard error, or it is closed.
         return False
     return has_screen and not _is_worker() and os.environ.get("LEXLOOM_PROGRESS") != "0"

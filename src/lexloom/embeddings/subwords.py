@@ -1,22 +1,28 @@
 """Cutting words into a pretrained model's sub-words, and telling which of those are words."""
 
 import json
-from itertools import chain
+from array import array
 from typing import Any
 
 import numpy as np
 
 from lexloom.core.arrays import Array, offsets_of
+from lexloom.core.characters import count_characters
 from lexloom.core.errors import InputError, missing_extra
-from lexloom.core.strings import Strings
+from lexloom.core.stored import lazy
+from lexloom.core.strings import Strings, gather
 from lexloom.core.threads import thread_count
 from lexloom.language.lemmas import is_known_word
 
 LONGEST_WORD = 200
 """A longer token, such as a block of encoded data, has no meaning to embed."""
 
-_WORD_STARTS = "▁Ġ"
-_BATCH = 1 << 14
+_SPACE = "▁"
+_WORD_STARTS = f"{_SPACE}Ġ"
+_BATCH = 1 << 12
+_RUN = 32
+_WORTH_RUNS = 4000
+_PROBE = "the Qzx 42 (a) , it's"
 
 
 class Tokenizer:
@@ -45,15 +51,23 @@ class Tokenizer:
             self._encode_batch = made.encode_batch_fast
         self._encode, self.vocabulary, self.id_of = made.encode, made.get_vocab, made.token_to_id
 
-    def encode(self, words: list[str]) -> list[list[int]]:
-        """Give the ids of each word's sub-words."""
-        if len(words) < 256 or thread_count() == 1:  # A batch runs on the library's own threads.
-            return [self._encode(word, **self._options).ids for word in words]
-        return [found.ids for found in self._encode_batch(words, **self._options)]
+    def encode(self, texts: list[str]) -> tuple[Array, Array]:
+        """Give the ids of each text's sub-words, with their offsets."""
+        lengths, ids = array("q"), array("i")
+        for first in range(0, len(texts), _BATCH):
+            for encoding in self._encodings(texts[first : first + _BATCH]):
+                lengths.append(len(own := encoding.ids))
+                ids.fromlist(own)
+        return np.array(ids, np.int32), offsets_of(np.array(lengths, np.int64))
+
+    def _encodings(self, texts: list[str]) -> Any:
+        if len(texts) < 32 or thread_count() == 1:  # A batch runs on the library's own threads.
+            return (self._encode(text, **self._options) for text in texts)
+        return self._encode_batch(texts, **self._options)
 
 
 class Splitter:
-    """A tokenizer that is given one word at a time."""
+    """A tokenizer that cuts each word as if it stood alone."""
 
     def __init__(self, description: str, rows: int) -> None:
         try:
@@ -66,17 +80,45 @@ class Splitter:
 
     def split(self, words: Strings) -> tuple[Array, Array]:
         """Give the ids of each word's known sub-words, with their offsets."""
-        listed = [word if len(word) <= LONGEST_WORD else "" for word in words.to_list()]
-        pieces = list(
-            chain.from_iterable(
-                self._tokenizer.encode(listed[n : n + _BATCH])
-                for n in range(0, len(listed), _BATCH)
-            )
-        )
-        offsets = offsets_of(np.fromiter(map(len, pieces), np.int64, len(pieces)))
-        ids = np.fromiter(chain.from_iterable(pieces), np.int32, offsets[-1])
+        ids, offsets = self._in_runs(words) or self._one_by_one(words)
         known = (ids != self._unknown) & (ids < self._rows)
         return ids[known], offsets_of(known)[offsets]
+
+    def _one_by_one(self, words: Strings) -> tuple[Array, Array]:
+        listed = words.to_list()
+        return self._tokenizer.encode(
+            [word if len(word) <= LONGEST_WORD else "" for word in listed]
+        )
+
+    def _in_runs(self, words: Strings) -> tuple[Array, Array] | None:
+        """Cut many plain words at a call, if the pieces show where each starts. Calls cost the most."""
+        if len(words) < _WORTH_RUNS or (opens := self._openers) is None:
+            return None
+        is_plain = count_characters(words, "[!-~]") == words.sizes
+        is_plain &= (words.sizes > 0) & (words.sizes <= LONGEST_WORD)
+        plain, others = np.flatnonzero(is_plain), np.flatnonzero(~is_plain)
+        runs = np.append(np.arange(0, len(plain), _RUN), len(plain))
+        ids = self._tokenizer.encode(words.join(plain, runs, " ").to_list())[0]
+        starts = np.flatnonzero(opens[ids])
+        if len(starts) != len(plain):
+            return None
+        more, offsets = self._one_by_one(words.take(others))
+        edges = np.concatenate([starts, len(ids) + offsets])
+        places = np.concatenate([plain, others]).argsort(kind="stable")
+        return gather(np.concatenate([ids, more]), edges[places], edges[places + 1])
+
+    @lazy
+    def _openers(self) -> Array | None:
+        """Mark the ids that start a word, if words are cut alike alone and with spaces between them."""
+        tokenizer = self._tokenizer
+        pieces = tokenizer.vocabulary()
+        if any(_SPACE in piece.lstrip(_SPACE) for piece in pieces):
+            return None
+        opens = np.zeros(max(pieces.values()) + 1, bool)
+        opens[[number for piece, number in pieces.items() if piece.startswith(_SPACE)]] = True
+        ids, offsets = tokenizer.encode(_PROBE.split())
+        is_alike = np.array_equal(ids, tokenizer.encode([_PROBE])[0])
+        return opens if is_alike and np.array_equal(opens[ids].nonzero()[0], offsets[:-1]) else None
 
 
 def whole_words(pieces: list[str]) -> list[str]:

@@ -16,6 +16,7 @@ _FEW_POINTS = 3000
 _ROUNDS = 50
 _SETTLED = 1e-4
 _BLOCK = 2048  # Fixed, so that the sums do not depend on the number of threads.
+_BLOCKS_AT_ONCE = 16
 
 
 def kmeans(points: Array, k: int, seed: int) -> Array:
@@ -25,7 +26,9 @@ def kmeans(points: Array, k: int, seed: int) -> Array:
     blocks = [points[first : first + _BLOCK] for first in range(0, len(points), _BLOCK)]
     fits, moving = np.full(starts, -np.inf), np.arange(starts)
     for _ in range(_ROUNDS):
-        sums = np.sum(run_parts(partial(_cluster_sums, centres[moving]), blocks), axis=0)
+        add_up, sums = partial(_cluster_sums, centres[moving]), np.zeros_like(centres[moving])
+        for first in range(0, len(blocks), _BLOCKS_AT_ONCE):
+            sums += sum(run_parts(add_up, blocks[first : first + _BLOCKS_AT_ONCE]))
         lengths = np.linalg.norm(sums, axis=2, keepdims=True)
         # A centre without points stays where it is.
         centres[moving] = np.divide(sums, lengths, out=centres[moving], where=lengths > 0)
@@ -49,7 +52,7 @@ def _spread_out(points: Array, k: int, starts: int, random: np.random.Generator)
         np.clip(theirs, 0, gaps[:, np.newaxis], out=theirs)
         best = theirs.sum(axis=2).argmin(axis=1)
         picks[:, place], gaps = candidates[each, best], theirs[each, best]
-    return points[picks]  # type: ignore[no-any-return]
+    return points[picks]
 
 
 def _cluster_sums(centres: Array, points: Array) -> Array:
@@ -62,6 +65,7 @@ def _cluster_sums(centres: Array, points: Array) -> Array:
 
 @kernel
 def _add_points(points: Array, closest: Array, sums: Array) -> None:
+    """Add each point to `sums[start, closest[point, start]]`, for every start."""
     for row in range(len(points)):
         for start in range(len(sums)):
             point, total = points[row], sums[start, closest[row, start]]

@@ -73,7 +73,24 @@ class Patterns:
         """
         groups = np.zeros(self._count, np.int64) if groups is None else groups
         alone = np.ones(len(stream.forms), bool) if alone is None else alone
-        return self._tree.find(stream, *self._words_of_entries(stream), groups, alone)
+        found = self._tree.find(stream, *self._words_of_entries(stream), groups, alone, _stacked)
+        return Matches(*found)
+
+    def count(self, stream: Stream, groups: Array) -> Array:
+        """Count each document's matches of each group, but for single tokens that are dropped.
+
+        The result has three rows: documents, groups and counts.
+        """
+        width = groups.max(initial=0) + 1
+
+        def counted(matches: Matches, first: int, offsets: Array) -> Array:
+            cells = (first + matches.owners(offsets)) * width + groups[matches.patterns]
+            cells.sort(kind="stable")  # They are nearly in order.
+            starts = np.flatnonzero(np.diff(cells, prepend=-1))
+            return np.stack([*np.divmod(cells[starts], width), np.diff(starts, append=len(cells))])
+
+        words = self._words_of_entries(stream)
+        return self._tree.find(stream, *words, groups, stream.hidden == 0, counted)
 
     def _folded(self, words: Strings) -> Strings:
         if not self._ignore_case:
@@ -124,6 +141,10 @@ class Patterns:
             fits = pc.match_like(array[first:last], like).to_numpy(zero_copy_only=False)
             hits.append((order[first:last][fits], number))
         return hits
+
+
+def _stacked(matches: Matches, first: int, offsets: Array) -> Array:
+    return np.stack([matches.firsts, matches.lasts, matches.patterns])
 
 
 def _cut(phrases: list[str], stream: Stream) -> list[list[str]]:

@@ -36,7 +36,7 @@ def syllables(words: Strings) -> Array:
     runs = np.empty(len(words), np.int64)
     _count_vowel_runs(words.data, words.offsets, _IS_VOWEL, runs)
     stem, ending, silent = map(having, (_TWO_IN_THE_STEM, _TWO_IN_THE_ENDING, _SILENT))
-    return np.maximum(runs + stem + ending - silent, 1)  # type: ignore[no-any-return]
+    return np.maximum(runs + stem + ending - silent, 1)
 
 
 def document_statistics(words: Stream, sentences: Array) -> dict[str, Array]:
@@ -67,6 +67,7 @@ def document_statistics(words: Stream, sentences: Array) -> dict[str, Array]:
 
 @kernel
 def _count_vowel_runs(data: Array, offsets: Array, is_vowel: Array, runs: Array) -> None:
+    """Count the runs of vowels in each string of valid UTF-8. `is_vowel` goes by code point."""
     for row in range(len(runs)):
         position, count, inside = offsets[row], 0, False
         while position < offsets[row + 1]:

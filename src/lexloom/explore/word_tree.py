@@ -1,14 +1,17 @@
 """Walking a tree of phrases along tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from lexloom.core.arrays import Array, frozen, offsets_of, owners_of
 from lexloom.core.compiled import helper, kernel, unsigned
 from lexloom.core.stream import JOINER, Stream
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.threads import run_parts, split_rows
+
+_BLOCK = 1 << 18
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,10 @@ class Matches:
     def owners(self, offsets: Array) -> Array:
         """Give the document of each match. They must still be in order."""
         return owners_of(self.firsts.searchsorted(offsets))
+
+
+Reduce = Callable[[Matches, int, Array], Array]
+"""Takes a block's matches, the number of its first document, and its documents' offsets."""
 
 
 class WordTree:
@@ -55,30 +62,38 @@ class WordTree:
         )
 
     def find(
-        self, stream: Stream, words: Array, starts: Array, groups: Array, alone: Array
-    ) -> Matches:
+        self,
+        stream: Stream,
+        words: Array,
+        starts: Array,
+        groups: Array,
+        alone: Array,
+        reduce: Reduce,
+    ) -> Array:
         """Find the matches that start inside no earlier match of a pattern of the same group.
 
         Entry i of the stream can be any of `words[starts[i] : starts[i + 1]]`, and may be a whole
-        match where `alone[i]` is true.
+        match where `alone[i]` is true. Each block's matches go through `reduce`, and what it gives
+        is put end to end.
         """
         opens = np.zeros(len(alone), bool)
         opens[owners_of(starts)[self._roots[words] > 0]] = True
-        entries = (starts, words, opens, stream.kinds == JOINER, alone)
-        tree = (self._roots, *self._edges, *self._endings, groups)
+        entries: Any = (starts, words, opens, stream.kinds == JOINER, alone)
+        tree: Any = (self._roots, *self._edges, *self._endings, groups)
         ids, room = frozen(stream.ids), len(self._edges[0]) + len(self._endings[1])
 
         def walk(rows: tuple[int, int]) -> Array:
             offsets = frozen(stream.offsets[rows[0] : rows[1] + 1])
-            size = int(offsets[-1] - offsets[0])  # Pages that stay empty cost nothing.
+            size = int(offsets[-1] - offsets[0])
             while True:
                 found, busy = np.empty((3, size), np.int64), np.full(groups.max(initial=0) + 1, -1)
-                scratch = np.empty((2, room, 2), np.int64)
-                size = _walk(ids, offsets, *entries, *tree, *scratch, busy, found)
+                waiting, ended = np.empty((2, room, 2), np.int64)
+                size = _walk(ids, offsets, *(*entries, *tree, waiting, ended, busy, found))
                 if size <= found.shape[1]:
-                    return found[:, :size]
+                    return reduce(Matches(*found[:, :size]), rows[0], offsets)
 
-        return Matches(*np.concatenate(run_parts(walk, share_rows(stream.offsets)), axis=1))
+        blocks = split_rows(stream.offsets, 0, len(stream), len(ids) // _BLOCK)
+        return np.concatenate(run_parts(walk, blocks), axis=-1)
 
 
 @helper
@@ -90,7 +105,7 @@ def _child(node: int, word: int, roots: Array, edges: Array, words: Array, nodes
     while low < high:
         middle = (low + high) >> 1
         low, high = (middle + 1, high) if words[middle] < word else (low, middle)
-    return nodes[low] if low < edges[node + 1] and words[low] == word else 0  # type: ignore[no-any-return]
+    return nodes[low] if low < edges[node + 1] and words[low] == word else 0
 
 
 @helper
@@ -126,7 +141,9 @@ def _walk(
     """Count the matches, and write as many as fit to the columns of `found`.
 
     A token can be several words, so `waiting` has the nodes still to try, with their next token.
-    `busy` has the last token of each group's latest match, and starts as -1.
+    `busy` has the last token of each group's latest match, and starts as -1. An entry's words are
+    distinct, so one start reaches a node at most once: `waiting` needs a row for each node, and
+    `ended` one for each ending.
     """
     size = 0
     for row in range(len(offsets) - 1):

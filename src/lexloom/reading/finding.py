@@ -48,6 +48,8 @@ class File(NamedTuple):
     named: bool
     content: bytes | None = None
     """The bytes of a zip's member, whose `absolute` is the zip's."""
+    is_piped: bool = False
+    """Whether `absolute` is a temporary copy of a pipe, which only this machine has."""
 
     @property
     def shown(self) -> str:

@@ -42,4 +42,4 @@ def _from_pipe(file: File, pipe: BinaryIO, most: int | None) -> File:
     with path.open("wb") as copy:
         copy.write(start)
         shutil.copyfileobj(pipe, copy, 1 << 20)
-    return file._replace(absolute=str(path))
+    return file._replace(absolute=str(path), is_piped=True)

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.core.arrays import Array, lengths_of, offsets_of
-from lexloom.core.options import whole_number
+from lexloom.compare.dense import unit_vectors
+from lexloom.core.arrays import Array
 from lexloom.core.phrases import spelled
 from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import Stored, lazy, require
@@ -16,6 +16,7 @@ from lexloom.core.stream import Stream
 from lexloom.features.phrase_tree import PhraseTree
 from lexloom.learn.tables import dense_rows
 from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.block_steps import Edge, Printable
 from lexloom.recipe.matrix_steps import Count, NoTermsError, Weighting
 from lexloom.recipe.short_route import count_terms
 from lexloom.recipe.token_steps import (
@@ -24,46 +25,10 @@ from lexloom.recipe.token_steps import (
     Lower,
     Ngrams,
     Tokenize,
-    TokenStep,
     Words,
-    WordStep,
 )
 from lexloom.recipe.vector_steps import Embed, Embedded
 from lexloom.segment.tokenizer import plain_tokens
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Edge(TokenStep):
-    """Keeps the first tokens of each document, or the last."""
-
-    size: int
-    at_end: bool = False
-
-    verb = "edge"
-
-    def apply(self, data: Stream) -> Stream:
-        ids, offsets = data.kept()
-        sizes = np.minimum(lengths_of(offsets), self.size)
-        kept = offsets_of(sizes)
-        starts = offsets[1:] - sizes if self.at_end else offsets[:-1]
-        places = np.arange(kept[-1]) + (starts - kept[:-1]).repeat(sizes)
-        return data.but(ids=ids[places], offsets=kept, spans=None)
-
-    def _validate(self) -> None:
-        require(whole_number("size", self.size) < 2**31, "an edge is too long")
-
-
-class Printable(WordStep):
-    """Drops control characters. Only one of them would have every n-gram spelled out to be sorted."""
-
-    verb = "printable"
-
-    def apply(self, data: Stream) -> Stream:
-        forms = spelled(data.forms)
-        return data.hide(np.append(forms.data, 0)[forms.offsets[:-1]] <= ord(" "))
-
-    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
-        return {word: form for word, form in forms.items() if form[:1] > " "}
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,8 +78,7 @@ class Block(Stored):
     def rows(self, data: Counts | Embedded, held: Array | None = None) -> Rows:
         """Give what a model reads. The weights learn nothing from the `held` documents."""
         if isinstance(data, Embedded):
-            lengths = np.linalg.norm(data.matrix, axis=1, keepdims=True)
-            return dense_rows(data.matrix / np.where(lengths > 0, lengths, 1))
+            return dense_rows(unit_vectors(data.matrix))
         if not self.weighting:
             return data.rows
         return (self.weighting if held is None else self._without(data, held)).apply(data)  # type: ignore[no-any-return]

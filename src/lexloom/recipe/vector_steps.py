@@ -36,6 +36,11 @@ class Embedded(Stored):
     matrix: Array
     coverage: Array
 
+    @property
+    def unknown(self) -> int:
+        """The number of documents in which no word has a vector."""
+        return int((self.coverage == 0).sum())
+
     def take(self, rows: Array) -> "Embedded":
         """Pick documents by position."""
         return Embedded(self.matrix[rows], self.coverage[rows])

@@ -176,7 +176,7 @@ def _write_shard(move: _Move, drafts: Folder, shards: Folder) -> None:
 
 def _unknown(key: Key, draft: Draft) -> int:
     assert isinstance(draft.content, Embedded)
-    return int((draft.content.coverage == 0).sum())
+    return draft.content.unknown
 
 
 def _words(steps: Sequence[Step], embed: Embed, corpus: Corpus) -> Totals:

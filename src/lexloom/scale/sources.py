@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import partial
+from hashlib import sha256
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -123,7 +124,9 @@ class Source:
         reading, pattern = self.reading, self.reading.name_pattern
         return (
             tuple((file.absolute, file.name) for file in reading.files),
-            tuple(it.content.hex() for it in reading.files if it.named and it.content),
+            tuple(
+                sha256(it.content).hexdigest() for it in reading.files if it.named and it.content
+            ),
             (reading.text, reading.encoding, reading.unit, reading.sheet),
             pattern and (pattern.pattern, pattern.flags),
             (self.language, self.batch_bytes, *(verb.settings for verb in self.verbs)),
@@ -131,9 +134,9 @@ class Source:
 
     def _planned(self, runner: Runner, stamps: list[tuple[int, ...]]) -> Job:
         files, sizes = self.reading.files, [stamp[0] for stamp in stamps]
-        if runner.is_remote and any(file.content is not None or file.path == "-" for file in files):
+        if runner.is_remote and any(file.content is not None or file.is_piped for file in files):
             raise InputError(
-                "Workers read their own files, so a cluster takes neither standard input nor a "
+                "Workers read their own files, so a cluster takes neither standard input, a pipe nor a "
                 "zip file. Put the files in a folder that all machines share."
             )
         if sum(sizes) > MOST_BATCHES * self.batch_bytes:

@@ -95,3 +95,9 @@ def test_mail_headers_and_bursts_are_removed_unless_they_are_wanted(run, folder)
         )
     assert "Top words:  fox\n" in run("analyze", "mail").out
     assert "Top words:  ax, " in run("analyze", "mail", "--keep-markup").out
+
+
+def test_the_python_reads_the_same_documents(run, folder):
+    (folder / "lines.txt").write_text("red fox\nred hen\n")
+    run("analyze", "lines.txt", "--unit", "line")
+    assert "unit='line')" in html.unescape((folder / "report.html").read_text("utf-8"))

@@ -10,7 +10,7 @@ from typer import BadParameter, Option
 from lexloom.cli.meaning import Meaning
 from lexloom.cli.output import read_for, standard_output
 from lexloom.cli.source import Source
-from lexloom.cli.steps import Steps
+from lexloom.cli.steps import CONTENT_WORDS, Steps
 from lexloom.core.errors import InputError
 from lexloom.core.files import as_path, atomic_write
 from lexloom.core.progress import task
@@ -20,7 +20,6 @@ if TYPE_CHECKING:
     from lexloom.corpus import Corpus
     from lexloom.report.study import Study
 
-CONTENT_WORDS = Steps(drop_stopwords=True)
 DEFAULT_REPORT = "report.html"
 
 
@@ -95,6 +94,8 @@ def _reading_code(source: Source, corpus: "Corpus") -> str:
         encoding=source.encoding,
         language=None if source.language == "en" else source.language,
         name_pattern=source.name_pattern,
+        sheet=source.sheet,
+        unit=None if source.unit == "file" else source.unit,
     )
 
 

@@ -10,12 +10,9 @@ from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved
 from lexloom.cli.source import Source
-from lexloom.cli.steps import Steps
+from lexloom.cli.steps import AS_TYPED, CONTENT_WORDS, Steps
 from lexloom.core.progress import task
 from lexloom.core.wording import counted
-
-AS_TYPED = Steps(words=False, lower=False)
-CONTENT_WORDS = Steps(drop_stopwords=True)
 
 
 def kwic(
@@ -76,7 +73,7 @@ def topics(
     corpus = steps.prepare(original)
     corpus = corpus.chunks(chunks) if chunks else corpus
     if meaning:
-        is_usual = replace(steps, clean=None, sentences=False) == CONTENT_WORDS
+        is_usual = steps.is_like(CONTENT_WORDS)
         themes = meaning.embed(corpus, Steps() if is_usual else steps).cluster(number, seed=seed)
     else:
         counts = steps.within(corpus.language).apply(corpus).count()

@@ -12,7 +12,7 @@ from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved, load_as, saved_path
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
-from lexloom.core.errors import listing, suggestion
+from lexloom.core.errors import InputError, listing, suggestion
 from lexloom.core.files import PathLike, as_path, check_output
 from lexloom.core.progress import task
 from lexloom.core.wording import counted, shorten
@@ -39,8 +39,9 @@ def index(
     if add:
         _refuse_steps(replace(steps, sentences=False), meaning)
         saved = load_as(lx.Index, target)
+        is_cut = _holds_sentences(saved, steps.sentences)
         corpus = read_for(target, source, FOR_SEARCH)
-        if "sentences()" in map(repr, saved.recipe):
+        if is_cut:
             for step in saved._source()[1]:
                 corpus = corpus._then(step)
             corpus = corpus.sentences()
@@ -124,10 +125,25 @@ def _build(source: Source, steps: Steps, meaning: Meaning, target: PathLike | No
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
     vectors = meaning.load() if meaning else None
     with task("Indexing"):
-        is_usual = replace(steps, clean=None, sentences=False) == FOR_SEARCH
+        is_usual = steps.is_like(FOR_SEARCH)
         return lx.Index(
             corpus if is_usual else steps.within(corpus.language).apply(corpus), vectors=vectors
         )
+
+
+def _holds_sentences(saved: "Index", is_asked: bool) -> bool:
+    """Tell whether new texts must be cut into sentences. Refuse to mix pieces of other sizes."""
+    from lexloom.recipe.base import Regroup
+
+    cuts = [step.call for step in saved.recipe if isinstance(step, Regroup) and step.cuts]
+    if set(cuts) - {"sentences()"}:
+        raise InputError(
+            f"The index holds the pieces of {'.'.join(cuts)}, which no flag makes. "
+            "Cut the new texts alike in Python, and use Index.add."
+        )
+    if is_asked and not cuts:
+        raise BadParameter("The index holds whole documents. Leave out --sentences.")
+    return bool(cuts)
 
 
 def _refuse_steps(steps: Steps, meaning: Meaning) -> None:

@@ -69,9 +69,10 @@ def _is_file(query: str) -> bool:
 
 
 def _text_of(query: str, corpus: "Corpus", source: Source) -> str:
-    if query in corpus.names:
+    names = {str(name): name for name in corpus.names}
+    if query in names:
         say(f"Note: Took {query} for the document of that name.")
-        return corpus[query]
+        return corpus[names[query]]
     if _is_file(query):
         say(f"Note: Took the text of the file {query}.")
         return "\n\n".join(lx.read(query, encoding=source.encoding))

@@ -6,10 +6,8 @@ from typer import Option
 
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.source import Source
-from lexloom.cli.steps import Steps
+from lexloom.cli.steps import AS_TYPED, Steps
 from lexloom.core.progress import task
-
-AS_TYPED = Steps(words=False, lower=False)
 
 
 def tokenize(

@@ -10,6 +10,7 @@ from typer import BadParameter, Option
 
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output
+from lexloom.cli.saved import SUFFIX
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
 from lexloom.cli.streaming import Streaming, deliver
@@ -24,7 +25,7 @@ if TYPE_CHECKING:
     from lexloom.matrix import TermMatrix
     from lexloom.tokens import Tokens
 
-MATRIX_SUFFIXES = (".lexloom", ".npz")
+MATRIX_SUFFIXES = (SUFFIX, ".npz")
 
 
 class Weight(StrEnum):
@@ -114,7 +115,7 @@ def vectorize(
     For large input, the .lexloom is a folder of shards.
     """
     _check_layout(output, long, top)
-    is_saved = output.suffix == ".lexloom"
+    is_saved = output.suffix == SUFFIX
     corpus = streaming.read(
         output.path, source, steps, other_inputs=counting.files, may_be_folder=is_saved
     )

@@ -9,7 +9,7 @@ import lexloom as lx
 from lexloom.cli.meaning import Meaning
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
-from lexloom.cli.saved import is_saved
+from lexloom.cli.saved import SUFFIX, is_saved
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.cli.streaming import Streaming, deliver
@@ -36,9 +36,9 @@ def embed(
 
     -o takes a .lexloom file for lexloom.load, a .npy file for NumPy, or a table such as a .csv.
     """
-    if output.suffix not in (".lexloom", ".npy"):
+    if output.suffix not in (SUFFIX, ".npy"):
         output.check_suffix()
-    saves = output.suffix == ".lexloom"
+    saves = output.suffix == SUFFIX
     corpus = streaming.read(
         output.path, source, steps, other_inputs=meaning.files, may_be_folder=saves
     )
@@ -47,7 +47,7 @@ def embed(
     (documents, dimensions), rows = deliver(vectors, output, write)
     if saves:
         _note_unknown(vectors)
-    if output.suffix in (".lexloom", ".npy"):
+    if output.suffix in (SUFFIX, ".npy"):
         say(f"Wrote {counted(documents, 'vector')} of {dimensions} dimensions to {output.path}.")
     else:
         output.report(rows)
