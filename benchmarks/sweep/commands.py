@@ -39,7 +39,7 @@ pandas.DataFrame(near.kneighbors(matrix, min(5, len(texts)))[1]).to_csv("out.csv
     "search battery": f"{BM25}index.retrieve(bm25s.tokenize('battery'), k=1)",
     "kwic battery": f"""{READ}
 import nltk
-nltk.Text(nltk.wordpunct_tokenize(" ".join(texts))).concordance("battery")""",
+nltk.Text(texts.map(nltk.wordpunct_tokenize).explode().dropna()).concordance("battery")""",
     "topics -k 5": f"""{TFIDF}
 from sklearn.decomposition import NMF
 NMF(5).fit(matrix)""",
