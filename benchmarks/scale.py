@@ -103,7 +103,8 @@ def cluster_of(workers):
 
 def on_workers(path, count):
     with cluster_of(count) as client:
-        streamed(_small(path), client)
+        small = _small(path)  # In small batches, so that every worker loads every kernel.
+        lx.scan(small, "text", client=client, batch_bytes=10**6).count().save(f"{small}.out")
         shutil.rmtree(path.with_suffix(".out"), ignore_errors=True)
         start = time.perf_counter()
         streamed(path, client)
@@ -153,4 +154,7 @@ def compare(folder):
     )
     detail = f"{speed(part, two):.0f} against {speed(part, one):.0f} MB/s"
     at_least("Two workers against one", one / two, "x", 1.6, detail=detail)
+    one, two = (on_workers(large, count) for count in (1, 2))
+    detail = f"{speed(large, two):.0f} against {speed(large, one):.0f} MB/s"
+    at_least("The same on all the text, once", one / two, "x", 1.6, detail=detail)
     at_most("Client and scheduler, for each batch", 1e3 * coordination(_small(part)), " ms")

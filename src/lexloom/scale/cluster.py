@@ -10,7 +10,7 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from lexloom.core.errors import ClusterError, InputTypeError, missing_extra, warn
@@ -23,6 +23,8 @@ from lexloom.scale.runners import Runner, Sized, Sum, Value, shown, with_notes
 FAN_IN = 8
 """How many sums one task merges."""
 CONNECT_SECONDS = 3
+_TASKS_A_THREAD = 4
+_MOST_ITEMS = 16
 
 
 @contextmanager
@@ -111,9 +113,13 @@ class Cluster(Runner):
     def map(
         self, label: str, work: Callable[..., Value], items: Sequence[Sized], *held: Any
     ) -> list[Value]:
-        futures = self._submit(label, with_notes, [(work, _Sealed(item), *held) for item in items])
-        self._wait(label, list(futures), items)
-        return shown(self._client.gather(futures))
+        # These passes are light, so a task for each item would keep the scheduler as busy as a worker.
+        tasks = _TASKS_A_THREAD * max(sum(self._client.nthreads().values()), 1)
+        size = min(max(len(items) // tasks, 1), _MOST_ITEMS)
+        bundles = [_Bundle(items[start : start + size]) for start in range(0, len(items), size)]
+        futures = self._submit(label, _each, [(work, _Sealed(it), *held) for it in bundles])
+        self._wait(label, list(futures), bundles)
+        return shown([result for some in self._client.gather(futures) for result in some])
 
     def add_up(
         self,
@@ -152,10 +158,9 @@ class Cluster(Runner):
     ) -> list[Any]:
         """Keys that differ only in their number let Dask hand each call to the first idle worker."""
         name = f"lexloom_{label.lower().replace(' ', '_')}-{secrets.token_hex(16)}"
-        return [
-            self._client.submit(_on_worker, work, *call, key=(name, number), priority=priority)
-            for number, call in enumerate(calls)
-        ]
+        # Dask would shuffle calls that come within a moment, and no merge could start until the end.
+        submit = partial(self._client.submit, _on_worker, work, priority=priority, fifo_timeout=0)
+        return [submit(*call, key=(name, number)) for number, call in enumerate(calls)]
 
     def _wait(
         self, label: str, futures: list[Any], items: Sequence[Sized], above: Sequence[Any] = ()
@@ -183,6 +188,17 @@ class _Sealed:
 
     def __init__(self, value: object) -> None:
         self.value = value
+
+
+class _Bundle:
+    """Several items for one task."""
+
+    def __init__(self, items: Sequence[Sized]) -> None:
+        self.items, self.size = items, sum(item.size for item in items)
+
+
+def _each(work: Callable[..., Any], bundle: _Bundle, *held: Any) -> list[Any]:
+    return [with_notes(work, item, *held) for item in bundle.items]
 
 
 def _on_worker(work: Callable[..., Value], *arguments: Any) -> Value:
