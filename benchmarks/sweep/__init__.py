@@ -53,6 +53,7 @@ def best(work, stages):
 
 def peer_time(job, whole, parts):
     """Time a linear peer on ever larger parts, until that takes long enough to be scaled up."""
+    job.peer(parts[0])  # Or the loading of its data would be scaled up too.
     for part in parts:
         seconds = best(job.peer, part)
         if seconds > 0.05 or part is whole:
