@@ -137,7 +137,7 @@ def test_topics(run, flags):
 
 def test_adding_never_mixes_whole_texts_and_pieces(run, capsys):
     run("index", "a.csv", "-o", "whole.lexloom")
-    lx.Index(lx.read("a.csv").chunks(2)).save("chunks.lexloom")
+    lx.Index(lx.read("a.csv", "review").chunks(2)).save("chunks.lexloom")
     for flags, cause in [("whole.lexloom --sentences", "whole"), ("chunks.lexloom", "chunks(2)")]:
         with pytest.raises(SystemExit, match=r"[12]"):
             main(["index", "a.csv", "--add", "-o", *flags.split()])
@@ -145,4 +145,4 @@ def test_adding_never_mixes_whole_texts_and_pieces(run, capsys):
 
 
 def test_similar_to_a_numbered_document(run):
-    assert run("similar", "a.csv", "--to", "1").document[0] == 1
+    assert run("similar", "a.csv", "--to", "1").document[0] == "1"
