@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexloom.core.arrays import lengths_of, offsets_of
+from lexloom.core.arrays import lengths_of
 from lexloom.core.options import whole_number
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import require
 from lexloom.core.stream import Stream
+from lexloom.core.strings import gather
 from lexloom.recipe.token_steps import TokenStep, WordStep
 
 
@@ -24,10 +25,9 @@ class Edge(TokenStep):
     def apply(self, data: Stream) -> Stream:
         ids, offsets = data.kept()
         sizes = np.minimum(lengths_of(offsets), self.size)
-        kept = offsets_of(sizes)
         starts = offsets[1:] - sizes if self.at_end else offsets[:-1]
-        places = np.arange(kept[-1]) + (starts - kept[:-1]).repeat(sizes)
-        return data.but(ids=ids[places], offsets=kept, spans=None)
+        ids, offsets = gather(ids, starts, starts + sizes)
+        return data.but(ids=ids, offsets=offsets, spans=None)
 
     def _validate(self) -> None:
         require(whole_number("size", self.size) < 2**31, "an edge is too long")
