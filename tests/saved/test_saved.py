@@ -18,7 +18,6 @@ from lexloom.core.stored import STORED_TYPES
 HERE = Path(__file__).parent
 SCRIPT = runpy.run_path(str(HERE / "write.py"))
 FIXTURES = sorted(HERE.glob("format-*/*.lexloom"))
-CURRENT = sorted(SCRIPT["FOLDER"].glob("*.lexloom"))
 
 BASES = {"Result", "Collection", "Comparable", "Explorable", "Model", "TextSource"}
 BASES |= {"Step", "ModelStep", "ThemeStep", "TokenStep", "Weighting", "WordStep"}
@@ -63,7 +62,7 @@ def test_every_saved_class_has_a_fixture():
     for module in pkgutil.walk_packages(lx.__path__, "lexloom."):
         if not module.name.endswith("__main__"):
             import_module(module.name)
-    assert set(STORED_TYPES) - classes_in(CURRENT) == BASES | IN_UNFINISHED_JOBS
+    assert set(STORED_TYPES) - classes_in(FIXTURES) == BASES | IN_UNFINISHED_JOBS
 
 
 def test_a_new_process_knows_every_class_that_it_may_open():
@@ -73,7 +72,7 @@ def test_a_new_process_knows_every_class_that_it_may_open():
 
 
 def test_every_recipe_of_the_script_was_written():
-    assert {path.stem for path in CURRENT} == set(SCRIPT["RECIPES"])
+    assert {path.stem for path in FIXTURES} == set(SCRIPT["RECIPES"])
 
 
 def test_the_script_refuses_to_overwrite(tmp_path):

@@ -28,7 +28,7 @@ from lexloom.core.stored import STORED_TYPES, Stored, require
 from lexloom.core.stores import is_url, reaching
 from lexloom.core.strings import Strings
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _MANIFEST = "manifest.json"
 _LARGEST_MANIFEST = 1 << 28
@@ -249,7 +249,13 @@ class _Reader:
         return self._object(STORED_TYPES[value["type"]], value)
 
     def _object(self, kind: Any, saved: dict[str, Any]) -> Stored:
-        attributes = {name: self.decode(saved[name.lstrip("_")]) for name in _attributes(kind)}
+        # An attribute that came after the file was saved has its default on the class.
+        attributes = {
+            name: self.decode(saved[key])
+            if (key := name.lstrip("_")) in saved
+            else getattr(kind, name)
+            for name in _attributes(kind)
+        }
         for name, hint in _attributes(kind).items():
             require(_fits(attributes[name], hint), f"{kind.__name__}'s {name} has the wrong type")
         made = kind._assemble(**attributes)
