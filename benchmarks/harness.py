@@ -79,7 +79,10 @@ def process_seconds(*arguments, runs=5, **environment):
 
 
 def added_memory(work, corpus):
-    """Give the peak bytes that `work(texts)` adds to a new, warm process. Linux only."""
+    """Give the peak bytes that `work(texts)` adds to a new, warm process. Linux only.
+
+    `corpus` is a name, or a function that makes the texts.
+    """
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_added_memory, work, corpus).result()
 
@@ -89,7 +92,7 @@ def _added_memory(work, corpus):
 
     import pyarrow
 
-    texts = column(corpus)
+    texts = corpus() if callable(corpus) else column(corpus)
     work(texts[:20])
     # Hand back what loading freed, or the work could reuse it without being charged.
     pyarrow.default_memory_pool().release_unused()

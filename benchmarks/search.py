@@ -28,7 +28,7 @@ def topn(matrix, k, threshold=None):
 
 def neighbours():
     lx.sample().count().tfidf().nearest()
-    lx.sample().count().tfidf().duplicates()
+    lx.sample().count().tfidf().duplicates(0.9)
     for corpus in ("20 Newsgroups", "IMDB"):
         weights, results = lx.Corpus(column(corpus)).count().tfidf(), {}
         peer = seconds(lambda: results.update(peer=topn(weights.matrix, 11)))  # noqa: B023
@@ -39,7 +39,7 @@ def neighbours():
     peer = seconds(lambda: results.update(peer=topn(weights.matrix, 11, 0.9)))
     assert len(weights.duplicates(0.9)) == (results["peer"].nnz - len(weights)) // 2
     race(
-        "Duplicates at 0.9, IMDB",
+        "Pairs at a cosine of 0.9, IMDB",
         lambda: fresh(weights).duplicates(0.9),
         "sparse_dot_topn",
         peer,

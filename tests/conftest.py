@@ -28,3 +28,16 @@ def posts(data):
 def shop():
     texts = ["The battery died in a week.", "Great battery, great screen!", None, "Café was shut"]
     return lx.Corpus(texts, names=list("abcd"), meta={"stars": [1, 5, 3, 1], "town": list("xxyy")})
+
+
+@pytest.fixture(scope="session")
+def first_kept():
+    """Give a function from a table of which documents are duplicates to each one's group."""
+
+    def leaders(is_close):
+        found = []
+        for row, close in enumerate(is_close):
+            found.append(next((n for n in range(row) if found[n] == n and close[n]), row))
+        return found
+
+    return leaders

@@ -4,7 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.compare import duplicates, neighbours, postings
+from lexloom.compare import joins, neighbours, postings
 
 texts = st.lists(st.lists(st.sampled_from("aaabbcdefg"), max_size=7).map(" ".join), max_size=25)
 weightings = st.sampled_from(
@@ -21,7 +21,7 @@ weightings = st.sampled_from(
 @pytest.fixture
 def small_batches(tiny_blocks, monkeypatch):
     monkeypatch.setattr(neighbours, "_QUERIES_AT_ONCE", 7)
-    monkeypatch.setattr(duplicates, "_ROWS_AT_ONCE", 5)
+    monkeypatch.setattr(joins, "_ROWS_AT_ONCE", 5)
 
 
 def cosines(left, right):
@@ -99,7 +99,7 @@ def test_tables_of_neighbours_are_ordinary_and_apart(names):
 
 
 @given(texts, weightings, st.sampled_from([0.01, 0.3, 0.5, 0.8, 0.9, 1]))
-def test_duplicates_against_brute_force(small_batches, documents, weigh, threshold):
+def test_duplicates_against_brute_force(small_batches, first_kept, documents, weigh, threshold):
     matrix = weigh(lx.Corpus([*documents, "a b"]).count())
     table = cosines(matrix, matrix)
     found = matrix.duplicates(threshold=threshold)
@@ -107,8 +107,7 @@ def test_duplicates_against_brute_force(small_batches, documents, weigh, thresho
     assert found[["first", "second"]].to_numpy().tolist() == sorted(
         expected, key=lambda pair: -table[*pair]
     )
-    reach = np.linalg.matrix_power((table >= threshold) | np.eye(len(table), dtype=bool), 32)
-    assert matrix.duplicate_groups(threshold).tolist() == reach.argmax(axis=1).tolist()
+    assert matrix.duplicate_groups(threshold).tolist() == first_kept(table >= threshold)
 
 
 def test_real_posts(posts):
@@ -131,9 +130,11 @@ def test_names_and_queries_without_a_match(shop):
     assert len(nothing.drop_duplicates()) == 0
 
 
-def test_many_equal_texts_are_dropped_without_listing_their_pairs():
-    corpus = lx.Corpus(["ok thanks", "", "OK, thanks!", "no"] * 100_000)
-    assert len(corpus.drop_duplicates()) == 100_002
+@pytest.mark.parametrize("threshold", [None, 0.9])
+def test_a_large_group_is_dropped_without_listing_its_pairs(threshold):
+    reply = " ".join(f"w{word}" for word in range(60))
+    counts = lx.Corpus([f"{reply} {n}" if n % 2 else "" for n in range(100_000)]).count()
+    assert len(counts.drop_duplicates(threshold)) == 50_001
 
 
 @pytest.mark.parametrize("threshold", [0, -1, 90, "0.9"])
@@ -146,5 +147,5 @@ def test_an_answer_that_cannot_fit_is_refused():
     matrix = lx.Corpus(["a"] * 300_000).count()
     with pytest.raises(MemoryError, match="Lower k"):
         matrix.nearest(k=300_000)
-    with pytest.raises(MemoryError, match="nearest"):
+    with pytest.raises(MemoryError, match="duplicate_groups"):
         matrix.duplicates()

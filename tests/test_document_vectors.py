@@ -44,7 +44,7 @@ def test_weightings_follow_their_formulas(vectors, old, new):
 
 @given(texts, st.integers(1, 25), st.sampled_from([0.3, 0.9, 1]))
 def test_neighbours_and_duplicates_against_brute_force(
-    monkeypatch, vectors, documents, k, threshold
+    monkeypatch, first_kept, vectors, documents, k, threshold
 ):
     monkeypatch.setattr(dense, "_CELLS_AT_ONCE", 1)
     embedded = vectors.embed(documents)
@@ -54,7 +54,7 @@ def test_neighbours_and_duplicates_against_brute_force(
         sorted(found[["first", "second"]].to_numpy().tolist())
         == np.argwhere(np.triu(table >= threshold, 1)).tolist()
     )
-    assert embedded.is_duplicate(1).tolist() == np.triu(table >= 1, 1).any(axis=0).tolist()
+    assert embedded.duplicate_groups(threshold).tolist() == first_kept(table >= threshold)
     np.fill_diagonal(table, 0)
     found = embedded.nearest(k=k)
     for query, row in enumerate(table):

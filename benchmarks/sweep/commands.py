@@ -34,7 +34,7 @@ import scipy.sparse
 scipy.sparse.save_npz("out.npz", matrix)""",
     "similar -o out.csv": f"""{NEAR}
 pandas.DataFrame(near.kneighbors(matrix, min(5, len(texts)))[1]).to_csv("out.csv")""",
-    "duplicates -o out.csv": f"{NEAR}near.radius_neighbors(matrix, 0.1)",
+    "duplicates --cosine 0.9 -o out.csv": f"{NEAR}near.radius_neighbors(matrix, 0.1)",
     "index -o index.lexloom": f"{BM25}index.save('index')",
     "search battery": f"{BM25}index.retrieve(bm25s.tokenize('battery'), k=1)",
     "kwic battery": f"""{READ}

@@ -389,7 +389,11 @@ JOBS = [
         **LEARNED,
     ),
     Job(
-        "duplicates", lambda s: anew(s.weights).duplicates(), "scikit-learn", close_pairs, **LEARNED
+        "duplicates",
+        lambda s: anew(s.weights).duplicates(0.9),
+        "scikit-learn",
+        close_pairs,
+        **LEARNED,
     ),
     Job(
         "drop_duplicates",

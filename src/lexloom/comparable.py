@@ -2,18 +2,21 @@
 
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
-from lexloom.collection import Collection
 from lexloom.compare.cosine import check_table
-from lexloom.compare.spaces import group_leaders, neighbour_table, pair_table
+from lexloom.compare.joins import Duplicates
+from lexloom.compare.near_copies import OVERLAP, NearCopies
+from lexloom.compare.spaces import neighbour_table
 from lexloom.core.errors import InputError
-from lexloom.core.options import number, whole_number
+from lexloom.core.options import whole_number
+from lexloom.core.phrases import spelled
+from lexloom.core.stream import Stream
 from lexloom.core.texts import Texts
+from lexloom.deduplicating import Deduplicable, checked_threshold
 
 
-class Comparable(Collection):
+class Comparable(Deduplicable):
     """Documents that are compared by the cosine of their vectors."""
 
     def similarity(self, other: Texts = None) -> pd.DataFrame:
@@ -49,40 +52,6 @@ class Comparable(Collection):
         best.values.clip(max=1, out=best.values)
         return neighbour_table(best, asked._documents.index, self._documents.index)
 
-    def duplicates(self, threshold: float = 0.9) -> pd.DataFrame:
-        """List every pair of documents whose cosine is at least `threshold`, the closest first.
-
-        >>> lx.Corpus(["Red fox.", "ox", "red fox"]).count().duplicates()
-           first  second  score
-        0      0       2    1.0
-        """
-        pairs = self._space.pairs(_checked(threshold))
-        pairs.values.clip(max=1, out=pairs.values)
-        return pair_table(pairs, self._documents.index)
-
-    def duplicate_groups(self, threshold: float = 0.9) -> pd.Series:
-        """Name the first document of each one's group of duplicates, which may be itself.
-
-        If A is a duplicate of B and B of C, all three are one group. Empty documents stay apart.
-        """
-        leaders = group_leaders(self._space, _checked(threshold))
-        return pd.Series(self._documents.index[leaders], self._index(), name="first")
-
-    def is_duplicate(self, threshold: float = 0.9) -> pd.Series:
-        """Mark all but the first of each group of duplicates.
-
-        >>> corpus = lx.Corpus(["Red fox.", "ox", "red fox"])
-        >>> corpus.filter(~corpus.count().tfidf().is_duplicate()).to_list()
-        ['Red fox.', 'ox']
-        """
-        leaders = group_leaders(self._space, _checked(threshold))
-        return pd.Series(leaders != np.arange(len(self)), self._index(), name="is_duplicate")
-
-    def drop_duplicates(self, threshold: float = 0.9) -> Self:
-        """Keep only the first of each group of duplicates."""
-        rows = np.flatnonzero(~self.is_duplicate(threshold))
-        return self._take(rows, f"drop_duplicates({threshold})")
-
     def coordinates(self, *, seed: int = 0) -> pd.DataFrame:
         """Give each document an `x` and a `y` on a map where similar ones lie together.
 
@@ -97,6 +66,19 @@ class Comparable(Collection):
             plane(vectors, whole_number("seed", seed, 0)), self._index(), ["x", "y"]
         )
 
+    def _duplicates(self, threshold: float | None) -> Duplicates:
+        if threshold is not None:
+            return self._space.duplicates(checked_threshold(threshold, "a cosine, such as 0.9"))  # type: ignore[no-any-return]
+        texts = getattr(self, "_texts", None)
+        if texts is None:
+            raise InputError(
+                f"This {type(self).__name__} has no texts, so their wording cannot be compared. "
+                "Ask the corpus instead, or give a cosine, as in threshold=0.9."
+            )
+        if isinstance(texts, Stream):
+            texts = spelled(texts.forms).join(*texts.kept(), " ")
+        return NearCopies(texts, OVERLAP)
+
     @property
     def _space(self) -> Any:
         """The vectors, scaled to length 1, as a `Space`."""
@@ -105,9 +87,3 @@ class Comparable(Collection):
     def _comparable(self, other: Texts) -> Self:
         """Give texts, or another object of this class, as vectors like these."""
         raise NotImplementedError
-
-
-def _checked(threshold: float) -> float:
-    if not number("threshold", threshold, 0, 1, "It is a cosine, such as 0.9."):
-        raise InputError("threshold must be above 0, since every pair reaches 0.")
-    return float(threshold)

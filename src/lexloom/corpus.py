@@ -11,6 +11,8 @@ import numpy as np
 import pandas as pd
 
 from lexloom.collection import PREVIEW_ROWS
+from lexloom.compare.joins import Duplicates
+from lexloom.compare.near_copies import OVERLAP, NearCopies
 from lexloom.core.arrays import Array, lengths_of, owners_of
 from lexloom.core.documents import Documents, beside, join_documents
 from lexloom.core.errors import InputError, InputTypeError, listing, suggestion, warn
@@ -21,6 +23,7 @@ from lexloom.core.stored import require
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts, as_strings
 from lexloom.core.wording import counted
+from lexloom.deduplicating import Deduplicable, checked_threshold
 from lexloom.explore.statistics import document_statistics
 from lexloom.language.codes import language_code
 from lexloom.language.shapes import word_characters
@@ -45,7 +48,7 @@ _COUNT_HINTS = {
 }
 
 
-class Corpus(TextSource):
+class Corpus(TextSource, Deduplicable):
     """Texts, each with a name and a row of metadata.
 
     `texts` is a `str`, any iterable of `str`, a pandas or Polars Series, or an Arrow array.
@@ -223,17 +226,9 @@ class Corpus(TextSource):
             document_statistics(self.tokenize().words().lower()._stream, sentences), self._index()
         )
 
-    def drop_duplicates(self, threshold: float = 0.9) -> "Corpus":
-        """Keep the first of each group of texts whose TF-IDF cosine is at least `threshold`.
-
-        >>> lx.Corpus(["Red fox.", "ox", "red fox"]).drop_duplicates().to_list()
-        ['Red fox.', 'ox']
-        """
-        words = self.tokenize().words().lower()
-        if not words.lengths.any():
-            return self
-        rows = np.flatnonzero(~words.count().tfidf().is_duplicate(threshold))
-        return self._take(rows, f"drop_duplicates({threshold})")
+    def _duplicates(self, threshold: float | None) -> Duplicates:
+        overlap = OVERLAP if threshold is None else threshold
+        return NearCopies(self._texts, checked_threshold(overlap, "a share, such as 0.8"))
 
     def _exported(self) -> pd.DataFrame:
         table, names = self.to_pandas().reset_index(drop=True), self._documents.names

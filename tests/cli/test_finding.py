@@ -54,6 +54,12 @@ def test_duplicates(run):
     assert (list(kept), kept.id.tolist()) == (["id", "review", "stars"], ["007", "008", "010"])
 
 
+def test_duplicates_go_by_wording_unless_a_cosine_is_given(run, tmp_path):
+    (tmp_path / "b.csv").write_text("text\nman bites dog\ndog bites man\n")
+    assert len(run("duplicates", "b.csv", "--unique", "--threshold", "0.5")) == 2
+    assert len(run("duplicates", "b.csv", "--unique", "--cosine", "0.9")) == 1
+
+
 def test_index_add_and_search(run, tmp_path):
     run("index", "a.csv", "-o", "i.lexloom")
     assert run("search", "i.lexloom", "batteries").equals(run("search", "a.csv", "batteries"))
@@ -86,6 +92,7 @@ def test_index_add_and_search(run, tmp_path):
         ("search a.csv x --where star=1", 1, 'Did you mean "stars"'),
         ("search a.csv x -o a.csv", 1, "is an input file"),
         ("index a.csv -o a.csv", 2, ".lexloom"),
+        ("duplicates a.csv --threshold 1 --cosine 1", 2, "either"),
         ("duplicates a.csv --threshold 90", 1, "from 0 to 1"),
     ],
 )
@@ -99,7 +106,8 @@ def test_by_meaning(run, tmp_path):
         == "Great screen"
     )
     assert run("search", "a.csv", "display", "--semantic", "-k", "1").snippet[0] == "Great screen"
-    assert len(run("duplicates", "a.csv", "--semantic")) == 1
+    assert len(run("duplicates", "a.csv", "--semantic", "--threshold", "0.9")) == 1
+    assert len(run("duplicates", "a.csv", "--semantic", "--cosine", "0.01")) > 1
     assert run("embed", "a.csv").shape == (4, 258)
     run("word2vec", "a.csv", "-o", "w.txt", "--min-count", "2", "--dimensions", "3")
     assert run("embed", "a.csv", "--vectors", "w.txt").coverage.tolist() == ["1", "0.5", "1", "0.5"]

@@ -19,7 +19,7 @@ HERE = Path(__file__).parent
 SCRIPT = runpy.run_path(str(HERE / "write.py"))
 FIXTURES = sorted(HERE.glob("format-*/*.lexloom"))
 
-BASES = {"Result", "Collection", "Comparable", "Explorable", "Model", "TextSource"}
+BASES = {"Result", "Collection", "Comparable", "Deduplicable", "Explorable", "Model", "TextSource"}
 BASES |= {"Step", "ModelStep", "ThemeStep", "TokenStep", "Weighting", "WordStep"}
 # Only the release that began a job resumes it.
 IN_UNFINISHED_JOBS = {"Draft", "Origin", "OwnCounts", "OwnRows"}

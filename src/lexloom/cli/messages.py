@@ -22,6 +22,7 @@ _EMPTIED = r" left none\. Change or leave out that step\."
 _PHRASES = {
     r"vectors=lx\.Vectors\.pretrained\(\)": "--semantic",
     r"For texts in memory, use lx\.Corpus\(texts\)\.": "To give a text, pipe it in and use -.",
+    r"Use duplicate_groups\(\) or drop_duplicates\(\), which list": "Use --unique, which lists",
     r' r(?="\(\?P<)': " ",
     r"^(tf|idf|norm|vocabulary)(?= (cannot be|fixes|is empty|has) )": r"--\1",
     r"(?<![^ ])(?:tokenize|keep|count)\((\w+=.*)\)(?= left | leaves )": r"\1",

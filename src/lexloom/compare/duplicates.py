@@ -1,104 +1,52 @@
-"""All pairs of rows whose cosine reaches a threshold, without trying every pair.
+"""The sparse rows whose cosine reaches a threshold.
 
-With terms in order from rare to common, a row's prefix is as many as leave the rest a length
-below `_REST` times the threshold. Take two rows: the terms that are not in both prefixes all lie
-in the rest of one of them, and so add less than that to the cosine. Only pairs whose prefixes
-make up the difference can qualify, and lists of rare terms find those quickly.
+A row's prefix is as many terms as leave the rest a length below `_REST` times the threshold.
+Take two rows: the terms that are not in both prefixes all lie in the rest of one of them, and so
+add less than that to the cosine. Only pairs whose prefixes make up the difference can qualify.
 """
 
 import numpy as np
 
-from lexloom.compare.postings import Postings
-from lexloom.compare.products import pair_products
-from lexloom.core import progress
-from lexloom.core.arrays import Array, check_memory
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.numbering import renumber
-from lexloom.core.phrases import places_of
-from lexloom.core.ranking import where_true
-from lexloom.core.rows import Rows, stack_rows
+from lexloom.compare.joins import ROUNDING, Found, Lists, PrefixJoin, enter, rarest_first
+from lexloom.compare.products import multiply_row, row_table
+from lexloom.core.arrays import Array, lengths_of
+from lexloom.core.compiled import helper, kernel, unsigned
+from lexloom.core.rows import Rows
 from lexloom.core.strings import Strings
-from lexloom.core.threads import run_parts
 from lexloom.core.vocabulary import Vocabulary
 
-ROUNDING = 1e-12
-"""A cosine this close below the threshold reaches it."""
-
 _REST = 0.92
-_SINGLE_PRECISION = 1e-3
-_ROWS_AT_ONCE = 2048
+
+_Sparse = tuple[Array, Array, Array]
 
 
-class PairBudget:
-    """Counts the pairs that all threads have found, and stops before memory runs out."""
+class CosineJoin(PrefixJoin):
+    """Duplicates among rows of length 1."""
 
-    def __init__(self) -> None:
-        self._sizes: list[int] = []
+    def __init__(self, rows: Rows, threshold: float) -> None:
+        self.rows, self.threshold = rows, threshold - ROUNDING
+        ranked, offsets = rarest_first(rows), np.zeros_like(rows.offsets)
+        rest = _REST * threshold
+        _keep_prefixes(ranked.values, ranked.columns, ranked.offsets, rest * rest, offsets)
+        size = offsets[-1]
+        self.prefixes = Rows(ranked.values[:size], ranked.columns[:size], offsets, rows.width)
+        self._longest = int(lengths_of(rows.offsets).max(initial=0))
 
-    def spend(self, pairs: int) -> None:
-        """Note more pairs."""
-        self._sizes.append(pairs)
-        total = sum(self._sizes)
-        remedy = "Raise the threshold, or use nearest(k=10). For many equal texts, use duplicate_groups()."
-        check_memory(96 * total, f"Listing {total:,} or more pairs", remedy)
-
-
-def similar_pairs(rows: Rows, threshold: float) -> Rows:
-    """Give for each row of length 1 the earlier rows whose cosine with it is at least `threshold`."""
-    prefixes = _prefixes(rows, _REST * threshold)
-    lists = Postings.of(prefixes, dense_share=np.inf)
-    needed, budget = (1 - _REST) * threshold * (1 - _SINGLE_PRECISION), PairBudget()
-
-    def find(first: int) -> Rows:
-        last = min(first + _ROWS_AT_ONCE, len(rows))
-        scratch = (np.zeros(last), np.empty(last + 1, np.int32), np.full(last, -1, np.int32))
-        partners = np.empty(4 * last + (1 << 16), np.int32)
-        found: list[Rows] = []
-        while first < last or not found:
-            part, offsets = prefixes.between(first, last), np.zeros(last - first + 1, np.int64)
-            source = (
-                part.values,
-                part.columns,
-                part.offsets,
-                lists.starts,
-                lists.documents,
-                lists.weights,
-            )
-            done = _candidates(*source, first, needed, *scratch, partners, offsets)
-            offsets = offsets[: done + 1]
-            chosen = partners[: offsets[-1]]
-            cosines = pair_products(rows.between(first, first + done), rows, chosen, offsets)
-            found.append(
-                where_true(
-                    Rows(cosines, chosen, offsets, len(rows)), cosines >= threshold - ROUNDING
-                )
-            )
-            budget.spend(len(found[-1].values))
-            advance(done)
-            first += done
-        return stack_rows(found)
-
-    with progress.task("Finding duplicates", len(rows)) as advance:
-        return stack_rows(run_parts(find, range(0, max(len(rows), 1), _ROWS_AT_ONCE)))
+    def _search(self, rows: Array, lists: Lists, is_grouping: bool, found: Found) -> int:
+        whole, prefixes = ((it.values, it.columns, it.offsets) for it in (self.rows, self.prefixes))
+        count = len(self.rows)
+        scratch = np.zeros(count), np.zeros(count, np.bool_), np.empty(count + 1, np.int32)
+        cosines, table = np.empty(count), row_table(self._longest)
+        source = (whole, prefixes, self.threshold, rows, lists, is_grouping)
+        return _search(*source, scratch, table, cosines, found)
 
 
 def equal_rows(rows: Rows) -> Array:
     """Number the rows so that equal ones, but for the empty, share a number."""
     rows = Rows(rows.values.copy(), rows.columns.copy(), rows.offsets, rows.width)
     rows.sort_in_place()
-    # Rows that rounding keeps apart here are still found as pairs.
     cells = np.column_stack([rows.columns, rows.values.astype(np.float64).view(np.int64)])
     return Vocabulary.of(Strings(cells.reshape(-1).view(np.uint8), rows.offsets * 16))[1]
-
-
-def _prefixes(rows: Rows, rest: float) -> Rows:
-    ranks = places_of(rows.column_sizes().argsort(kind="stable"), rows.width)
-    ranked = Rows(rows.values.copy(), np.empty_like(rows.columns), rows.offsets, rows.width)
-    renumber(rows.columns, ranks, ranked.columns)
-    ranked.sort_in_place()
-    offsets = np.zeros_like(rows.offsets)
-    _keep_prefixes(ranked.values, ranked.columns, ranked.offsets, rest * rest, offsets)
-    return Rows(ranked.values[: offsets[-1]], ranked.columns[: offsets[-1]], offsets, rows.width)
 
 
 @kernel
@@ -116,44 +64,64 @@ def _keep_prefixes(values: Array, columns: Array, offsets: Array, rest: float, e
         ends[row + 1] = size
 
 
-@kernel
+@helper
 def _candidates(
-    values: Array,
-    terms: Array,
-    offsets: Array,
-    starts: Array,
-    documents: Array,
-    weights: Array,
-    first: int,
-    needed: float,
-    sums: Array,
-    touched: Array,
-    stamps: Array,
-    partners: Array,
-    ends: Array,
+    row: int, values: Array, terms: Array, lists: Lists, needed: float, scratch: _Sparse
 ) -> int:
-    """List for each prefix, from row `first` on, the earlier rows that it has `needed` with.
+    """List in `met` the earlier rows with which a prefix has `needed`, and give their number.
 
-    Gives the number of rows done before `partners` might overflow. `sums` starts as zeros.
+    The other two arrays of `scratch` are all zeros before and after.
     """
+    sums, is_met, met = scratch
+    count = size = 0
+    for index in range(len(terms)):
+        for place in range(lists.starts[terms[index]], lists.ends[terms[index]]):
+            other = lists.rows[unsigned(place)]
+            if other >= row:
+                break
+            met[unsigned(count)] = other
+            count += not is_met[unsigned(other)]
+            is_met[unsigned(other)] = True
+            sums[unsigned(other)] += values[index] * lists.values[unsigned(place)]
+    for place in range(count):
+        other = met[unsigned(size)] = met[place]
+        size += sums[unsigned(other)] >= needed
+        sums[unsigned(other)], is_met[unsigned(other)] = 0, False
+    return size
+
+
+@kernel
+def _search(
+    whole: _Sparse,
+    prefixes: _Sparse,
+    threshold: float,
+    rows: Array,
+    lists: Lists,
+    is_grouping: bool,
+    scratch: _Sparse,
+    table: tuple[Array, Array],
+    cosines: Array,
+    found: Found,
+) -> int:
+    """Do as `PrefixJoin._search`. Sparse rows are values, columns and offsets."""
     size = 0
-    for row in range(len(offsets) - 1):
-        if size + first + row > len(partners):
-            return row
-        count = 0
-        for index in range(offsets[row], offsets[row + 1]):
-            for place in range(starts[terms[index]], starts[terms[index] + 1]):
-                other = documents[unsigned(place)]
-                if other >= first + row:
-                    break
-                touched[unsigned(count)] = other
-                count += stamps[unsigned(other)] != first + row
-                stamps[unsigned(other)] = first + row
-                sums[unsigned(other)] += values[index] * weights[unsigned(place)]
-        for place in range(count):
-            other = touched[place]
-            partners[unsigned(size)] = other
-            size += sums[unsigned(other)] >= needed
-            sums[unsigned(other)] = 0
-        ends[row + 1] = size
-    return len(offsets) - 1
+    for number, row in enumerate(rows):
+        if not is_grouping and size + row > len(found.partners):
+            return number
+        prefix = slice(prefixes[2][row], prefixes[2][row + 1])
+        values, terms = prefixes[0][prefix], prefixes[1][prefix]
+        count = _candidates(row, values, terms, lists, (1 - _REST) * threshold, scratch)
+        others = scratch[2][:count]
+        if count:
+            own = slice(whole[2][row], whole[2][row + 1])
+            multiply_row(whole[0][own], whole[1][own], whole, others, table, cosines)
+        limit = row
+        for index, other in enumerate(others):
+            if cosines[index] >= threshold and other < limit:
+                found.partners[size], found.scores[size] = other, cosines[index]
+                size, limit = (size, other) if is_grouping else (size + 1, row)
+        if is_grouping and limit == row:
+            enter(row, terms, values, lists)
+        size += limit < row
+        found.ends[number + 1] = size
+    return len(rows)

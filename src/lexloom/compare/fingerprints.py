@@ -37,6 +37,17 @@ def fingerprints(texts: Strings) -> Array:
     return found
 
 
+def whole_hashes(texts: Strings) -> Array:
+    """Give 64 bits for all of each text, in any list the same. Only ASCII's case is ignored."""
+    found = np.empty(len(texts), np.uint64)
+    source = (texts.data, texts.offsets, _folded(0x80))
+    run_parts(
+        lambda part: _hash(*source, np.arange(*part), len(texts.data), found),
+        share_rows(texts.offsets),
+    )
+    return found
+
+
 @cache
 def _folded(count: int) -> Array:
     """Give the first code points in lower case, and every kind of space as a plain one."""

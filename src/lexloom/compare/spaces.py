@@ -6,7 +6,8 @@ import numpy as np
 import pandas as pd
 
 from lexloom.compare.cosine import all_products
-from lexloom.compare.duplicates import equal_rows, similar_pairs
+from lexloom.compare.duplicates import CosineJoin, equal_rows
+from lexloom.compare.joins import Duplicates
 from lexloom.compare.neighbours import nearest_by_bounds, nearest_rows
 from lexloom.compare.postings import Postings
 from lexloom.core.arrays import Array, frozen, lengths_of, owners_of
@@ -29,14 +30,11 @@ class Space(Protocol):
     def nearest(self, queries: Self | None, k: int, allowed: Array | None = None) -> Rows:
         """Give each query's best documents; without queries, each document's but itself."""
 
-    def pairs(self, threshold: float) -> Rows:
-        """Give each document's earlier ones that reach the threshold."""
+    def duplicates(self, threshold: float) -> Duplicates:
+        """Give the search for the vectors whose product reaches the threshold."""
 
     def copies(self) -> Array:
         """Number the vectors by first appearance, equal ones alike. A zero vector gets -1."""
-
-    def take(self, rows: Array) -> Self:
-        """Pick documents."""
 
 
 class SparseSpace:
@@ -72,29 +70,12 @@ class SparseSpace:
                 return best
         return nearest_rows(asked.rows, self.rows, self.postings, k, allowed, queries is None)
 
-    def pairs(self, threshold: float) -> Rows:
-        return similar_pairs(self.rows, threshold)
+    def duplicates(self, threshold: float) -> Duplicates:
+        return CosineJoin(self.rows, threshold)
 
     def copies(self) -> Array:
         rows = without_zeros(self.rows)
         return np.where(lengths_of(rows.offsets) > 0, equal_rows(rows), -1)
-
-    def take(self, rows: Array) -> "SparseSpace":
-        return SparseSpace(self.rows.take(rows))
-
-
-def group_leaders(space: Space, threshold: float) -> Array:
-    """Give the first document of each one's group. A chain of duplicates is one group."""
-    from scipy.sparse.csgraph import connected_components
-
-    # A thousand equal texts would be half a million pairs, so each is compared only once.
-    copies = space.copies()
-    filled = np.flatnonzero(copies >= 0)
-    _, firsts, kinds = np.unique(copies[filled], return_index=True, return_inverse=True)
-    _, groups = connected_components(space.take(filled[firsts]).pairs(threshold).to_scipy(), False)
-    leaders = np.arange(len(space))
-    leaders[filled] = filled[firsts[np.unique(groups, return_index=True)[1]]][groups[kinds]]
-    return leaders
 
 
 def neighbour_table(best: Rows, queries: pd.Index, documents: pd.Index) -> pd.DataFrame:

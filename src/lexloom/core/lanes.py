@@ -77,6 +77,13 @@ def _lowest_lane(_typing: Any, _lanes: Any) -> Any:
     return types.int64(types.int64), generate
 
 
+def _count_bits(_typing: Any, _bits: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
+
+
 weighted_sum: Callable[[Array, Array, Array, int, int, Array, int], None] = intrinsic(_weighted_sum)
 """`(strips, places, factors, first, last, out, at)`: write to `out[at : at + LANES]` the sum, for i
 from `first` to `last`, of `factors[i]` times the strip that starts at `places[i]`."""
@@ -86,3 +93,6 @@ lanes_above: Callable[[Array, int, Any], int] = intrinsic(_lanes_above)
 
 lowest_lane: Callable[[int], int] = intrinsic(_lowest_lane)
 """Give the place of the lowest bit that is set."""
+
+count_bits: Callable[[int], int] = intrinsic(_count_bits)
+"""Give the number of bits that are set."""

@@ -85,24 +85,39 @@ def duplicates(
     steps: Steps,
     meaning: Meaning,
     threshold: Annotated[
-        float, Option(metavar="COSINE", help="How alike duplicates are, above 0 and up to 1.")
-    ] = 0.9,
+        float | None,
+        Option(metavar="SHARE", help="How much wording copies share: 0.8 by default, 1 for all."),
+    ] = None,
+    cosine: Annotated[
+        float | None,
+        Option(
+            "--cosine",
+            metavar="COSINE",
+            help="Go by topic: a TF-IDF cosine, or with --semantic that of the vectors.",
+        ),
+    ] = None,
     unique: Annotated[
-        bool, Option("--unique", help="Give the documents, with only the first of each group.")
+        bool, Option("--unique", help="Give the documents, less the copies of earlier ones.")
     ] = False,
 ) -> None:
     """List the pairs of documents that are nearly the same, or leave out the repeats."""
     from lexloom.cli import layouts
 
+    if threshold is not None and cosine is not None:
+        raise BadParameter("Give either --threshold or --cosine.")
+    by_cosine = cosine is not None or (threshold is not None and bool(meaning))
+    if not by_cosine and (meaning or not steps.is_plain):
+        say("Note: Compared the wording. Flags for terms and vectors count only with --cosine.")
     output.check_suffix()
     original = read_for(output.path, source, steps, other_inputs=meaning.files, prepared=False)
     corpus = steps.prepare(original)
-    vectors = meaning.compare(corpus, steps)
+    compared = meaning.compare(corpus, steps) if by_cosine else corpus
+    threshold = cosine if threshold is None else threshold
     if not unique:
         texts = {"first": "first_text", "second": "second_text"}
-        output.write(layouts.with_openings(vectors.duplicates(threshold), corpus, texts))
+        output.write(layouts.with_openings(compared.duplicates(threshold), corpus, texts))
         return
-    repeats = vectors.is_duplicate(threshold)
+    repeats = compared.is_duplicate(threshold)
     say(
         f"Left out {counted(int(repeats.sum()), 'duplicate')} of {counted(len(corpus), 'document')}."
     )

@@ -1,23 +1,20 @@
-"""Sets of documents that say almost the same."""
+"""Sets of documents that have almost the same wording."""
 
 import numpy as np
 
+from lexloom.compare.near_copies import OVERLAP
 from lexloom.core.wording import shorten
 from lexloom.report.sections import Section
-from lexloom.report.sections.similarity import MOST_DOCUMENTS
 from lexloom.report.study import Study
 from lexloom.report.tables import Table
 
-THRESHOLD = 0.9
 MOST_SETS = 100
 NAMES_OF_A_SET = 5
 OPENING_CHARACTERS = 140
 
 
 def near_duplicates(study: Study) -> Section | None:
-    if not _may_have_any(study):
-        return None
-    leaders = study.names.get_indexer(study.weights.duplicate_groups(THRESHOLD))  # type: ignore[arg-type]
+    leaders = study.names.get_indexer(study.corpus.duplicate_groups())  # type: ignore[arg-type]
     sizes = np.bincount(leaders)
     sets = np.count_nonzero(sizes > 1)
     if not sets:
@@ -39,14 +36,7 @@ def near_duplicates(study: Study) -> Section | None:
         "table": table,
         "sets": sets,
         "copies": len(leaders) - np.count_nonzero(sizes),
-        "threshold": THRESHOLD,
+        "overlap": f"{OVERLAP:.0%}",
     }
-    code = f"duplicates = counts.tfidf().duplicate_groups({THRESHOLD})"
+    code = "duplicates = corpus.duplicate_groups()"
     return Section("Near-duplicates", "duplicates.html", values, code)
-
-
-def _may_have_any(study: Study) -> bool:
-    """Look at all pairs of a small corpus, which spares a first run the compiling of the search."""
-    if len(study.corpus) > MOST_DOCUMENTS:
-        return True
-    return bool((np.triu(study.weights.similarity(), 1) > THRESHOLD - 1e-4).any())
