@@ -1,8 +1,6 @@
 """Settings shared by the tests and the docstring examples."""
 
-import hashlib
 import os
-import shutil
 from pathlib import Path
 
 import pytest
@@ -11,26 +9,6 @@ from hypothesis import HealthCheck, settings
 ROOT = Path(__file__).parent
 DATA = Path(os.environ.get("LEXLOOM_DATA", ROOT.parent / "shared" / "data"))
 
-
-def forget_stale_kernels(cache):
-    """Numba's cache misses a change in a callee from another file, of its package or of core."""
-
-    def kernels(package):
-        sources = (path.read_bytes() for path in sorted(package.glob("*.py")))
-        return b"".join(
-            source for source in sources if b"@helper" in source or b"intrinsic" in source
-        )
-
-    core = kernels(ROOT / "src" / "lexloom" / "core")
-    for package in (path.parent for path in (ROOT / "src").rglob("__init__.py")):
-        stamp = cache / f"{package.name}.{hashlib.sha256(core + kernels(package)).hexdigest()[:12]}"
-        if not stamp.exists():
-            for folder in [*cache.glob(f"{package.name}_*"), *cache.glob(f"{package.name}.*")]:
-                shutil.rmtree(folder, ignore_errors=True)
-            stamp.mkdir(parents=True, exist_ok=True)
-
-
-forget_stale_kernels(ROOT / ".numba_cache")
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".numba_cache")
 

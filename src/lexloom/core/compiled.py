@@ -1,21 +1,16 @@
 """The decorators that compile loops, and the machine instructions that Numba lacks."""
 
-import logging
-import pickle
 from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 import numba
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, event, types
-from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core import cgutils, types
 from numba.extending import intrinsic
 
 from lexloom.core.arrays import Array
+from lexloom.core.kernel_cache import keep_on_disk
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,29 +28,10 @@ else:
     unsigned, signed = np.uint64, np.int64
 
 
-class _ForgivingCache(FunctionCache):  # type: ignore[misc]
-    """Numba's cache, except that a file cut short by a crash or a full disk only costs time."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            # Numba would first import all of its compiler, which is a quarter of a short run.
-            rtsys.initialize(context)
-            return self._load_overload(signature, context)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        with suppress(EOFError, OSError, pickle.UnpicklingError):
-            super().save_overload(signature, compiled)
-
-
 def kernel(function: Function) -> Function:
     """Compile a loop on its first call, and keep the code on disk where a folder is writable."""
     compiled = numba.njit(**_OPTIONS)(function)
-    with suppress(RuntimeError):  # No folder is writable.
-        compiled._cache = _ForgivingCache(function)
+    keep_on_disk(compiled)
     return cast(Function, compiled)
 
 
@@ -127,34 +103,3 @@ prefetch: Callable[[Array, int], None] = _prefetcher(for_writing=False)
 
 claim: Callable[[Array, int], None] = _prefetcher(for_writing=True)
 """Do as `prefetch`, and take the cache line from the other cores."""
-
-
-class _FirstRunNotice(event.Listener):  # type: ignore[misc]
-    """Explains the pauses for compiling, once for each installation."""
-
-    given = False
-
-    def on_start(self, happening: Any) -> None:
-        module = happening.data["dispatcher"].py_func.__module__ or ""
-        if module.startswith("lexloom.") and not self.given:
-            self.given = True
-            if _is_first_run():
-                logging.getLogger("lexloom").warning(
-                    "Compiling lexloom for this computer. "
-                    "Each feature takes a few seconds more on its first use."
-                )
-
-    def on_end(self, happening: Any) -> None:
-        pass
-
-
-def _is_first_run() -> bool:
-    """Leave a mark among the compiled code, and tell whether there was none."""
-    try:
-        Path(FunctionCache(kernel).cache_path, "announced").touch(exist_ok=False)
-    except (OSError, RuntimeError) as error:  # With no folder to write to, every run is the first.
-        return not isinstance(error, FileExistsError)
-    return True
-
-
-event.register("numba:compile", _FirstRunNotice())
