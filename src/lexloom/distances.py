@@ -1,7 +1,6 @@
 """Comparing texts as strings. Each function takes two texts, or two collections of them."""
 
 import re
-import unicodedata
 from typing import Any
 
 import numpy as np
@@ -14,6 +13,7 @@ from lexloom.compare.fuzzy import SCORERS, best_matches
 from lexloom.compare.overlap import jaccard_table
 from lexloom.core.arrays import owners_of
 from lexloom.core.errors import InputError
+from lexloom.core.normalizing import normalized
 from lexloom.core.options import flag, number, one_of, whole_number
 from lexloom.core.ranking import ranks_in
 from lexloom.core.strings import Strings
@@ -30,7 +30,7 @@ def _composed(text: str) -> str:
     """Spell alike what looks alike, such as an é that was typed as one character or as two."""
     if text.isascii():
         return text
-    return unicodedata.normalize("NFC", _HAS_UNSEEN.sub(lambda it: it[0].translate(_UNSEEN), text))
+    return normalized(_HAS_UNSEEN.sub(lambda it: it[0].translate(_UNSEEN), text))
 
 
 def jaccard(a: Texts, b: Texts, *, unit: str = "word") -> Any:

@@ -69,6 +69,20 @@ def test_random_patterns(tiny_blocks, pattern, texts):
     check(pattern, texts)
 
 
+@pytest.mark.parametrize("pattern", [r"\w+@\w+", r"(?:\w\w\w)+@", r"a+b|\w{2}", r"\w.*?@ |é"])
+@settings(max_examples=30)
+@given(st.lists(st.tuples(st.sampled_from("aabé茶@ "), st.integers(1, 90)), max_size=6))
+def test_patterns_that_back_up_far(pattern, runs):
+    check(pattern, ["".join(letter * count for letter, count in runs)] * 2)
+
+
+@pytest.mark.parametrize("pattern", [r"\w+@\w+", r"(?:\w{7})+@\w+"])
+@pytest.mark.parametrize("letter", "a茶")
+def test_a_long_run_that_never_matches_is_not_scanned_from_each_letter(pattern, letter):
+    tokens = lx.Corpus(letter * 2_000_000 + " example@home").tokenize(pattern=pattern)
+    assert tokens.to_lists() == [["example@home"]]
+
+
 def test_a_compiled_pattern_keeps_its_flags():
     assert lx.Corpus("Ab c").tokenize(pattern=re.compile("[a-b]+", re.I)).to_lists() == [["Ab"]]
 

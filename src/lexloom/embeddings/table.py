@@ -1,6 +1,5 @@
 """Finding words' vectors, whole or as sums of sub-words."""
 
-import unicodedata
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,6 +8,7 @@ import numpy as np
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array, check_indices, check_vector, lengths_of, offsets_of
 from lexloom.core.dense_products import times_dense
+from lexloom.core.normalizing import normalized
 from lexloom.core.rows import Rows
 from lexloom.core.stored import Stored, lazy, require
 from lexloom.core.strings import Strings
@@ -30,7 +30,7 @@ class WordTable(Stored):
     @classmethod
     def tidied(cls, words: Strings, matrix: Array, rows: Array | None = None) -> "WordTable":
         """Compose the words as tokens are, and keep the first of any that repeat."""
-        vocabulary, ids = Vocabulary.of(words.map_non_ascii(partial(unicodedata.normalize, "NFC")))
+        vocabulary, ids = Vocabulary.of(words.map_non_ascii(normalized))
         if len(vocabulary) < len(words):
             firsts = np.unique(ids, return_index=True)[1]
             matrix, rows = (matrix[firsts], None) if rows is None else (matrix, rows[firsts])

@@ -1,10 +1,9 @@
 """Lower-casing."""
 
-import unicodedata
-
 import numpy as np
 
 from lexloom.core.characters import MAY_COMPOSE, map_having
+from lexloom.core.normalizing import normalized
 from lexloom.core.strings import Strings
 
 _MAY_CHANGE = rf"[[\p{{Changes_When_Lowercased}}--[A-Z]]’{MAY_COMPOSE}]"
@@ -17,7 +16,7 @@ def lower_word(word: str, language: str) -> str:
         word = word.replace("İ", "i").replace("I", "ı")
     if word.isascii():
         return word.lower()
-    return unicodedata.normalize("NFC", word.lower().replace("’", "'"))
+    return normalized(word.lower().replace("’", "'"))
 
 
 def lower(words: Strings, language: str) -> Strings:

@@ -18,6 +18,8 @@ BLOCK = 1 << 17
 """Bytes to scan at a time: their spans are still in the processor's cache when they are numbered."""
 
 _SEAM_WINDOW = 400
+_CHECKPOINT = 32
+"""Where text is scanned again, the state is noted once in so many bytes. A power of two."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +107,8 @@ def short_scan(text: str, automaton: Automaton) -> tuple[list[bytes], Array]:
         edges, kinds = np.empty(2 * len(data) + 2, np.int64), np.empty(len(data) + 1, np.uint8)
         source = (np.frombuffer(data, np.uint8), frozen(np.array((0, len(data)))))
         tables = (automaton.classes, automaton.table, automaton.restarts)
-        kinds = kinds[: _find_tokens(*source, *tables, edges, kinds, np.empty(1, np.int64))]
+        scratch = np.empty(1, np.int64), _no_visits(len(data), automaton)
+        kinds = kinds[: _find_tokens(*source, *tables, edges, kinds, *scratch)]
     places = iter(edges[: 2 * len(kinds)].tolist())
     return [data[start : next(places)] for start in places], kinds
 
@@ -181,8 +184,8 @@ def _blocks(
         if size > room:
             room = size + size // 4
             edges, kinds = np.empty(2 * room + 2, np.int64), np.empty(room + 1, np.uint8)
-        block = pieces[first : last + 1]
-        found = _find_tokens(data, block, *tables, edges, kinds, counts[first:last])
+        block, visits = pieces[first : last + 1], _no_visits(size, automaton)
+        found = _find_tokens(data, block, *tables, edges, kinds, counts[first:last], visits)
         yield edges[: 2 * found], kinds[:found], size
 
 
@@ -215,6 +218,23 @@ def _note(action: int, position: int, found: int, accepted: int, edges: Array) -
     return found + (action & EDGE_COUNT), edge if action & ACCEPT else accepted
 
 
+def _no_visits(size: int, automaton: Automaton) -> Array:
+    """Give a bit for each checkpoint in so many bytes and each state."""
+    states = len(automaton.table) // (2 * len(automaton.restarts))
+    return np.zeros((size // _CHECKPOINT + 2, states // 8 + 1), np.uint8)
+
+
+@helper
+def _is_revisit(visits: Array, state: int) -> bool:
+    """Note a state at a checkpoint. To be there again is to have backed up, and so to fail again.
+
+    This is Reps's maximal munch in linear time.
+    """
+    before = visits[state >> 3]
+    visits[state >> 3] |= 1 << (state & 7)
+    return visits[state >> 3] == before  # type: ignore[no-any-return]
+
+
 @kernel
 def _find_tokens(
     data: Array,
@@ -225,19 +245,20 @@ def _find_tokens(
     edges: Array,
     kinds: Array,
     counts: Array,
+    visits: Array,
 ) -> int:
     """Run an automaton over the texts that `offsets` marks in `data`; give the number of tokens.
 
     `edges` gets each token's start and end, `kinds` its kind, and `counts` each text's number of
     tokens. There is room for one token a byte and one more, and the texts are valid UTF-8.
     """
-    found = accepted = 0
+    found = accepted = furthest = 0
     for row in range(len(offsets) - 1):
         position, end, before = offsets[row], offsets[row + 1], found
         state = restarts[OUTSIDE]
         while position <= end:
             # ASCII has a loop of its own, which is short enough to stay in registers.
-            while position < end and data[unsigned(position)] < 0x80:
+            while furthest <= position < end and data[unsigned(position)] < 0x80:
                 cell = unsigned(state + classes[data[unsigned(position)]] * 2)
                 action = signed(table[cell + unsigned(1)])
                 if action & STUCK:
@@ -251,13 +272,16 @@ def _find_tokens(
                 code = signed(classes[unsigned(code)])
             cell = unsigned(state + code * 2)
             action = signed(table[cell + unsigned(1)])
+            if position < furthest and -position % _CHECKPOINT < size:
+                checkpoint = (position + size - 1) // _CHECKPOINT - offsets[0] // _CHECKPOINT
+                action |= STUCK * _is_revisit(visits[checkpoint], state // (2 * len(restarts)))
             if not action & STUCK:
                 found, accepted = _note(action, position, found, accepted, edges)
                 state = table[cell]
                 position += size
                 continue
             # A longer token did not work out: go back to the last place where one could end.
-            position = edges[unsigned(found - 1)] >> 8
+            furthest, position = max(furthest, position), edges[unsigned(found - 1)] >> 8
             if accepted >> 8 > position:
                 position, edges[unsigned(found)] = accepted >> 8, accepted
                 found += 1

@@ -1,7 +1,7 @@
 """The tokenizer styles, as patterns in the syntax of the `regex` package.
 
-Alternatives are tried in order, and a group's name is a kind of token. Every style takes linear
-time, because an alternative that fails looks only a bounded number of tokens ahead.
+Alternatives are tried in order, and a group's name is a kind of token. An alternative that fails
+looks only a bounded number of tokens ahead, so that little is scanned twice.
 """
 
 _MARKS = r"\p{WB=Extend}\p{WB=ZWJ}\u0e33\u0eb3"  # Thai and Lao AM are letters that act as marks.

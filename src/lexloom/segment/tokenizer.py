@@ -1,7 +1,6 @@
 """From texts to a stream of tokens."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 from functools import cache, lru_cache, partial
 from itertools import chain, islice
@@ -12,6 +11,7 @@ import regex
 from lexloom.core.arrays import Array, offsets_of
 from lexloom.core.characters import MAY_COMPOSE, map_having, python_ranges, unicode_ranges
 from lexloom.core.errors import InputError, InputTypeError, warn
+from lexloom.core.normalizing import normalized
 from lexloom.core.stream import (
     BLANK_LINE,
     DROPPED,
@@ -39,7 +39,7 @@ from lexloom.segment.scanner import (
 from lexloom.segment.styles import STYLES
 from lexloom.segment.syntax import UnsupportedError, parse
 
-nfc = partial(unicodedata.normalize, "NFC")
+nfc = normalized
 
 _SAMPLE_BYTES = 1 << 16
 _KINDS = {

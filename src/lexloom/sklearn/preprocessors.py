@@ -8,6 +8,8 @@ from typing import Any
 
 from sklearn.feature_extraction import text as original
 
+from lexloom.core.normalizing import normalized
+
 Preprocessor = Callable[[str], str]
 
 _LAST_MARK = 0x20000  # Only the first two planes have combining characters.
@@ -47,7 +49,7 @@ def _usual_tokens(text: str) -> list[str]:
 
 
 def _without_marks(text: str) -> str:
-    return _marks().sub("", unicodedata.normalize("NFKD", text))
+    return _marks().sub("", normalized(text, "NFKD"))
 
 
 @cache
