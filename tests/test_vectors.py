@@ -154,3 +154,34 @@ def test_the_vector_file_is_not_overwritten(pets, tmp_path):
     pets.export(tmp_path / "v.txt")
     with pytest.raises(ValueError, match="is an input file"):
         lx.Vectors.load(tmp_path / "v.txt").embed("cat").save(tmp_path / "v.txt")
+
+
+GERMAN = lx.Corpus(["Der Akku ist leer.", "Es regnet."] * 2, language="de")
+
+
+def test_the_english_vectors_refuse_another_language(tmp_path):
+    vectors, english = lx.Vectors.pretrained(), ["It is flat.", "It rains.", "A hen.", "A fox."]
+    vectors.restrict(["regnet", "leer"]).save(tmp_path / "few")
+    GERMAN.export(tmp_path / "de.csv")
+    scan, fitted = lx.scan(tmp_path / "de.csv", text="text", language="de"), vectors.embed(english)
+    for route in (
+        lambda: vectors.embed(GERMAN),
+        lambda: vectors.embed(GERMAN.tokenize()),
+        lambda: vectors.embed(scan),
+        lambda: lx.load(tmp_path / "few").embed(GERMAN),
+        lambda: lx.Index(GERMAN, vectors=vectors),
+        lambda: lx.Index(english, vectors=vectors).add(GERMAN),
+        lambda: fitted.transform(GERMAN.tokenize()),
+        lambda: fitted.transform(lx.Index(GERMAN)),
+        lambda: fitted.transform(scan).to_pandas(),
+        lambda: fitted.nearest(GERMAN),
+        lambda: fitted.cluster(2).transform(GERMAN),
+        lambda: lx.train(fitted, [0, 0, 1, 1], "svm").predict(GERMAN),
+    ):
+        with pytest.raises(lx.LexloomError, match=r"for English.* on German\. Use multilingual"):
+            route()
+
+
+def test_the_users_own_vectors_take_any_language():
+    for vectors in (lx.Vectors(["regnet"], [[1]]), GERMAN.tokenize().word2vec(min_count=1)):
+        assert vectors.embed(GERMAN).coverage[1] > 0

@@ -1,6 +1,6 @@
 """Sending a user's new texts through a recipe."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from lexloom.collection import Collection
@@ -9,12 +9,16 @@ from lexloom.core.errors import InputTypeError
 from lexloom.core.texts import Texts, as_strings
 from lexloom.recipe.base import Recipe, Step
 from lexloom.recipe.short_route import LONGEST, count_short, has_short_route
+from lexloom.recipe.vector_steps import Embed
 
 _ONE = Documents(1)
 
 
 class TextSource(Collection):
-    """A collection that still has the texts, or the lists of tokens, that it was made from."""
+    """A collection that still has the texts, or the lists of tokens, that it was made from.
+
+    Each also has a `_language`.
+    """
 
     def _source(self) -> tuple[Any, Recipe]:
         """Give the `Strings` or the lists, and the steps that they have been through."""
@@ -60,6 +64,7 @@ def replay(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents]:
 
 def prepare(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents, Sequence[Step]]:
     """Give the data to start from, its documents, and the steps that it has yet to go through."""
+    check_language(steps, texts)
     if steps[0].takes == "lists":
         return _prepare_lists(steps, texts)
     if not isinstance(texts, TextSource):
@@ -73,6 +78,14 @@ def prepare(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents, Sequen
     # Cleaning twice is not always the same as cleaning once.
     done = recipe.replayed
     return data, texts._documents, steps[len(done) :] if done == steps[: len(done)] else steps
+
+
+def check_language(steps: Iterable[Step], texts: object) -> None:
+    """Refuse a corpus or tokens whose stated language the vectors of a step do not suit."""
+    if isinstance(texts, TextSource):
+        for step in steps:
+            if isinstance(step, Embed):
+                step.table.check_language(texts._language)  # type: ignore[attr-defined]
 
 
 def _prepare_lists(steps: Sequence[Step], lists: Any) -> tuple[Any, Documents, Sequence[Step]]:

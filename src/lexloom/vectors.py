@@ -76,7 +76,8 @@ class Vectors(Result):
     @cache
     def pretrained(cls) -> "Vectors":
         """Give WordLlama's English vectors, which cover any word. They need the extra `[semantic]`."""
-        return cls._of(read_pretrained())
+        vectors = cls._of(read_pretrained())
+        return vectors._but(_table=replace(vectors._table, language="en"))
 
     @classmethod
     def load(cls, source: PathLike, *, limit: int | None = None) -> "Vectors":
@@ -147,10 +148,9 @@ class Vectors(Result):
         vectors, known = self._look_up(listed)
         if not known.any():
             raise InputError("None of these words has a vector.")
-        return self._but(
-            _table=WordTable(Strings.from_list(listed).take(known.nonzero()[0]), vectors[known]),
-            _counts=None,
-        )
+        kept = Strings.from_list(listed).take(known.nonzero()[0])
+        table = WordTable(kept, vectors[known], language=self._table.language)
+        return self._but(_table=table, _counts=None)
 
     def similarity(self, a: str, b: str) -> float:
         """Give the cosine of two words."""

@@ -8,6 +8,7 @@ import numpy as np
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.arrays import Array, check_indices, check_vector, lengths_of, offsets_of
 from lexloom.core.dense_products import times_dense
+from lexloom.core.errors import InputError
 from lexloom.core.normalizing import normalized
 from lexloom.core.rows import Rows
 from lexloom.core.stored import Stored, lazy, require
@@ -15,6 +16,7 @@ from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.embeddings.subwords import Splitter, whole_words
 from lexloom.language.case import lower
+from lexloom.language.codes import language_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,8 @@ class WordTable(Stored):
     rows: Array | None = None
     """The row of each word, where words share rows."""
     tokenizer: str | None = None
+    language: str | None = None
+    """The only language that the vectors suit, where that is known."""
 
     @classmethod
     def tidied(cls, words: Strings, matrix: Array, rows: Array | None = None) -> "WordTable":
@@ -50,6 +54,15 @@ class WordTable(Stored):
         return self is other or (
             self.words == other.words and np.array_equal(self.matrix, other.matrix)
         )
+
+    def check_language(self, language: str) -> None:
+        """Refuse texts of a language that the vectors do not suit. Sub-words would cover them."""
+        if self.language not in (None, language):
+            raise InputError(
+                f"The pretrained vectors are for {language_name(self.language or language)}, and "
+                f"would mislead on {language_name(language)}. Use multilingual ones, as in "
+                'lx.Vectors.load("minishlab/potion-multilingual-128M"), or train your own with word2vec.'
+            )
 
     def find(self, words: Strings, language: str = "en") -> Array:
         """Give each word's position: as it is, or else in lower case, or with `_` for spaces; or -1."""

@@ -112,6 +112,7 @@ class Embed(Step):
 
     def count(self, stream: Stream) -> tuple[Strings, Counts]:
         """Give the words to look up, and their counts."""
+        self.table.check_language(stream.language)
         if stream.stemmer and not self.knows_stems and stream.originals is not None:
             stream = respelled(stream.but(stemmer=None))
         words, counts = count_all(stream)
