@@ -84,7 +84,8 @@ def test_search_by_words_meaning_and_both(tmp_path):
         for by in ("words", "meaning", None)
     }
     assert [table.document.tolist() for table in found.values()] == [[1], [0, 1], [1, 0]]
-    assert found[None].score[0] == pytest.approx(1 / 61 + 1 / 62)
+    cosines = found["meaning"].score
+    assert found[None].score.tolist() == pytest.approx([0.7 + 0.3 * cosines[1] / cosines[0], 0.3])
     assert index.filter([False, True, True]).search("interest rises", k=1).document[0] == 2
     with pytest.raises(ValueError, match="no vectors"):
         lx.Index(texts).search("x", by="meaning")

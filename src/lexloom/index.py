@@ -7,12 +7,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.compare.fusion import DEPTH, fused
+from lexloom.compare.fusion import DEPTH, fused_by_rank, fused_by_score
 from lexloom.compare.spaces import SparseSpace, neighbour_table
 from lexloom.core.arrays import Array
 from lexloom.core.documents import Documents, join_documents
 from lexloom.core.errors import InputError, InputTypeError
-from lexloom.core.options import flag, one_of, whole_number
+from lexloom.core.options import flag, number, one_of, whole_number
 from lexloom.core.phrases import spelled
 from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import lazy, require
@@ -32,6 +32,10 @@ from lexloom.replay import TextSource, prepare, replay
 from lexloom.tokens import Tokens
 from lexloom.vectors import Vectors
 
+# Models of sub-words were trained to compare texts. The mean of plain word vectors often ranks far
+# worse than words do, so it only settles near ties and adds documents that share no word.
+_SUBWORD_WEIGHT, _WORD_WEIGHT = 0.3, 0.02
+
 
 class Index(TextSource):
     """Documents that can be searched by their words, and the texts themselves.
@@ -50,6 +54,8 @@ class Index(TextSource):
     _texts: Strings
     _counts: Counts
     _meanings: DocumentVectors | None
+    _meaning_weight: float | None = None
+    """The vectors' default weight in a fused score. Without one, ranks are fused."""
 
     def __init__(
         self,
@@ -84,6 +90,7 @@ class Index(TextSource):
         counts = tokens.count()
         self.__dict__.update(
             _meanings=None if vectors is None else vectors.embed(_plain_corpus(tokens)),
+            _meaning_weight=None if vectors is None else _weight_of(vectors),
             _texts=tokens._texts,
             _counts=counts._counts,
             _documents=tokens._documents,
@@ -101,6 +108,7 @@ class Index(TextSource):
         k: int = 10,
         where: Any = None,
         by: str | None = None,
+        meaning: float | None = None,
         snippets: bool | tuple[str, str] = False,
         explain: bool = False,
     ) -> pd.DataFrame:
@@ -108,14 +116,15 @@ class Index(TextSource):
 
         `where` limits the documents: a mask, or a dict from columns to a value or a list of them.
         `by` is "words", "meaning" or "both", which is the default if the index has vectors.
+        `meaning`, from 0 to 1, is the vectors' weight in the score of "both".
         `snippets` adds an excerpt whose matches stand between `**`, or between a pair of marks.
-        `explain` adds `terms`, a dict of what each word of the query gave to the score.
+        `explain` adds `terms`, a dict of what each word of the query gave to its BM25 score.
         """
         k, allowed = whole_number("k", k), self._allowed(where)
         queries = list(queries) if hasattr(queries, "__next__") else queries
         counts, asked = replay(self._steps_to_counts, queries)
         rows = counts.rows.with_values(counts.rows.values.astype(np.float64))
-        best = self._best(queries, SparseSpace(rows), k, allowed, by)
+        best = self._best(queries, SparseSpace(rows), k, allowed, by, meaning)
         table = neighbour_table(best, asked.index, self._documents.index)
         if snippets is False and not flag("explain", explain):
             return table
@@ -151,6 +160,12 @@ class Index(TextSource):
             index = index._but(_meanings=self._meanings._extended(corpus))
         return index._but(_documents=self._joined(documents, names is None))
 
+    @property
+    def _language(self) -> str:
+        step = self._recipe.find(Tokenize)
+        assert step
+        return step.language
+
     @lazy
     def _count(self) -> Count:
         step = self._recipe.find(Count)
@@ -170,11 +185,22 @@ class Index(TextSource):
         return SparseSpace(self._recipe.replayed[-1].apply(self._counts))
 
     def _best(
-        self, queries: Texts, words: SparseSpace, k: int, allowed: Array | None, by: str | None
+        self,
+        queries: Texts,
+        words: SparseSpace,
+        k: int,
+        allowed: Array | None,
+        by: str | None,
+        meaning: float | None,
     ) -> Rows:
-        if by == "words" or (by is None and self._meanings is None):
+        if meaning is None and (by == "words" or (by is None and self._meanings is None)):
             return self._space.nearest(words, k, allowed)
         by = one_of("by", by or "both", ("words", "meaning", "both"))
+        if meaning is not None and by != "both":
+            raise InputError(
+                f'meaning= weighs two scores, but a search by "{by}" has one. Leave out either.'
+            )
+        weight = self._meaning_weight if meaning is None else number("meaning", meaning, 0, 1)
         if self._meanings is None:
             raise InputError(
                 "This index has no vectors. Build it with vectors=lx.Vectors.pretrained()."
@@ -182,8 +208,11 @@ class Index(TextSource):
         meanings = self._meanings.transform(queries)._space
         if by == "meaning":
             return self._meanings._space.nearest(meanings, k, allowed)
+        if weight is not None:
+            spaces = self._space, self._meanings._space
+            return fused_by_score(spaces, (words, meanings), weight, k, allowed)
         depth = max(k, DEPTH)
-        return fused(
+        return fused_by_rank(
             [
                 self._space.nearest(words, depth, allowed),
                 self._meanings._space.nearest(meanings, depth, allowed),
@@ -272,6 +301,7 @@ class Index(TextSource):
         )
         assert isinstance(weighting, Bm25)
         require(self._meanings is None or len(self._meanings) == len(self))
+        require(self._meaning_weight is None or 0 <= self._meaning_weight <= 1)
         weighting.check_width(len(self._count.terms))
 
 
@@ -282,6 +312,10 @@ def _for_search(corpus: Corpus, stopwords: bool | str | Iterable[str] | None, st
     elif stopwords and has_stopwords(corpus.language):
         tokens = tokens.drop_stopwords(keep=ALSO_NAMES if corpus.language == "en" else ())
     return tokens.stem() if flag("stem", stem) and has_stemmer(corpus.language) else tokens
+
+
+def _weight_of(vectors: Vectors) -> float:
+    return _WORD_WEIGHT if vectors._table.tokenizer is None else _SUBWORD_WEIGHT
 
 
 def _plain_corpus(tokens: Tokens) -> Corpus:
