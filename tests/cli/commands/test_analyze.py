@@ -74,7 +74,7 @@ def test_the_python_at_the_end_gives_the_reports_figures(run, folder, data, monk
     assert str(data) not in page
     monkeypatch.chdir(data)
     found = {}
-    with pytest.warns(UserWarning, match="Passed over|Not UTF-8"):
+    with pytest.warns(UserWarning, match="Passed over|Not UTF-8|is one document"):
         exec(html.unescape(re.search("<pre.*?<code>(.*)</code></pre>", page, re.DOTALL)[1]), found)
     for count in found["top_words"]["count"]:
         assert f'data-value="{count}"' in page

@@ -1,4 +1,5 @@
 import lexloom as lx
+from lexloom.report.page import render
 from lexloom.report.sections import distinctive
 from lexloom.report.tables import Term
 
@@ -17,3 +18,11 @@ def test_the_samples_groups(study):
     assert Term("dough", "baking") in terms["baking"]
     assert Term("telescope", "stargazing") in terms["stargazing"]
     assert table.column("Documents") == [12] * 6
+
+
+def test_key_terms_are_shared_and_a_group_of_one_document_is_named(study):
+    texts = ["slow " + "salsa " * 10, "slow staff", "good food", ""]
+    found = study(texts, label="kind", kind=["bad", "bad", "<fine>", "<fine>"])
+    terms = distinctive.group_terms(found).values["table"].column("Key terms")
+    assert terms[1] == [Term("slow", "bad")]
+    assert "only that document’s: &lt;fine&gt;." in render(found)

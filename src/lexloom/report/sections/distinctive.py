@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.arrays import Array
+from lexloom.core.errors import gathering_warnings, listing
 from lexloom.core.wording import shorten
 from lexloom.report.sections import Section
 from lexloom.report.sections.similarity import MOST_DOCUMENTS as MOST_IN_A_HEATMAP
@@ -23,7 +24,9 @@ def group_terms(study: Study) -> Section | None:
     sizes = sizes[sizes.index.isin(study.group_weights.names)]
     # The groups that are not shown still belong to the rest, as the one group -1.
     numbers = sizes.index.astype(str).get_indexer(pd.Index(study.groups.astype(str)))
-    terms = terms_by(study.counts.keyness(numbers, top=TERMS_OF_A_GROUP), "group")
+    with gathering_warnings():  # The page names the groups of one document.
+        terms = terms_by(study.counts.keyness(numbers, top=TERMS_OF_A_GROUP), "group")
+    filled = np.bincount(numbers[study.filled] + 1, minlength=len(sizes) + 1)[1:]
     words = np.bincount(numbers + 1, study.words.lengths)[1:].astype(int)
     key_terms = [
         [Term(term, group=name) for term in terms.get(number, ())]
@@ -36,7 +39,12 @@ def group_terms(study: Study) -> Section | None:
         ("Words", "count", words),
         ("Key terms", "terms", key_terms),
     )
-    values = {"table": table, "label": study.label, "all": study.groups.nunique()}
+    values = {
+        "table": table,
+        "label": study.label,
+        "all": study.groups.nunique(),
+        "lone": listing([shorten(name, 30) for name in sizes.index[filled == 1]]),
+    }
     code = f"key_terms = counts.keyness({study.label!r}, top={TERMS_OF_A_GROUP})"
     return Section("Groups", "groups.html", values, code)
 

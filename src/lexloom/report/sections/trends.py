@@ -4,6 +4,7 @@ from math import erfc, sqrt
 
 import pandas as pd
 
+from lexloom.core.errors import gathering_warnings
 from lexloom.explore.association import signed_g2
 from lexloom.report.charts import Line, line
 from lexloom.report.sections import Section
@@ -26,7 +27,8 @@ def trends(study: Study) -> Section | None:
     filled = periods[counts.lengths > 0].drop_duplicates().sort_values()
     middle = filled.iloc[len(filled) // 2]
     halves = (periods >= middle).astype(bool).rename("is_late")
-    changed = terms_by(counts.keyness(halves, top=TERMS_EACH_WAY), "is_late")
+    with gathering_warnings() as notes:
+        changed = terms_by(counts.keyness(halves, top=TERMS_EACH_WAY), "is_late")
     terms = [*changed.get(True, ()), *changed.get(False, ())]
     if not terms:
         return None
@@ -40,6 +42,7 @@ def trends(study: Study) -> Section | None:
         "timeline": timeline,
         "middle": middle,
         "may_be_chance": _may_be_chance(uses > 0, halves, counts.shape[1]),
+        "has_lone_half": bool(notes),
         "undated": int((~dated).sum()),
         "rising": charts(is_late=True),
         "falling": charts(is_late=False),
