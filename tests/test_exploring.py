@@ -172,3 +172,45 @@ def test_a_phrase_is_found_when_it_is_one_token():
     for tokens in (joined, lx.Tokens.from_lists([["New York", "is"]])):
         assert tokens.kwic("new york").keyword.tolist() == ["New York"]
         assert tokens.lookup({"place": ["new york*"]}).place.tolist() == [1]
+
+
+TEXT = "We love our batteries! We the people can't see New York City, nor John's café."
+
+
+@pytest.mark.parametrize(
+    ("prepare", "pattern", "count"),
+    [
+        (lambda c: c.tokenize().words().lower().drop_stopwords(), ["we", "our"], 3),
+        (lambda c: c.tokenize().drop_stopwords().stem(), "we the people", 1),
+        (lambda c: c.tokenize().drop_stopwords(), "ou*", 1),
+        (lambda c: c.tokenize().words(), "!", 1),
+        (lambda c: c.tokenize().keep(min_length=3), "we", 2),
+        (lambda c: c.tokenize().stem(), "battery", 1),
+        (lambda c: c.tokenize().stem(), "lo*ing", 0),
+        (lambda c: c.tokenize().lemmatize(), ["'s", "battery"], 2),
+        (lambda c: c.tokenize().join_phrases(["new york"]), "new york city", 1),
+        (lambda c: c.tokenize().join_phrases(["new york"], separator="+"), "new york", 1),
+        (lambda c: c.clean(accents=True).tokenize(), "café", 1),
+        (lambda c: c.tokenize(pattern=r"\w+"), "can't", 1),
+        (lambda c: c.tokenize(pattern=r"\w\w+"), ["see++", "x-new-york"], 0),
+    ],
+)
+def test_no_step_hides_a_word_that_is_asked_for(prepare, pattern, count, tmp_path):
+    tokens = prepare(lx.Corpus(TEXT))
+    assert tokens.lookup({"it": pattern}).it[0] == len(tokens.kwic(pattern)) == count
+    (tmp_path / "a.txt").write_text(TEXT, "utf-8")
+    assert prepare(lx.scan(tmp_path / "a.txt")).lookup({"it": pattern}).it.tolist() == [count]
+
+
+def test_lookup_respects_tags_and_what_was_dropped_from_a_wildcard():
+    tokens = lx.Corpus("They fish for the fish. War is warm.").tokenize()
+    assert tokens.keep(tag="noun").lookup({"it": "fish"}).it[0] == 1
+    assert tokens.drop("warm").lookup({"a": "war*", "b": "warm"}).to_numpy().tolist() == [[1, 1]]
+
+
+def test_nested_categories():
+    tokens = lx.Corpus("war and war and peace").tokenize()
+    table = tokens.lookup({"a": {"b": ["war"], "c": {"d": "peace"}}, "e": ["and"], "f": {}})
+    assert table.iloc[0].to_dict() == {"a.b": 2, "a.c.d": 1, "e": 2, "f": 0}
+    with pytest.raises(ValueError, match="Two categories"):
+        tokens.lookup({"a": {"b": "war"}, "a.b": "peace"})

@@ -1,23 +1,29 @@
 """The verbs of `Tokens` that find and score words and phrases."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
+from lexloom.cleaning.accents import strip_accents
 from lexloom.core.arrays import Array, check_memory
 from lexloom.core.errors import InputError, InputTypeError
 from lexloom.core.groups import find_groups
 from lexloom.core.options import flag, one_of, whole_number, word_list
+from lexloom.core.phrases import spelled
 from lexloom.core.stream import Stream
 from lexloom.explore.association import collocation_table
 from lexloom.explore.concordance import as_text, concordance
+from lexloom.explore.dictionaries import Dictionary, categories_of
 from lexloom.explore.frequencies import GroupCounts
-from lexloom.explore.patterns import Patterns
+from lexloom.explore.patterns import Patterns, recut, stemmed
 from lexloom.explore.sampling import evenly_spaced
 from lexloom.recipe.base import Step
 from lexloom.recipe.phrase_steps import JoinPhrases
+from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import word_counts
 from lexloom.replay import TextSource
 from lexloom.segment.tokenizer import spans_at
@@ -63,7 +69,7 @@ class Explorable(TextSource):
         1         0     14   17  . A     cat  , however
         """
         stream, window = self._single_words("kwic"), whole_number("window", window, 0)
-        patterns = Patterns(word_list("pattern", pattern), stream, flag("ignore_case", ignore_case))
+        patterns = self._patterns(word_list("pattern", pattern), flag("ignore_case", ignore_case))
         matches = patterns.find(stream)
         if limit is not None:
             matches = matches.take(evenly_spaced(len(matches.firsts), whole_number("limit", limit)))
@@ -104,7 +110,7 @@ class Explorable(TextSource):
 
     def lookup(
         self,
-        dictionary: Mapping[str, Iterable[str]],
+        dictionary: Dictionary,
         *,
         by: Any = None,
         period: str | None = None,
@@ -112,20 +118,17 @@ class Explorable(TextSource):
     ) -> pd.DataFrame:
         """Count each category's words, phrases and wildcards in each document, or in each group.
 
+        Dropped stop words count too. A category `b` inside `a` is the column `a.b`.
         With `share`, counts are divided by the number of words.
 
         >>> lx.Corpus("Good, very good; not bad").tokenize().lookup({"praise": ["good*", "not bad"]})
            praise
         0       3
         """
-        if not isinstance(dictionary, Mapping) or not dictionary:
-            raise InputTypeError(
-                'dictionary must list the words of each category, as in {"pets": ["cat*", "guinea pig"]}.'
-            )
-        stream = self._single_words("lookup")
-        lists = [word_list(f"The category {name!r}", words) for name, words in dictionary.items()]
+        dictionary, stream = categories_of(dictionary), self._single_words("lookup")
+        lists = list(dictionary.values())
         categories = np.arange(len(lists)).repeat(list(map(len, lists)))
-        patterns = Patterns([word for words in lists for word in words], stream)
+        patterns = self._patterns([word for words in lists for word in words])
         (rows, columns, counts), index = patterns.count(stream, categories), self._index()
         words = word_counts(stream) if flag("share", share) else np.zeros(len(self), np.int64)
         if by is not None or period is not None:
@@ -140,6 +143,31 @@ class Explorable(TextSource):
         np.add.at(cells, rows * len(lists) + columns, counts)
         table = pd.DataFrame(cells.reshape(-1, len(lists)), index, list(dictionary))
         return table.div(np.maximum(words, 1), axis=0) if share else table
+
+    @property
+    def _language(self) -> str:
+        return self._stream.language
+
+    def _patterns(self, phrases: Sequence[str], ignore_case: bool = True) -> Patterns:
+        """Look for phrases as they are typed, and as the recipe would have changed them."""
+        stream = self._stream
+        joins = [step for step in self._recipe if isinstance(step, JoinPhrases)]
+        has_accents = not any(isinstance(step, Clean) and step.accents for step in self._recipe)
+
+        def prepared(words: Stream) -> Stream:
+            if not has_accents:
+                plain = strip_accents(spelled(words.forms))
+                words = words.but(forms=plain, originals=plain)
+            for step in joins:
+                words = replace(step).apply(words)  # A step remembers how its tokens were cut.
+            return words
+
+        respellings = [prepared] if joins or not has_accents else []
+        if stream.stemmer and ignore_case:
+            respellings.append(partial(stemmed, stemmer=stream.stemmer))
+        if stream.source and stream.source.pattern is not None:
+            respellings.append(partial(recut, source=stream.source))
+        return Patterns(phrases, stream, ignore_case, respellings=respellings)
 
     def _single_words(self, verb: str) -> Stream:
         if self._stream.originals is None:

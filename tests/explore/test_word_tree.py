@@ -42,7 +42,7 @@ def test_it_finds_what_trying_every_pattern_everywhere_finds(documents, patterns
         np.array([word for entry in entries for word in meanings[entry]], np.int64),
         offsets_of(np.array([len(meanings[entry]) for entry in entries], np.int64)),
         np.array(groups),
-        np.array([entry in alone for entry in entries], bool),
+        np.array([entry in alone for entry in entries for _ in meanings[entry]], bool),
         lambda matches, *block: np.array([matches.firsts, matches.lasts, matches.patterns]),
     )
     expected = plainly(documents, paths, meanings, groups, alone)

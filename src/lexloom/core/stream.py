@@ -32,6 +32,8 @@ WITH_FULL_STOP = 4
 # The reasons to hide an entry are bits, so that the order of the verbs does not matter.
 DROPPED = 1
 STOPWORD = 2
+BY_TAG = 4
+"""With `DROPPED`: it was this use of the word that was not wanted."""
 
 
 @dataclass(frozen=True, eq=False)

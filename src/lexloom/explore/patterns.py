@@ -1,23 +1,25 @@
 """Finding words, phrases and wildcards among tokens."""
 
 import re
-from collections.abc import Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from itertools import chain, islice
 
 import numpy as np
 import pyarrow.compute as pc
 
-from lexloom.core.arrays import Array, offsets_of
+from lexloom.core.arrays import Array, offsets_of, owners_of
 from lexloom.core.errors import InputError
 from lexloom.core.phrases import spelled
 from lexloom.core.sorting import sort_order
-from lexloom.core.stream import JOINER, Source, Stream
+from lexloom.core.stream import BY_TAG, DROPPED, JOINER, Source, Stream
 from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.explore.word_tree import Matches, WordTree
 from lexloom.language.case import lower, lower_ascii
+from lexloom.language.spelling import respelled
 from lexloom.segment.pieces import pieces_of
-from lexloom.segment.tokenizer import nfc, tokenize
+from lexloom.segment.tokenizer import from_lists, nfc, tokenize
 
 # While a pattern is cut into tokens, two rare letters stand in for the wildcards.
 _ANY, _ONE = "\u02ac", "\u02ad"
@@ -29,6 +31,7 @@ class Patterns:
 
     A word matches a token as it was typed or as it is now, ignoring case unless told not to.
     `*` is any run of characters and `?` any one. A hyphen inside a word is passed over.
+    Each of `respellings` gives one more way to spell each phrase, from the phrases' own tokens.
     """
 
     def __init__(
@@ -37,6 +40,7 @@ class Patterns:
         stream: Stream,
         ignore_case: bool = True,
         wildcards: bool = True,
+        respellings: Sequence[Callable[[Stream], Stream]] = (),
     ) -> None:
         self._language, self._ignore_case = stream.language, ignore_case
         marked = [
@@ -48,12 +52,16 @@ class Patterns:
             p.isascii() and "'" not in p for p in phrases
         )
         spellings, patterns = [], []
-        for number, (phrase, tokens) in enumerate(zip(marked, _cut(marked, stream), strict=True)):
+        cut = _cut(marked, stream)
+        others = [respell(from_lists(cut, stream.language)).to_lists() for respell in respellings]
+        for number, (phrase, tokens) in enumerate(zip(marked, cut, strict=True)):
             if not tokens:
                 raise InputError(f"There is no token in {phrases[number]!r} to look for.")
-            # A phrase may also be one token: a ready one, or one that join_phrases made.
-            is_plain = len(phrase.split()) > 1 and _ANY not in phrase[:-1] and _ONE not in phrase
-            own = [tokens, *([glue.join(phrase.split())] for glue in " _" if is_plain)]
+            # A phrase may also be one token: a ready one, a piece, or one that join_phrases made.
+            is_plain = _ANY not in phrase[:-1] and _ONE not in phrase
+            ways = [[glue.join(phrase.split())] for glue in " _" if is_plain]
+            ways += [other[number] for other in others]
+            own = [tokens, *(way for way in ways if way != tokens)]
             spellings += own
             patterns += [number] * len(own)
         typed = Strings.from_list([word for spelling in spellings for word in spelling])
@@ -72,14 +80,16 @@ class Patterns:
         which are numbered from 0. `alone` marks the entries that may be a match by themselves.
         """
         groups = np.zeros(self._count, np.int64) if groups is None else groups
-        alone = np.ones(len(stream.forms), bool) if alone is None else alone
-        found = self._tree.find(stream, *self._words_of_entries(stream), groups, alone, _stacked)
+        words, starts = self._words_of_entries(stream)
+        alone = np.ones(len(words), bool) if alone is None else alone[owners_of(starts)]
+        found = self._tree.find(stream, words, starts, groups, alone, _stacked)
         return Matches(*found)
 
     def count(self, stream: Stream, groups: Array) -> Array:
-        """Count each document's matches of each group, but for single tokens that are dropped.
+        """Count each document's matches of each group, as three rows: documents, groups, counts.
 
-        The result has three rows: documents, groups and counts.
+        A dropped token is a match by itself too, unless it went for its tag, or a wildcard
+        matches it and it is no stop word.
         """
         width = groups.max(initial=0) + 1
 
@@ -89,8 +99,10 @@ class Patterns:
             starts = np.flatnonzero(np.diff(cells, prepend=-1))
             return np.stack([*np.divmod(cells[starts], width), np.diff(starts, append=len(cells))])
 
-        words = self._words_of_entries(stream)
-        return self._tree.find(stream, *words, groups, stream.hidden == 0, counted)
+        words, starts = self._words_of_entries(stream)
+        is_wild = np.array([_is_wild(word) for word in self._words], bool)
+        barred = stream.hidden[owners_of(starts)] & np.where(is_wild[words], DROPPED, BY_TAG)
+        return self._tree.find(stream, words, starts, groups, barred == 0, counted)
 
     def _folded(self, words: Strings) -> Strings:
         if not self._ignore_case:
@@ -121,9 +133,7 @@ class Patterns:
     def _hits(self, tokens: Strings) -> list[tuple[Array, Array | int]]:
         found = self._vocabulary.find(tokens)
         hits: list[tuple[Array, Array | int]] = [(np.flatnonzero(found >= 0), found[found >= 0])]
-        wild = {
-            number: word for number, word in enumerate(self._words) if _ANY in word or _ONE in word
-        }
+        wild = {number: word for number, word in enumerate(self._words) if _is_wild(word)}
         order, ordered = np.arange(len(tokens)), None
         if len(wild) > _FEW_PREFIXES:  # A dictionary has thousands: try each only where it can fit.
             order = sort_order(tokens)
@@ -141,6 +151,31 @@ class Patterns:
             fits = pc.match_like(array[first:last], like).to_numpy(zero_copy_only=False)
             hits.append((order[first:last][fits], number))
         return hits
+
+
+def stemmed(words: Stream, stemmer: str) -> Stream:
+    """Stem the tokens of patterns, but for those with wildcards."""
+    typed = spelled(words.forms)
+    wild = np.flatnonzero([_is_wild(word) for word in typed.to_list()])
+    stems = spelled(respelled(words.but(lowered=True, stemmer=stemmer)).forms)
+    return words.but(forms=stems.replace(wild, typed.take(wild)))
+
+
+def recut(words: Stream, source: Source) -> Stream:
+    """Cut the words of patterns by a user's own pattern, where it parts them and loses no letter."""
+    typed = spelled(words.forms)
+    parted = tokenize(replace(source, texts=typed), words.language).to_lists()
+
+    def parts_of(word: str, parts: list[str]) -> list[str]:
+        is_whole = list(filter(str.isalnum, word)) == list(filter(str.isalnum, "".join(parts)))
+        return parts if len(parts) > 1 and is_whole else [word]
+
+    lists = words.lists_of(list(map(parts_of, typed.to_list(), parted)))
+    return from_lists([list(chain(*phrase)) for phrase in lists], words.language)
+
+
+def _is_wild(word: str) -> bool:
+    return _ANY in word or _ONE in word
 
 
 def _stacked(matches: Matches, first: int, offsets: Array) -> Array:

@@ -72,11 +72,11 @@ class WordTree:
     ) -> Array:
         """Find the matches that start inside no earlier match of a pattern of the same group.
 
-        Entry i of the stream can be any of `words[starts[i] : starts[i + 1]]`, and may be a whole
-        match where `alone[i]` is true. Each block's matches go through `reduce`, and what it gives
+        Entry i of the stream can be any of `words[starts[i] : starts[i + 1]]`, and `alone` marks
+        which of those may be a whole match. Each block's matches go through `reduce`, and what it gives
         is put end to end.
         """
-        opens = np.zeros(len(alone), bool)
+        opens = np.zeros(len(stream.forms), bool)
         opens[owners_of(starts)[self._roots[words] > 0]] = True
         entries: Any = (starts, words, opens, stream.kinds == JOINER, alone)
         tree: Any = (self._roots, *self._edges, *self._endings, groups)
@@ -158,7 +158,7 @@ def _walk(
                 entry = ids[unsigned(last)]
                 for place in range(starts[entry], starts[entry + 1]):
                     node = _child(parent, words[place], roots, edges, edge_words, edge_nodes)
-                    if node and (last > first or alone[entry]):
+                    if node and (last > first or alone[place]):
                         for ending in range(endings[node], endings[node + 1]):
                             _insert(ended, count, last, patterns[ending])
                             count += 1
