@@ -87,3 +87,18 @@ def test_several_words_in_one_str_are_pointed_out(words):
     assert tokens.ngrams(2).keep("red fox").to_lists() == [["red fox"]]
     assert tokens.drop("2,000").drop(",").to_lists() == [["red", "fox", "1,000"]]
     assert lx.Tokens.from_lists([[words, "ox"]]).drop(words).to_lists() == [["ox"]]
+
+
+@pytest.mark.parametrize("cut", [{"style": "wordpunct"}, {"pattern": r"\w+"}])
+def test_the_ends_of_contractions_are_stop_words_where_they_are_cut_off(cut):
+    tokens = lx.Corpus("We'll say it's John's").tokenize(**cut).words()
+    assert tokens.drop_stopwords().to_lists() == [["say", "John"]]
+    assert tokens.drop_stopwords(keep=["ll"]).to_lists() == [["ll", "say", "John"]]
+    assert lx.Corpus("vitamin D").tokenize().drop_stopwords().to_lists() == [["vitamin", "D"]]
+
+
+def test_stop_words_go_alike_before_and_after_tagging():
+    tokens = lx.Corpus("We'll say John's dog can't, won't and cannot").tokenize().words()
+    expected = [["say", "John", "dog", "n't", "n't", "not"]]
+    assert tokens.drop_stopwords().tag().to_lists() == expected
+    assert tokens.tag().drop_stopwords().to_lists() == expected

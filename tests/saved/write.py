@@ -6,6 +6,7 @@ python tests/saved/write.py NAME...
 import json
 import sys
 import tempfile
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -72,6 +73,11 @@ def subword_vectors():
     return lx.Vectors._of(Loaded(Strings.from_list(WORDS), MATRIX, tokenizer=description))
 
 
+def english_vectors():
+    made = vectors()
+    return made._but(_table=replace(made._table, language="en"))
+
+
 def shared_row_vectors():
     rows = np.int32([0, 0, 1, 2, 2, 3])
     return lx.Vectors._of(Loaded(Strings.from_list(WORDS[:6]), MATRIX[1:5], rows=rows))
@@ -93,13 +99,17 @@ RECIPES = {
     "corpus-sentences": lambda: lx.Corpus("Es regnet. Schön!", language="de").sentences(),
     "tokens": lambda: corpus().tokenize().lemmatize().words().lower().drop_stopwords(),
     "tokens-ngrams": lambda: words().keep(min_length=3).drop(["the"]).ngrams(1, 2),
+    "tokens-pieces": lambda: corpus().tokenize().drop_stopwords().tag(),
+    "tokens-scraps": lambda: corpus().tokenize("wordpunct").drop_stopwords(extra=["'t"]),
     "tokens-from-lists": lambda: lx.Tokens.from_lists([text.split() for text in TEXTS]).lower(),
     "matrix-counts": lambda: words().join_phrases(["rye bread"]).count(min_docs=2).group("kind"),
     "matrix-tfidf": lambda: words().stem().ngrams(1, 2).count(min_docs=2).tfidf(tf="sublinear"),
     "matrix-bm25": lambda: words().char_ngrams(3).count(max_terms=12).bm25(k1=1.5),
     "index": lambda: lx.Index(corpus()),
     "index-vectors": lambda: lx.Index(corpus(), vectors=vectors()),
+    "index-weighted": lambda: lx.Index(corpus(), vectors=vectors()),
     "vectors": vectors,
+    "vectors-english": english_vectors,
     "vectors-shared-rows": shared_row_vectors,
     "vectors-subwords": subword_vectors,
     "vectors-word2vec": lambda: words().word2vec(dimensions=4, min_count=3, subsample=0.1),

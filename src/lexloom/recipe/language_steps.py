@@ -1,6 +1,6 @@
 """The steps that stem, tag and lemmatize."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 import numpy as np
@@ -72,10 +72,18 @@ class Stem(ModelStep, WordStep):
         return stems.fingerprint(stems.stemmer_name(self.algorithm, self.language))
 
 
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Tag(ModelStep):
     """Splits contractions and tags each token in its sentence."""
 
+    stops_pieces: bool = field(default=False, repr=False)
+    """Whether earlier stop lists also judge the pieces of contractions."""
+
     verb = "tag"
+
+    @classmethod
+    def in_language(cls, language: str, *settings: str) -> Self:
+        return replace(super().in_language(language, *settings), stops_pieces=True)
 
     def apply(self, data: Stream) -> Stream:
         self.originals(data)
@@ -86,6 +94,8 @@ class Tag(ModelStep):
         cuts = token_positions(data.source, self.language, np.column_stack([starts, ends]).ravel())
         if data.wholes is None:
             data, cuts = split_tokens(data, cuts)
+            if self.stops_pieces and isinstance(data, StoppedStream):
+                data = data.stopped_afresh()
         bounds = np.sort(np.concatenate([data.offsets, cuts]), kind="stable")
         tagged = with_tags(data, bounds[np.diff(bounds, prepend=-1) > 0])
         return respelled(tagged).but(sentence_starts=cuts[::2] if data.spans is not None else None)

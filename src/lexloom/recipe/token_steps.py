@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -14,7 +15,7 @@ from lexloom.core.expansion import expand
 from lexloom.core.options import flag, one_of, whole_number, word_list
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import lazy
-from lexloom.core.stream import EMOTICON, STOPWORD, Source, Stream
+from lexloom.core.stream import BY_TAG, DROPPED, EMOTICON, STOPWORD, Source, Stream
 from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.features.character_ngrams import ngrams_inside
@@ -113,6 +114,8 @@ class DropStopwords(WordStep):
     keep: tuple[str, ...] = ()
     resolved: tuple[str, ...] = learned()
     """The lower-cased list itself, so that a saved recipe does not depend on a later release's."""
+    scraps: tuple[str, ...] = field(default=(), repr=False)
+    """The ends of listed contractions, such as `ll`. They go where tokens are cut at apostrophes."""
 
     verb = "drop_stopwords"
 
@@ -135,7 +138,8 @@ class DropStopwords(WordStep):
             return set((lowered if accents else strip_accents(lowered)).to_list())
 
         resolved = folded(*listed, *extra) - folded(*keep)
-        return cls(given, extra, keep, tuple(sorted(resolved)))
+        ends = {word[1:] for word in resolved if word.startswith("'")} - folded(*keep)
+        return cls(given, extra, keep, tuple(sorted(resolved)), tuple(sorted(ends)))
 
     @lazy
     def _table(self) -> Vocabulary:
@@ -154,6 +158,12 @@ class DropStopwords(WordStep):
         words = lower(self.originals(data), data.language)
         wholes = None if data.wholes is None else lower(data.wholes, data.language)
         listed = self._table.find(words) >= 0
+        if (
+            self.scraps
+            and data.source
+            and _cuts_contractions(data.source.style, data.source.pattern)
+        ):
+            listed |= _table_of(self.scraps).find(words) >= 0
         if wholes is not None:
             listed |= self._table.find(wholes) >= 0
             listed |= (wholes.sizes != words.sizes) & (self._first_pieces.find(words) >= 0)
@@ -222,7 +232,11 @@ class Keep(TokenStep):
         return step
 
     def apply(self, data: Stream) -> Stream:
-        return data.hide(~self._passes(data))
+        return data.hide(~self._passes(data), self._reason)
+
+    @property
+    def _reason(self) -> int:
+        return DROPPED if self.tag is None else DROPPED | BY_TAG
 
     def _passes(self, stream: Stream) -> Array:
         forms = spelled(stream.forms)
@@ -279,7 +293,7 @@ class Drop(Keep):
     verb = "drop"
 
     def apply(self, data: Stream) -> Stream:
-        return data.hide(self._passes(data))
+        return data.hide(self._passes(data), self._reason)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -327,6 +341,12 @@ class CharNgrams(TokenStep):
 
     def _validate(self) -> None:
         _check_lengths(self.low, self.high)
+
+
+@lru_cache
+def _cuts_contractions(style: str, pattern: str | None) -> bool:
+    source = Source(Strings.from_list(["we'll"]), style, pattern)
+    return tokenize(source, "en").to_lists()[0][-1:] == ["ll"]
 
 
 def _check_lengths(low: int, high: int) -> None:
