@@ -21,8 +21,8 @@ from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
-from lexloom.explore.association import key_terms
 from lexloom.explore.frequencies import distinctive_terms
+from lexloom.explore.keyness import key_terms
 from lexloom.features.grouping import sum_rows
 from lexloom.features.weighting import inverse_frequency, unit_rows
 from lexloom.recipe.base import Regroup
@@ -192,22 +192,20 @@ class TermMatrix(Comparable):
     def keyness(
         self, by: Any, target: Any = None, *, period: str | None = None, top: int | None = None
     ) -> pd.DataFrame:
-        """List what sets one group apart from the rest: `term, g2, log_ratio, target, reference`.
+        """List what sets a group apart: `term, g2, log_ratio, target, reference, documents`.
 
-        Overused terms come first and underused ones, whose G² is negative, last. `top` keeps only
-        the most overused. Without `target`, each group is listed in turn.
+        Overused terms come first and underused ones, whose G² is negative, last. What only one
+        of a group's documents has is not key. `top` keeps only the most overused. Without `target`,
+        each group is listed in turn.
 
-        >>> lx.Corpus(["red fox fox", "red hen"]).count().keyness(["a", "b"], "a").round(2)
-          term    g2  log_ratio  target  reference
-        0  fox  2.91       1.42       2          0
-        1  red -0.14      -0.58       1          1
-        2  hen -2.23      -1.58       0          1
+        >>> counts = lx.Corpus(["red fox", "fox den den den", "red hen", "hen"]).count()
+        >>> counts.keyness(["a", "a", "b", "b"], "a", top=5).round(2)
+          term    g2  log_ratio  target  reference  documents
+        0  fox  2.83        1.0       2          0          2
         """
         groups = find_groups(self._documents, by, period)
         top = None if top is None else whole_number("top", top)
-        counts = Counts(sum_rows(self._counts.rows, groups), groups.sum(self._counts.lengths))
-        common = self._counts.frequency == len(self)
-        return key_terms(counts, groups, target, self._count.terms, common, top)
+        return key_terms(self._counts, groups, target, self._count.terms, top)
 
     def topics(self, k: int = 10, *, seed: int = 0) -> "Themes":
         """Find `k` topics, of which each document is a mix, by non-negative matrix factorization."""

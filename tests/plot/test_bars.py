@@ -21,10 +21,12 @@ def test_groups_get_a_block_each(texts):
     ax = lx.plot.frequencies(TOKENS.frequencies(by="kind"))
     assert texts(ax.texts) == ["tame", "wild"]
     assert texts(ax.get_yticklabels()) == ["hen", "red", "fox", "red"]
-    ax = lx.plot.keyness(CORPUS, "kind", top=1)
+    with pytest.warns(lx.LexloomWarning, match="one document.*tame, wild"):
+        ax = lx.plot.keyness(CORPUS, "kind", top=1)
     assert (texts(ax.texts), texts(ax.get_yticklabels())) == (["tame", "wild"], ["hen", "fox"])
 
 
+@pytest.mark.filterwarnings("ignore:Each of these groups is one document")
 def test_keyness_has_two_sides():
     table = TOKENS.count().keyness("kind", "wild")
     for ax in (lx.plot.keyness(table), lx.plot.keyness(TOKENS, "kind", "wild")):

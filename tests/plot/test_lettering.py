@@ -11,7 +11,7 @@ from lexloom.plot import lettering
 PLOTS = {
     "frequencies": lambda word: lx.plot.frequencies({word: 1}),
     "cloud": lambda word: lx.plot.cloud({word: 1}),
-    "keyness": lambda word: lx.plot.keyness(lx.Corpus(["a", "b"]), [word, "x"], word),
+    "keyness": lambda word: lx.plot.keyness(lx.Corpus(list("abab")), [word, "x"] * 2, word),
     "heatmap": lambda word: lx.plot.heatmap(lx.Corpus(["a"], names=[word])),
     "confusion": lambda word: lx.plot.confusion(pd.DataFrame([[1]], [word], [word])),
     "trend": lambda word: lx.plot.trend(pd.DataFrame([[1]], pd.Index([word], name=word), [word])),

@@ -54,7 +54,7 @@ def keyness(
     inputs.require_columns(data, "term", "g2")
     g2 = inputs.numbers(data[["g2"]])[:, 0]
     if not g2.any():
-        raise InputError("There is nothing to draw: the groups use every term equally often.")
+        raise InputError("There is nothing to draw: no term sets a group apart.")
     if len(inputs.groups_of(data)) > 1:
         if target is not None:
             raise InputError("The table holds several groups. Give keyness() the target instead.")
