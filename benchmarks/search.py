@@ -122,11 +122,16 @@ def rankings(table, count):
 
 def quality():
     texts, queries, relevant = scifact()
-    ours = ndcg(rankings(lx.Index(texts).search(queries), len(queries)), relevant)
+    index = lx.Index(texts, vectors=lx.Vectors.pretrained())
+    ours, fused = (
+        ndcg(rankings(index.search(queries, by=by), len(queries)), relevant)
+        for by in ("words", "both")
+    )
     peer = ndcg(peer_search(peer_index(texts), queries), relevant)
     at_least(
         "SciFact test nDCG@10", ours, "", round(max(0.68, peer), 4), detail=f"bm25s {peer:.4f}"
     )
+    at_least("SciFact test nDCG@10, fused", fused, "", round(ours, 4), detail=f"words {ours:.4f}")
 
 
 def edit_distances():

@@ -117,6 +117,18 @@ def test_by_meaning(run, tmp_path):
     assert "word vectors" in (tmp_path / "report.html").read_text("utf-8")
 
 
+def test_the_weight_of_meaning(run):
+    search = ("search", "a.csv", "display", "-k", "1", "--meaning", "0.5")
+    assert run(*search, "--semantic").score[0] == "0.5"
+    assert "--meaning weighs" in run(*search, "--semantic", "--by", "words", status=1)
+
+
+@pytest.mark.parametrize("command", ["similar", "topics", "analyze", "embed"])
+def test_the_english_vectors_refuse_another_language(run, command):
+    refusal = run(command, "a.csv", "--semantic", "--language", "de", status=1)
+    assert "--vectors minishlab/potion-multilingual" in refusal
+
+
 def test_adding_to_an_index_of_sentences_cuts_the_new_texts_too(run, tmp_path):
     run("index", "a.csv", "--sentences", "-o", "i.lexloom")
     for word in ("owl", "hen"):

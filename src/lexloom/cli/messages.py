@@ -21,6 +21,8 @@ KEYWORDS = (
 _EMPTIED = r" left none\. Change or leave out that step\."
 _PHRASES = {
     r"vectors=lx\.Vectors\.pretrained\(\)": "--semantic",
+    r'lx\.Vectors\.load\("([^"]+)"\)': r"--vectors \1",
+    r"^meaning=": "--meaning",
     r"For texts in memory, use lx\.Corpus\(texts\)\.": "To give a text, pipe it in and use -.",
     r"Use duplicate_groups\(\) or drop_duplicates\(\), which list": "Use --unique, which lists",
     r' r(?="\(\?P<)': " ",

@@ -70,6 +70,10 @@ def search(
         str | None,
         Option(metavar="HOW", help="words, meaning, or both (the default with vectors)."),
     ] = None,
+    weight: Annotated[
+        float | None,
+        Option("--meaning", metavar="WEIGHT", min=0, max=1, help="The vectors' share of a score."),
+    ] = None,
     explain: Annotated[
         bool, Option("--explain", help="Add what each word gave to the score.")
     ] = False,
@@ -102,7 +106,13 @@ def search(
         searched = _build(source, steps, meaning, output.path)
     by = by or ("both" if meaning else None)
     table = searched.search(
-        asked, k=top, by=by, where=conditions or None, snippets=True, explain=explain
+        asked,
+        k=top,
+        by=by,
+        meaning=weight,
+        where=conditions or None,
+        snippets=True,
+        explain=explain,
     )
     table["query"] = [asked[number] for number in table["query"]]
     if explain:
