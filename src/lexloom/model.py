@@ -33,7 +33,7 @@ from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
 from lexloom.recipe.short_route import LONGEST
 from lexloom.recipe.token_steps import CharNgrams
-from lexloom.replay import Streamed, replay
+from lexloom.replay import Streamed, check_language, replay
 from lexloom.tokens import Tokens
 
 _ONE = Documents(1)
@@ -99,6 +99,7 @@ class Model(Result):
             return blocks.apply_to_one(text), _ONE
         if isinstance(texts, Comparable):
             return [content_of(self._as_trained(texts))], texts._documents
+        check_language((block.steps[-1] for block in blocks.parts), texts)
         tokens, documents = replay(blocks.start, texts)
         return blocks.apply(tokens), documents
 
