@@ -20,6 +20,7 @@ from lexloom.core.sorting import sort_order
 from lexloom.core.wording import counted
 from lexloom.corpus import Corpus, check_count_options, concat
 from lexloom.document_vectors import DocumentVectors
+from lexloom.explore.dictionaries import categories_of
 from lexloom.explore.frequencies import GroupCounts
 from lexloom.language.codes import language_code
 from lexloom.matrix import TermMatrix
@@ -301,6 +302,7 @@ class TokenScan(_Scan):
 
     def lookup(self, dictionary: Mapping[str, Any], *, share: bool = False) -> pd.DataFrame:
         """Do as `Tokens.lookup` for each document, a batch at a time."""
+        dictionary = categories_of(dictionary)  # Its words may come from iterators.
         nothing = self._empty.lookup(dictionary, share=share)
         make = partial(_looked_up, self.recipe, dictionary, share)
         tables, documents = self._gathered("Looking up words", make)
