@@ -26,3 +26,9 @@ def test_texts_stay_text(model):
     scores = model.evaluate(["fox \x1b[2J <script>"], ["h"])
     assert r"\x1b[2J" in repr(scores)
     assert "<script>" not in scores._repr_html_()
+
+
+@pytest.mark.filterwarnings("error")
+def test_scikit_learn_gives_no_notice():
+    training, test = lx.sample().split(stratify="subject")
+    assert lx.train(training, "subject", "logistic").evaluate(test, "subject").macro_f1 > 0.5

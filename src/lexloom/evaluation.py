@@ -72,7 +72,9 @@ class Evaluation(_Report):
         from sklearn.metrics import precision_recall_fscore_support
 
         met, size = np.union1d(truth, guesses), len(classes)
-        scores = precision_recall_fscore_support(truth, guesses, labels=met, zero_division=0)
+        scores = precision_recall_fscore_support(
+            truth, guesses, labels=met, average=None, zero_division=0
+        )
         columns = dict(zip(("precision", "recall", "f1", "documents"), scores, strict=True))
         cells = np.bincount(truth * size + guesses, minlength=size * size).reshape(size, size)
         bands = np.minimum(confidence * _BINS, _BINS - 1).astype(np.int64)

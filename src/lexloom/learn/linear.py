@@ -105,9 +105,11 @@ def logistic(lesson: Lesson, cost: float) -> Linear:
     weights, biases = np.zeros((lesson.rows.width, lesson.classes)), np.full(lesson.classes, -20.0)
     biases[present] = 0
     if len(present) > 1:
-        solver = LogisticRegression(C=cost, solver="newton-cg", max_iter=200)
+        solver = LogisticRegression(solver="newton-cg", max_iter=200)
+        rows = lesson.rows.to_scipy()[lesson.chosen].astype(np.float64)
         with one_library_thread():
-            solver.fit(lesson.rows.to_scipy()[lesson.chosen].astype(np.float64), lesson.targets)
+            # Weighing the loss is what C does, which scikit-learn 1.10 deprecates.
+            solver.fit(rows, lesson.targets, np.full(len(lesson.targets), cost))
         fitted = present[-len(solver.coef_) :]
         weights[:, fitted], biases[fitted] = solver.coef_.T, solver.intercept_
     return _centred(weights), as_outputs(biases)
