@@ -1,4 +1,5 @@
 import datetime
+import json
 
 import numpy as np
 import pandas as pd
@@ -53,6 +54,43 @@ def test_look_alikes_are_reported():
 def test_errors(labels, message):
     with pytest.raises(lx.LexloomError, match=message):
         lx.train(lx.Corpus(TEXTS, meta={"kind": list("aabb")}), labels)
+
+
+@pytest.mark.parametrize(
+    "spell",
+    [
+        *(list, tuple, set, np.array, json.dumps, repr, ",".join, "; ".join, "|".join, " ".join),
+        lambda tags: str(np.array(tags)),
+        lambda tags: str(tuple(tags)),
+        lambda tags: f"[{', '.join(tags)}]",
+        lambda tags: f"{{{','.join(tags)}}}",
+        lambda tags: str(list(map(len, tags))),
+    ],
+)
+@pytest.mark.parametrize("learn", [lx.train, lx.cross_validate])
+def test_lists_of_labels_are_refused(spell, learn):
+    tags = ["acq", "coffee", "ship", "acq coffee", "acq ship", "coffee ship"] * 12
+    with pytest.raises(lx.LexloomError, match=r"one label.* is a list"):
+        learn(lx.sample(), [spell(own.split()) for own in tags])
+
+
+def test_one_list_among_plain_labels_is_refused():
+    with pytest.raises(lx.LexloomError, match=r'\["c", "d"\] is a list'):
+        lx.train(TEXTS, ["a", "a", "b", '["c", "d"]'])
+
+
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["Lee, Ann", "Lee, Bo", "Fox, Ann", "Fox, Bo"],
+        ["[0, 5]", "(5, 9]", "(9, 20)"],
+        ["sport", "sport|golf", "sport|judo", "sport|polo"],
+        ["good", "bad", "very good", "very bad", "good, bad", "(none)"],
+        ['["acq"]', '["ship"]'],
+    ],
+)
+def test_a_label_may_have_commas_and_brackets(classes):
+    assert lx.train(lx.sample(), classes * (72 // len(classes)), "nb").classes == sorted(classes)
 
 
 def test_measurements_are_not_taken_for_classes():

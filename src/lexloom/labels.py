@@ -1,5 +1,6 @@
 """Taking users' labels and numbers."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,13 @@ from lexloom.core.errors import InputError, InputTypeError, listing, warn
 from lexloom.core.wording import counted, shorten, visible
 
 _MOST_FRACTIONS = 20
+_MOST_INSPECTED = 2000
+_LONGEST_INSPECTED = 1000
+_FEWEST_COMBINATIONS = 3
+_QUOTED = r"""(?:"[^"]*"|'[^']*')"""
+_QUOTED_LIST = re.compile(rf"[\[({{]\s*{_QUOTED}(?:[,\s]+{_QUOTED})+[,\s]*[\])}}]")
+_BRACKETED = re.compile(r"\[[^][]*\]|\{[^{}]*\}|\([^()]*\)")
+_SEPARATORS = (re.compile(r"\s*[,;|\n]\s*"), re.compile(r"\s+"))
 
 
 def labelled(documents: Documents, labels: Any) -> tuple[Array, pd.Series]:
@@ -24,6 +32,11 @@ def labelled(documents: Documents, labels: Any) -> tuple[Array, pd.Series]:
     rows = np.flatnonzero(is_there)
     if not len(rows):
         raise InputError("No document has a label. Check the label column.")
+    if column.dtype.kind in "OU" and (several := _several_in_one(column.iloc[rows])) is not None:
+        raise InputTypeError(
+            f"Give each document one label, all of one type: {visible(shorten(several))} is a list. "
+            "Keep one of its labels, or train a model for each label on a column of True and False."
+        )
     if len(rows) < len(column):
         warn(f"Left out {counted(len(column) - len(rows), 'document')} without a label.")
     return rows, column.iloc[rows].reset_index(drop=True)
@@ -99,6 +112,25 @@ def places_among(classes: pd.Index, labels: pd.Series) -> tuple[Array, pd.Index]
         places[places < 0] = len(classes) + np.arange(len(new))
         classes = pd.Index([*classes, *new], tupleize_cols=False)
     return places[codes], classes
+
+
+def _several_in_one(labels: pd.Series) -> Any:
+    """Give a label that is a list, or spells one, if there is any."""
+    if pd.api.types.infer_dtype(labels) != "string":
+        return next(filter(pd.api.types.is_list_like, labels), None)
+    found = labels.unique()[:_MOST_INSPECTED].tolist()
+    cells = [cell.strip() for cell in found if len(cell) <= _LONGEST_INSPECTED]
+    if quoted := next(filter(_QUOTED_LIST.fullmatch, cells), None):
+        return quoted
+    # "Smith, Ann" and "[0, 5]" are one label each. The parts of a list also occur alone.
+    bare = {cell: cell[1:-1].strip(" ,") if _BRACKETED.fullmatch(cell) else cell for cell in cells}
+    alone = set(bare.values())
+    for separator in _SEPARATORS:
+        parts = {cell: separator.split(inner) for cell, inner in bare.items()}
+        lists = [cell for cell, own in parts.items() if len(own) > 1 and alone.issuperset(own)]
+        if len(lists) >= _FEWEST_COMBINATIONS or any(bare[cell] != cell for cell in lists):
+            return lists[0]
+    return None
 
 
 def _some(labels: pd.Index, most: int = 5) -> str:
