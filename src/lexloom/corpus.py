@@ -19,6 +19,7 @@ from lexloom.core.errors import InputError, InputTypeError, listing, suggestion,
 from lexloom.core.files import PathLike
 from lexloom.core.groups import find_groups
 from lexloom.core.options import flag, one_of, whole_number, word_list
+from lexloom.core.provenance import as_sources, known_sources, with_source_column
 from lexloom.core.stored import require
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts, as_strings
@@ -81,7 +82,7 @@ class Corpus(TextSource, Deduplicable):
         self.__dict__.update(
             _texts=strings,
             _language="en" if language is None else language_code(language),
-            _documents=replace(documents, files=texts._inputs())
+            _documents=replace(documents, files=texts._inputs(), sources=texts._documents.sources)
             if isinstance(texts, Corpus)
             else documents,
             _recipe=texts._recipe if isinstance(texts, Corpus) else Recipe(),
@@ -232,6 +233,7 @@ class Corpus(TextSource, Deduplicable):
 
     def _exported(self) -> pd.DataFrame:
         table, names = self.to_pandas().reset_index(drop=True), self._documents.names
+        table = with_source_column(table, self._documents)
         only_counted = names is None or (
             isinstance(names, pd.RangeIndex) and not self._recipe.picks
         )
@@ -241,7 +243,9 @@ class Corpus(TextSource, Deduplicable):
         return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))
 
     def _in_pieces(self, pieces: Strings, owners: Array, call: str) -> "Corpus":
-        documents, recipe = self._documents.pieces(owners), self._recipe.then(Regroup(call))
+        sources = as_sources(self._texts, known_sources(self._documents))
+        documents = self._documents.pieces(owners, sources)
+        recipe = self._recipe.then(Regroup(call))
         return self._but(_texts=pieces, _documents=documents, _recipe=recipe)
 
     def _content_at(self, rows: Array) -> dict[str, object]:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array
+from lexloom.core.arrays import Array, check_vector
 from lexloom.core.columns import as_columns, as_series, as_value_of, join_columns
 from lexloom.core.errors import (
     InputError,
@@ -29,6 +29,8 @@ class Documents(Stored):
     columns: pd.DataFrame | None = None
     files: tuple[str, ...] = ()
     """The files that were read, which no output may replace."""
+    sources: Array | None = None
+    """For chunks and sentences, the text that each was first cut from. See `provenance`."""
 
     unsaved = ("files",)
 
@@ -92,7 +94,8 @@ class Documents(Stored):
     def take(self, rows: Array) -> "Documents":
         """Pick documents, which keep their names."""
         columns = None if self.columns is None else self.columns.iloc[rows].reset_index(drop=True)
-        return Documents(len(rows), self.index[rows], columns, self.files)
+        sources = None if self.sources is None else self.sources[rows]
+        return Documents(len(rows), self.index[rows], columns, self.files, sources=sources)
 
     def with_columns(self, columns: Mapping[Any, Any]) -> "Documents":
         """Add or replace columns. A single value goes to every document."""
@@ -105,16 +108,18 @@ class Documents(Stored):
         merged: dict[Any, Any] = dict(self.table.items()) | new
         return replace(self, columns=pd.DataFrame(merged, index=self.table.index, copy=True))
 
-    def pieces(self, owners: Array) -> "Documents":
-        """Describe pieces of documents, given the position of each one's source."""
+    def pieces(self, owners: Array, sources: Array) -> "Documents":
+        """Describe pieces of documents, given each piece's document and each document's source."""
         table = self.table.iloc[owners].reset_index(drop=True)
         table = beside(table, {"document": self.index[owners]})
-        return Documents(len(owners), None, table, self.files)
+        return Documents(len(owners), None, table, self.files, sources=sources[owners])
 
     def _validate(self) -> None:
         require(self.count >= 0)
         require(self.names is None or (len(self.names) == self.count and self.names.is_unique))
         require(self.columns is None or (len(self.columns) == self.count or self.columns.empty))
+        if self.sources is not None:
+            check_vector(self.sources, np.int64, self.count)
         if self.columns is not None and self.columns.columns.empty:
             self.__dict__["columns"] = None
 
@@ -145,7 +150,16 @@ def join_documents(parts: Sequence[Documents]) -> Documents:
     }
     files = tuple(dict.fromkeys(file for part in parts for file in part.files))
     table = pd.DataFrame(columns) if columns else None
-    return Documents(sum(part.count for part in parts), names, table, files)
+    count = sum(part.count for part in parts)
+    return Documents(count, names, table, files, sources=_joined_sources(parts))
+
+
+def _joined_sources(parts: Sequence[Documents]) -> Array | None:
+    if all(part.sources is None for part in parts):
+        return None
+    return np.concatenate(
+        [np.zeros(part.count, np.int64) if part.sources is None else part.sources for part in parts]
+    )
 
 
 def _column_or_gaps(documents: Documents, name: str) -> pd.Series:

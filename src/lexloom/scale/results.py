@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
 import numpy as np
@@ -311,4 +311,4 @@ def joined(parts: list[Documents]) -> Documents:
     """Put batches end to end. Names that only count the documents are the default ones."""
     whole = join_documents(parts)
     is_default = whole.index.equals(pd.RangeIndex(whole.count))
-    return Documents(whole.count, None if is_default else whole.names, whole.columns)
+    return replace(whole, names=None if is_default else whole.names, files=())

@@ -82,8 +82,6 @@ def train(
     corpus = corpus._take(rows, "filter(...)")
     if not (regression or test):
         _check_repeats(label, labels)
-    if steps.sentences and not (test or time or group):
-        group = "document"  # The sentences of one text give each other away.
     options: dict[str, Any] = {"regression": regression, "balanced": balanced, **settings}
 
     def features(part: "Corpus") -> Any:
@@ -104,7 +102,7 @@ def train(
     final = fit(corpus)
     if tested is not None:
         how, scores = f"Scored on {test}", final.evaluate(tested, label)
-    elif time or (len(corpus) >= _FEWEST_FOR_ONE_SPLIT and not folds and not group):
+    elif time or (len(corpus) >= _FEWEST_FOR_ONE_SPLIT and not (folds or group or steps.sentences)):
         learned, tested = corpus.split(stratify=None if regression or time else label, time=time)
         how = f"Scored on {'the latest' if time else 'a random'} fifth, held out from training"
         scores = fit(learned).evaluate(tested, label)
