@@ -167,8 +167,13 @@ class Collection(Result):
         return self._documents.index.copy()
 
     def _take(self, rows: Array, call: str) -> Self:
-        documents, recipe = self._documents.take(rows), self._recipe.then(Regroup(call))
-        return self._but(_documents=documents, _recipe=recipe, **self._content_at(rows))
+        """Pick documents. A pick without a `call` is for use inside the library alone."""
+        taken = self._but(_documents=self._documents.take(rows), **self._content_at(rows))
+        step = Regroup(call, taken._own_terms() if call else None)
+        return taken._but(_recipe=self._recipe.then(step))
+
+    def _own_terms(self) -> Any:
+        """Give a `Regroup` its `own`, if the recipe has learned terms from these documents."""
 
     def _content_at(self, rows: Array) -> dict[str, object]:
         """Give the attributes that hold the documents' content, cut down to `rows`."""

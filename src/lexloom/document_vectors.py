@@ -77,12 +77,8 @@ class DocumentVectors(Comparable):
         """Give the words that can name a cluster, going by some of the documents."""
         if self._texts is None:
             return None
-        *before, embed = self._recipe.replayed
-        assert isinstance(embed, Embed)
-        data: Any = self._texts.take(evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES))
-        for step in before:
-            if step.gives == "tokens" and step.takes != "lists":  # The rest has been done.
-                data = step.apply(data)
+        embed = self._embed
+        data = self._tokens(self._texts.take(evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES)))
         table, data = embed.table, Words().apply(data)
         words, counts = embed.count(Lower().apply(data) if table.splitter else data)
         words = words.take(telling_columns(counts.rows, for_topics=True))
@@ -90,6 +86,26 @@ class DocumentVectors(Comparable):
             found = table.find(words)
             words = table.words.take(np.unique(found[found >= 0]))
         return words if len(words) else None
+
+    def _tokens(self, data: Any) -> Stream:
+        """Make the tokens of some of `_texts` again."""
+        for step in self._recipe.replayed:
+            if step.gives == "tokens" and step.takes != "lists":  # The rest has been done.
+                data = step.apply(data)
+        return data  # type: ignore[no-any-return]
+
+    def _words(self) -> Strings | None:
+        """Give the words that were looked up, if the texts are at hand."""
+        return None if self._texts is None else self._embed.count(self._tokens(self._texts))[0]
+
+    def _own_terms(self) -> Strings | None:
+        return None if self._embed.terms is None else self._words()
+
+    @property
+    def _embed(self) -> Embed:
+        step = self._recipe.find(Embed)
+        assert step
+        return step
 
     @property
     def _unknown(self) -> int:
@@ -103,10 +119,7 @@ class DocumentVectors(Comparable):
     def _comparable(self, other: Texts) -> "DocumentVectors":
         if not isinstance(other, DocumentVectors):
             return self.transform(in_memory(other))
-        mine, theirs = self._recipe.find(Embed), other._recipe.find(Embed)
-        assert mine
-        assert theirs
-        if not mine.matches(theirs):
+        if not self._embed.matches(other._embed):
             raise InputError(
                 "The two were not embedded alike. Pass the other's texts instead, "
                 "or make it with this one's transform()."

@@ -67,7 +67,7 @@ class TermMatrix(Comparable):
 
     @lazy
     def dropped_terms(self) -> list[str]:
-        """The terms that the limits of `count` left out."""
+        """The terms that the limits of `count` left out. A saved file does not hold them."""
         return ReadOnlyList(spelled(self._dropped.take(term_order(self._dropped))).to_list())
 
     @property
@@ -263,9 +263,7 @@ class TermMatrix(Comparable):
         """Give `other` in this matrix's columns and weights."""
         if not isinstance(other, TermMatrix):
             return self.transform(in_memory(other))
-        if other._count is not self._count and spelled(other._count.terms) != spelled(
-            self._count.terms
-        ):
+        if not self._count.has_columns_of(other._count):
             raise InputError(
                 "The two matrices have different columns. Pass the other's texts instead, "
                 "or make it with this one's transform()."
@@ -275,6 +273,13 @@ class TermMatrix(Comparable):
     def _content_at(self, rows: Array) -> dict[str, object]:
         texts = None if self._texts is None else self._texts.take(rows)
         return {"_counts": self._counts.take(rows), "_texts": texts}
+
+    def _own_terms(self) -> Array | None:
+        return None if self._is_new else self._counts.frequency > 0
+
+    def _to_save(self) -> "TermMatrix":
+        recipe = self._recipe.without_excluded(self._counts.frequency if self._is_new else None)
+        return self._but(_dropped=Strings.from_list([]), _recipe=recipe)
 
     def _headline(self) -> str:
         size = f"{counted(len(self), 'document')} by {counted(self.shape[1], 'term')}"

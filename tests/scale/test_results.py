@@ -49,7 +49,7 @@ def test_shard_by_shard_and_whole(scan, notes, same):
     scan.count(min_docs=2).tfidf().save("out")
     Path("out").rename("moved")
     loaded = lx.load("moved")
-    same(loaded, whole)
+    same(loaded, whole._to_save())  # No file holds the dropped terms.
     shards = list(loaded.shards())
     assert len(shards) > 5
     assert (vstack([shard.matrix for shard in shards]) != whole.matrix).nnz == 0

@@ -135,7 +135,7 @@ class _Writer:
     def encode(self, value: Any) -> Any:
         match value:
             case Stored():
-                attributes = _attributes(cast(type, type(value)))
+                value, attributes = value._to_save(), _attributes(cast(type, type(value)))
                 parts = {name.lstrip("_"): self.encode(getattr(value, name)) for name in attributes}
                 return {"type": type(value).__name__, **parts}
             case Phrases():
@@ -187,6 +187,8 @@ def _table_bytes(frame: pd.DataFrame) -> Any:
 
 
 def _arrow_bytes(table: pa.Table) -> Any:
+    # Of a slice, Arrow would write some of the bytes that follow it.
+    table = table.take(np.arange(len(table)))
     sink = pa.BufferOutputStream()
     with pa.ipc.new_file(sink, table.schema) as file:
         file.write_table(table)

@@ -92,7 +92,7 @@ def write_vectors(job: Job, staging: Staging, recipe: Recipe, is_fitted: bool) -
     learned = DocumentVectors._assemble(
         _embedded=make(Corpus([])),
         _documents=Documents(0),
-        _recipe=Recipe((*recipe.steps[:-1], embed)),
+        _recipe=recipe if is_fitted else Recipe((*recipe.steps[:-1], embed)),
     )
     return _contents(learned, moves, None, 0, unknown)
 

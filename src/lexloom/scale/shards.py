@@ -98,6 +98,10 @@ class Contents(Stored):
         step = step.learn_from(int(self.sizes.sum()), self.frequency, self.tokens)
         return replace(self, learned=self.learned._but(_recipe=self.learned.recipe.then(step)))
 
+    def _to_save(self) -> "Contents":
+        recipe = self.learned.recipe.without_excluded(self.frequency)
+        return replace(self, learned=self.learned._but(_recipe=recipe))
+
     def _validate(self) -> None:
         check_vector(self.sizes, np.int64, len(self.names))
         require(self.names and all(map(SHARD_NAME.fullmatch, self.names)))
