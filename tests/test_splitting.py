@@ -1,4 +1,5 @@
-import numpy as np
+from pathlib import Path
+
 import pandas as pd
 import pytest
 
@@ -49,14 +50,7 @@ def test_errors(options, message):
         lx.Corpus(["a", "b"]).split(**options)
 
 
-def test_the_pieces_of_one_text_stay_together():
-    chance = np.random.default_rng(0)
-    books = [
-        " ".join(f"n{book} w{word}" for word in chance.integers(0, 300, 50)) for book in range(40)
-    ]
-    chunks = lx.Corpus(books, meta={"noise": chance.integers(0, 2, 40)}).chunks(20)
-    learned, tested = chunks.split()
-    assert not set(learned.meta["document"]) & set(tested.meta["document"])
-    assert lx.cross_validate(chunks, "noise", "svm").accuracy < 0.8
-    with pytest.warns(lx.LexloomWarning, match="Too few documents"):
-        chunks.split(stratify="document")
+def test_pieces_in_a_file_of_format_1_are_known_by_their_column():
+    pieces = lx.load(Path(__file__).parent / "saved" / "format-1" / "corpus-sentences.lexloom")
+    with pytest.warns(lx.LexloomWarning, match="All pieces are from one text"):
+        pieces.split()

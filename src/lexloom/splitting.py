@@ -11,9 +11,11 @@ from lexloom.core.errors import InputError, warn
 from lexloom.core.groups import find_groups
 from lexloom.core.options import number, whole_number
 from lexloom.core.phrases import spelled
+from lexloom.core.provenance import as_sources, known_sources
 from lexloom.core.stream import Stream
+from lexloom.core.strings import Strings
 from lexloom.core.wording import counted
-from lexloom.learn.folds import hold_out, leading, numbered
+from lexloom.learn.folds import hold_out, leading, numbered, units_of
 from lexloom.recipe.base import Regroup
 
 if TYPE_CHECKING:
@@ -31,24 +33,30 @@ def copies_in(data: Any) -> Array:
     return numbered(np.where(found > 0, found, -1))
 
 
-def sources_of(data: Any, strata: Array) -> Array | None:
-    """Number the texts that chunks or sentences were cut from, if each stratum has two or more."""
-    if not _is_cut(data):
-        return None
-    sources = find_groups(data._documents, "document").codes
-    return sources if pd.Series(sources).groupby(strata).nunique().min() >= 2 else None
+def sources_of(data: Any) -> Array | None:
+    """Number the texts that documents were cut from, if any were. A whole text is its own."""
+    documents, texts = data._documents, getattr(data, "_texts", None)
+    sources = known_sources(documents)
+    if sources is None:
+        # A file of format 1 has only the sources' names.
+        is_cut = any(isinstance(step, Regroup) and step.cuts for step in data.recipe)
+        is_named = is_cut and "document" in documents.table
+        return numbered(find_groups(documents, "document").codes) if is_named else None
+    if isinstance(texts, Strings):
+        sources = as_sources(texts, sources)
+    return numbered(np.where(sources != 0, pd.factorize(sources)[0], -1))
 
 
 def default_units(data: Any, copies: Array, strata: Array) -> Array:
-    """Give what must stay on one side: a text's chunks or sentences, or else its copies."""
-    if (sources := sources_of(data, strata)) is not None:
-        return sources
-    if _is_cut(data):
+    """Give what must stay on one side: a text's copies, and its chunks or sentences."""
+    units, is_parted = units_of(sources_of(data), copies, strata)
+    if is_parted.any():
+        whose = "All pieces" if strata.min() == strata.max() else "All pieces of a class"
         warn(
-            "Too few documents were cut up to keep each one's pieces together, so the score "
-            "will be higher than on new documents."
+            f"Too few documents were cut up. {whose} are from one text, and so could not stay "
+            f"together: the score on these {is_parted.sum():,} is higher than on new texts."
         )
-    return copies
+    return units
 
 
 def split_rows(
@@ -77,11 +85,6 @@ def split_rows(
     if seen := int(np.isin(copies[is_test], copies[~is_test]).sum()):
         warn(f"The training part has copies of {counted(seen, 'text')} of the test part.")
     return np.flatnonzero(~is_test), np.flatnonzero(is_test)
-
-
-def _is_cut(data: Any) -> bool:
-    has_pieces = any(isinstance(step, Regroup) and step.cuts for step in data.recipe)
-    return has_pieces and "document" in data._documents.table
 
 
 def _moments(times: pd.Series) -> Array:

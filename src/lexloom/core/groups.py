@@ -42,11 +42,14 @@ class Groups:
         """Describe the groups as documents, with the columns that are constant inside each."""
         others = (name for name in source.table if name not in self.keys)
         table = self.keys
+        order, offsets = self.members()
+        firsts, sources = order[offsets[:-1]], source.sources
         if constant := [name for name in others if self._is_constant(source.table[name])]:
-            order, offsets = self.members()
-            shared = source.table[constant].iloc[order[offsets[:-1]]].reset_index(drop=True)
+            shared = source.table[constant].iloc[firsts].reset_index(drop=True)
             table = pd.concat([table, shared], axis=1)
-        return Documents(len(self), self.names(), table, source.files)
+        if sources is not None:
+            sources = sources[firsts] if self._is_constant(pd.Series(sources)) else None
+        return Documents(len(self), self.names(), table, source.files, sources=sources)
 
     def position(self, value: Any) -> int:
         """Find a group by its value, its values, or its name."""

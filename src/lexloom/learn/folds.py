@@ -3,15 +3,31 @@
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array, offsets_of
+from lexloom.core.arrays import Array, offsets_of, owners_of
 
 _RUNS_A_FOLD = 10
+_LARGEST_LINKED_SHARE = 0.1
 
 
 def numbered(copies: Array) -> Array:
     """Number units from 0 by first appearance. Each document marked -1 is a unit of its own."""
     keys = np.where(copies < 0, -1 - np.arange(len(copies)), copies)
     return pd.factorize(keys)[0]
+
+
+def units_of(sources: Array | None, copies: Array, strata: Array) -> tuple[Array, Array]:
+    """Number what must stay together, and mark the pieces that cannot.
+
+    Those are the pieces of a stratum that has one source: it could not be both learned and tested.
+    `sources` and `copies` are `numbered`, and `sources` is `None` if no document is a piece.
+    """
+    if sources is None or not len(sources):
+        return copies, np.zeros(len(copies), bool)
+    units = _linked(sources, copies)
+    kinds = pd.DataFrame({"units": units, "copies": copies}).groupby(strata)
+    is_varied = kinds.transform("min") < kinds.transform("max")
+    is_parted = (is_varied["copies"] & ~is_varied["units"]).to_numpy()
+    return numbered(np.where(is_parted, len(units) + copies, units)), is_parted
 
 
 def deal(units: Array, strata: Array, folds: int, seed: int = 0) -> Array:
@@ -50,6 +66,27 @@ def leading(units: Array, order: Array, share: float) -> Array:
     """Mark the first units of `order`, as near to `share` of the documents as leaves some over."""
     totals = np.bincount(units)[order].cumsum()[:-1]
     return np.isin(units, order[: np.abs(totals - share * len(units)).argmin() + 1])
+
+
+def _linked(sources: Array, copies: Array) -> Array:
+    """Join the sources that have a piece in common.
+
+    Where stock phrases would chain much of the corpus together, join only those that have most
+    of their pieces in common.
+    """
+    from scipy.sparse import csr_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    sizes = np.bincount(sources)
+    earliest = sources[np.unique(copies, return_index=True)[1]][copies]
+    shared = csr_matrix((np.ones(len(sources)), (sources, earliest)), (len(sizes),) * 2)
+    units = connected_components(shared, directed=False)[1][sources]
+    if np.bincount(units).max() > _LARGEST_LINKED_SHARE * len(units):
+        is_most = 2 * shared.data > sizes[owners_of(shared.indptr)]
+        shared.data *= is_most
+        shared.eliminate_zeros()
+        units = connected_components(shared, directed=False)[1][sources]
+    return units  # type: ignore[no-any-return]
 
 
 def _to_the_emptiest(sizes: Array, strata: Array, folds: int) -> Array:
