@@ -98,7 +98,7 @@ class Model(Result):
         if isinstance(text, str) and len(text) <= LONGEST and blocks.has_short_route:
             return blocks.apply_to_one(text), _ONE
         if isinstance(texts, Comparable):
-            return [content_of(self._as_trained(texts))], texts._documents
+            return [blocks.parts[0].known(content_of(self._as_trained(texts)))], texts._documents
         check_language((block.steps[-1] for block in blocks.parts), texts)
         tokens, documents = replay(blocks.start, texts)
         return blocks.apply(tokens), documents

@@ -27,7 +27,7 @@ from lexloom.learn.committee import (
     fit_members,
     weigh_members,
 )
-from lexloom.learn.folds import numbered
+from lexloom.learn.folds import numbered, units_of
 from lexloom.model import content_of
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
@@ -66,14 +66,14 @@ class Plan:
 
     def fit(self, data: Any, targets: Array, classes: pd.Index | None) -> Any:
         if isinstance(data, Comparable):
-            return self.fit_features(
-                [(self.block_of(data), content_of(data))], data, targets, classes
-            )
+            block = self.block_of(data._but(_recipe=data.recipe.without_excluded()))
+            fitted = [(block, block.known(content_of(data)))]
+            return self.fit_features(fitted, data, targets, classes)
         start = (*data.recipe.replayed, Tokenize(language=data.language))
         tokens = start[-1].apply(data._texts)
         if self.members:
-            fitted = choosing.plain_blocks(start, self.name).fit(tokens)
-            return self.fit_features(fitted, data, targets, classes)
+            plain = choosing.plain_blocks(start, self.name).fit(tokens)
+            return self.fit_features(plain, data, targets, classes)
         count = 0 if classes is None else len(classes)
         blocks = choosing.automatic_blocks(start, tokens, count)
         candidates = choosing.candidates_for_texts(blocks, count)
@@ -158,8 +158,7 @@ def _task(parts: Sequence[Part], source: Collection, targets: Array, classes: in
     rows = first.rows if block.count else block.rows(first)
     copies = equal_rows(rows.with_values(rows.values.astype(np.float64)))
     copies = numbered(np.where(lengths_of(rows.offsets) > 0, copies, -1))
-    sources = sources_of(source, targets if classes else np.zeros_like(copies))
-    units = copies if sources is None else numbered(sources)
+    units, _ = units_of(sources_of(source), copies, targets if classes else np.zeros_like(copies))
     return Task(partial(_rows_of, parts), targets, classes, units, copies, block.count is None)
 
 

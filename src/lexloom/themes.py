@@ -33,12 +33,17 @@ class Themes(Collection):
     """
 
     _scores: Array
+    _origin: Any = None
+    """The matrix or vectors of these documents, if the themes were learned from them."""
+
+    unsaved = ("_origin",)
 
     @classmethod
     def _fitted(cls, step: ThemeStep, data: Any, source: Collection) -> "Themes":
         step, scores = step.fit(data)
+        recipe = source.recipe.then(step)
         return cls._assemble(
-            _scores=scores, _documents=source._documents, _recipe=source.recipe.then(step)
+            _scores=scores, _documents=source._documents, _recipe=recipe, _origin=source
         )
 
     @property
@@ -152,7 +157,15 @@ class Themes(Collection):
         return pd.RangeIndex(self._step.k, name=self._kind)
 
     def _content_at(self, rows: Array) -> dict[str, object]:
-        return {"_scores": self._scores[rows]}
+        origin = None if self._origin is None else self._origin._take(rows, "")
+        return {"_scores": self._scores[rows], "_origin": origin}
+
+    def _own_terms(self) -> Any:
+        count = self._recipe.find(Count)
+        if self._origin is not None:
+            return self._origin._own_terms() if count else self._origin._words()
+        # Without the rows, keep only the terms that the themes are made of.
+        return count and np.isin(np.arange(len(count.terms)), np.asarray(self._step.columns))
 
     def _headline(self) -> str:
         return f"{counted(self._step.k, self._kind)} of {counted(len(self), 'document')}: {self._recipe}"

@@ -126,6 +126,8 @@ RECIPES = {
     "regressor-auto": lambda: lx.train(words(), "stars", regression=True),
     "regressor-ridge": lambda: lx.train(corpus(), "stars", "ridge", regression=True),
     "regressor-knn": lambda: lx.train(vectors().embed(corpus()), "stars", "knn", regression=True),
+    "corpus-chunks": lambda: corpus().chunks(3),
+    "classifier-filtered": lambda: lx.train(words().count().split(0.4)[0], "kind", "nb"),
     "sharded-matrix": lambda: scan().count(min_docs=3).tfidf(),
     "sharded-vectors": lambda: vectors().embed(scan(), weights="tfidf"),
 }

@@ -31,6 +31,10 @@ class Stored:
     def _validate(self) -> None:
         """Raise `ValueError` if attributes that came from a file do not fit together."""
 
+    def _to_save(self) -> Self:
+        """Give the object without what a file must not hold."""
+        return self
+
     def __getstate__(self) -> dict[str, Any]:
         """Give the attributes without the values that are made on demand."""
         kind = type(self)

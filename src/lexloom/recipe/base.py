@@ -7,8 +7,10 @@ from typing import Any, ClassVar, Self, TypeVar
 
 import numpy as np
 
+from lexloom.core.arrays import Array
 from lexloom.core.phrases import Phrases, spelled
 from lexloom.core.stored import Stored
+from lexloom.core.strings import Strings
 
 Kind = TypeVar("Kind", bound="Step")
 
@@ -37,6 +39,10 @@ class Step(Stored):
         """Learn from `data`; give the step that knows it, and the result."""
         return self, self.apply(data)
 
+    def only(self, own: Any) -> Self:
+        """Give the step without the terms that it learned from other documents than `own`'s."""
+        return self
+
     def __repr__(self) -> str:
         given = [
             f"{setting.name}={_shown(getattr(self, setting.name))}"
@@ -49,6 +55,7 @@ class Step(Stored):
         return type(other) is type(self) and all(
             _same(getattr(self, setting.name), getattr(other, setting.name))
             for setting in fields(self)
+            if setting.compare
         )
 
 
@@ -57,6 +64,10 @@ class Regroup(Step):
     """A record that documents were picked, merged or cut. New text does not go through it."""
 
     call: str
+    own: Array | Strings | None = field(default=None, compare=False)
+    """What the picked documents have, if terms were learned before: a mask of columns, or words."""
+
+    unsaved = ("own",)
 
     @classmethod
     def grouping(cls, by: object, period: str | None) -> "Regroup":
@@ -68,6 +79,9 @@ class Regroup(Step):
     def cuts(self) -> bool:
         """Whether documents were cut into pieces, which are numbered anew."""
         return self.call.startswith(("sentences(", "chunks("))
+
+    def only(self, own: Any) -> "Regroup":
+        return Regroup(self.call)
 
     def __repr__(self) -> str:
         return self.call
@@ -113,6 +127,20 @@ class Recipe(Stored):
     def find(self, kind: type[Kind]) -> Kind | None:
         """Give the last step of a kind, if there is one."""
         return next((step for step in reversed(self.steps) if isinstance(step, kind)), None)
+
+    def without_excluded(self, frequency: Array | None = None) -> "Recipe":
+        """Forget the terms that only documents have which were left out after learning.
+
+        Columns that have a `frequency` in rows that came later are kept too.
+        """
+        picks: list[Any] = [it.own for it in self if isinstance(it, Regroup) and it.own is not None]
+        if not picks:
+            return self
+        own = picks[-1] if frequency is None else picks[-1] | (frequency > 0)
+        return Recipe(tuple(step.only(own) for step in self.steps))
+
+    def _to_save(self) -> "Recipe":
+        return self.without_excluded()
 
     def _validate(self) -> None:
         for step, following in pairwise(self.replayed):

@@ -13,6 +13,7 @@ from lexloom.core.phrases import spelled
 from lexloom.core.rows import Counts, Rows
 from lexloom.core.stored import Stored, lazy, require
 from lexloom.core.stream import Stream
+from lexloom.features.merging import in_columns
 from lexloom.features.phrase_tree import PhraseTree
 from lexloom.learn.tables import dense_rows
 from lexloom.recipe.base import Recipe, Step
@@ -74,6 +75,13 @@ class Block(Stored):
     def _phrases(self) -> PhraseTree:
         assert self.count
         return PhraseTree(spelled(self.count.terms))
+
+    def known(self, data: Any) -> Any:
+        """Leave out of a user's counts the columns whose terms this block has forgotten."""
+        if not self.count or self.count.has_term.all():
+            return data
+        places = np.where(self.count.has_term, np.arange(self.width, dtype=np.int32), -1)
+        return in_columns(data, places, self.width)
 
     def rows(self, data: Counts | Embedded, held: Array | None = None) -> Rows:
         """Give what a model reads. The weights learn nothing from the `held` documents."""

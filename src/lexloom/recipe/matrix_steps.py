@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexloom.core.arrays import Array, check_vector
 from lexloom.core.errors import InputError, listing, warn
@@ -155,6 +157,30 @@ class Count(Step):
         arranged = np.zeros(len(self.terms) + 1, np.int64)
         arranged[columns] = values
         return arranged[:-1]
+
+    def only(self, own: Array) -> Self:
+        """Give the other columns a placeholder for their term. They keep their places."""
+        others = np.flatnonzero(~own)
+        if self.vocabulary is not None or not len(others):
+            return self
+        names = pc.binary_join_element_wise("[unused#", pa.array(others).cast(pa.string()), "]", "")
+        terms = spelled(self.terms).replace(others, Strings.from_arrow(names))
+        return replace(self, terms=terms, frequency=self.frequency * own)
+
+    @lazy
+    def has_term(self) -> Array:
+        """Marks the columns that `only` has not emptied."""
+        return (self.frequency > 0) | (self.vocabulary is not None)
+
+    def has_columns_of(self, other: "Count") -> bool:
+        """Tell whether two steps have the same terms, wherever both still know them."""
+        if other is self or len(other.terms) != len(self.terms):
+            return other is self
+        named = self.has_term & other.has_term
+        if named.all():
+            return spelled(self.terms) == spelled(other.terms)
+        mine, theirs = (spelled(subset(it.terms, named)[0]) for it in (self, other))
+        return self.documents == other.documents and mine == theirs
 
     def _within_limits(self, frequency: Array, documents: int) -> Array:
         wanted = frequency >= max(self.min_docs or 1, 1)

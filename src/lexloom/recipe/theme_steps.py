@@ -17,8 +17,9 @@ from lexloom.core.strings import Strings
 from lexloom.core.threads import one_library_thread
 from lexloom.explore import themes
 from lexloom.features.weighting import unit_rows
+from lexloom.language.case import lower
 from lexloom.recipe.base import Step, learned
-from lexloom.recipe.vector_steps import Embedded
+from lexloom.recipe.vector_steps import Embedded, among
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -113,6 +114,12 @@ class ClusterVectors(ThemeStep):
     """The documents' telling words, if their texts were at hand. Some of them name each cluster."""
 
     verb, takes = "cluster", "vectors"
+
+    def only(self, own: Strings) -> Self:
+        if self.words is None:
+            return self
+        kept = among(lower(self.words, "en"), lower(own, "en"))
+        return replace(self, words=self.words.take(kept) if len(kept) else None)
 
     def apply(self, data: Embedded) -> Array:
         return unit_vectors(data.matrix) @ self.components.T

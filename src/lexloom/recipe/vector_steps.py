@@ -29,6 +29,11 @@ _SIF_SMOOTHING = 1e-3
 _SIF_LEAST_DOCUMENTS = 10  # Among fewer, the common direction is mostly the documents' own meaning.
 
 
+def among(words: Strings, others: Strings) -> Array:
+    """Give the positions of the words that are also in `others`."""
+    return np.flatnonzero(Vocabulary.of(others)[0].find(words) >= 0)
+
+
 @dataclass(frozen=True, eq=False)
 class Embedded(Stored):
     """Each document's vector, and the share of its tokens that had one."""
@@ -103,6 +108,13 @@ class Embed(Step):
             return self
         direction = np.linalg.eigh(moments[:-1, :-1])[1][:, -1]
         return replace(self, direction=direction.astype(np.float32))
+
+    def only(self, own: Strings) -> Self:
+        if self.terms is None or self.term_weights is None:
+            return self
+        kept = among(self.terms, own)
+        weights = self.term_weights[np.append(kept, -1)]
+        return replace(self, terms=self.terms.take(kept), term_weights=weights)
 
     def matches(self, other: "Embed") -> bool:
         """Tell whether two steps give vectors that can be compared."""
