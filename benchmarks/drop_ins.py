@@ -6,7 +6,7 @@ from functools import partial
 from sklearn.feature_extraction import text as theirs
 
 import lexloom.sklearn as ours
-from benchmarks.harness import added_memory, at_most, column, race, seconds
+from benchmarks.harness import added_memory, at_most, column, race, timed
 
 LARGE = {
     "defaults": ({}, 10, 20),
@@ -26,11 +26,9 @@ def fit_by_name(module, settings, texts):
 def compare(name, kind, settings, texts, must, aim, calls=1):
     mine, peer = (getattr(module, kind)(**settings) for module in (ours, theirs))
     for method in ("fit_transform", "transform"):
-        results, times = {}, []
-        for side in (mine, peer):
-            work = partial(getattr(side, method), texts)
-            times.append(seconds(lambda: results.update({side: work()}), calls))  # noqa: B023
-        assert abs(results[mine] - results[peer]).max() < 1e-12
+        runs = [timed(getattr(side, method), texts, calls=calls) for side in (mine, peer)]
+        (our_result, their_result), times = zip(*runs, strict=True)
+        assert abs(our_result - their_result).max() < 1e-12
         race(f"{name}, {method}", times[0], "scikit-learn", times[1], must, aim)
 
 

@@ -9,7 +9,7 @@ import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from pathlib import Path
-from statistics import median
+from statistics import median, median_low
 
 import pyarrow.parquet as pq
 from numba.core import event
@@ -35,9 +35,14 @@ def column(corpus, name="text"):
 
 
 def seconds(work, calls=1):
-    """Give the median time of a call: of up to nine runs, or of one if that is very slow."""
+    """Give the median time of a call: of up to nine runs, or the better of two slow ones.
+
+    So a first run that had to load or import something never sets the figure.
+    """
     times = []
-    while len(times) < 9 and (sum(times) < SECONDS_A_SIDE or (len(times) < 3 and times[0] < 3.5)):
+    while len(times) < 2 or (
+        len(times) < 9 and (sum(times) < SECONDS_A_SIDE or (len(times) < 3 and min(times) < 3.5))
+    ):
         gc.collect()
         start = time.perf_counter()
         with event.install_recorder("numba:compile") as compiling:
@@ -45,15 +50,23 @@ def seconds(work, calls=1):
                 work()
         if not compiling.buffer:  # Both sides are timed warm.
             times.append(time.perf_counter() - start)
-    return median(times) / calls
+    return median_low(times) / calls
 
 
-def race(name, ours, peer_name, peer, must=None, aim=None, calls=1):
+def timed(work, *arguments, calls=1):
+    """Give a call's result, and its `seconds`."""
+    last = {}
+    time = seconds(lambda: last.update(result=work(*arguments)), calls)
+    return last["result"], time
+
+
+def race(name, ours, peer_name, peer, must=None, aim=None, calls=1, note=""):
     """Print how many times as fast as the peer we are. A side is a call, or its known time."""
     our_time, peer_time = (
         seconds(side, calls) if callable(side) else side for side in (ours, peer)
     )
     detail = f"{duration(our_time)} against {peer_name} {duration(peer_time)}"
+    detail += f"; {note}" if note else ""
     at_least(name, peer_time / our_time, "x", must, aim, detail)
 
 

@@ -74,13 +74,13 @@ def hashed(path, batches=12):
 
 
 def measured(work, path):
-    """Give the seconds, result and peak memory of `work` in a new process whose kernels are warm."""
+    """Give the seconds, result and peak memory of `work` in a new process that has run it before."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         return pool.submit(_measured, work, path).result()
 
 
 def _measured(work, path):
-    streamed(_small(path))
+    work(_small(path))
     start = time.perf_counter()
     result = work(path)
     return time.perf_counter() - start, result, peak_memory()
@@ -143,7 +143,13 @@ def compare(folder):
     shutil.rmtree(shards)
     seconds, done, _ = measured(hashed, large)
     peer = done / seconds / 1e6
-    at_least("Against HashingVectorizer", ours / peer, "x", 5, detail=f"{peer:.1f} MB/s")
+    at_least(
+        "Against HashingVectorizer",
+        ours / peer,
+        "x",
+        5,
+        detail=f"{peer:.1f} MB/s on the first {done / 1e6:.0f} MB",
+    )
     for path in (part, part.with_suffix(".jsonl")):
         own = ours if path == part else speed(path, measured(streamed, path)[0])
         whole = speed(path, measured(in_memory, path)[0])

@@ -40,8 +40,9 @@ def whole_corpus():
     at_least("Tags that agree with fastnltk's", 100 * np.mean([a == b[1] for a, b in pairs]), "%")
     peer = seconds(lambda: fastnltk.pos_tag_sents(share)) * total / sum(map(len, share))
     name = f"Tag IMDB train, {total / 1e6:.1f} million tokens, from and to lists"
-    race(name, lambda: lx.Tokens.from_lists(sentences).tag().tags(), "fastnltk", peer, 10, 30)
-    race("The same, tag() alone", lx.Tokens.from_lists(sentences).tag, "fastnltk", peer)
+    sampled = (f"fastnltk (from 1 sentence in {PEER_SHARE})", peer)
+    race(name, lambda: lx.Tokens.from_lists(sentences).tag().tags(), *sampled, 10, 30)
+    race("The same, tag() alone", lx.Tokens.from_lists(sentences).tag, *sampled)
 
 
 def one_at_a_time():

@@ -1,11 +1,9 @@
 """Training word2vec beside gensim: from the same token lists, with the same settings and scorer."""
 
-import time
-
 from gensim.models import Word2Vec
 
 import lexloom as lx
-from benchmarks.harness import DATA, at_least, column, race
+from benchmarks.harness import DATA, at_least, column, race, timed
 
 ARTICLES = 3000
 THREADS = 2
@@ -31,11 +29,6 @@ def gensim(lists, model, rate):
     return Word2Vec(lists, vector_size=100, sg=skipgram, alpha=rate, workers=THREADS, **SETTINGS).wv
 
 
-def timed(train, *arguments):
-    start = time.perf_counter()
-    return train(*arguments), time.perf_counter() - start
-
-
 def scores(vectors, candidates):
     folder = DATA / "word_similarity"
     analogies = vectors.restrict(candidates).score_analogies(folder / "questions-words.txt")
@@ -48,8 +41,6 @@ def scores(vectors, candidates):
 
 def compare(lists, model):
     rate, must, aim = MODELS[model]
-    for train in (ours, gensim):
-        train(lists[:5], model, rate)
     vectors, our_time = timed(ours, lists, model, rate)
     peer, peer_time = timed(gensim, lists, model, rate)
     assert set(vectors.words) == set(peer.index_to_key)

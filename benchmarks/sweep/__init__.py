@@ -42,7 +42,7 @@ class Timing(NamedTuple):
 def best(work, stages):
     """Give the least time of some calls. One that compiles, or makes what it starts from, is not counted."""
     times = []
-    while len(times) < 200 and (sum(times) < 0.1 or (len(times) < 2 and times[0] < 0.7)):
+    while len(times) < 200 and (sum(times) < 0.1 or (len(times) < 2 and times[0] < 10)):
         made, start = len(vars(stages)), time.perf_counter()
         with event.install_recorder("numba:compile") as compiling:
             work(stages)

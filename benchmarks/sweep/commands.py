@@ -56,7 +56,7 @@ model.wv.save_word2vec_format("out.bin", binary=True)""",
     "train --label side --model svm -o model.lexloom": f"""{READ}
 from sklearn import feature_extraction, model_selection, pipeline, svm
 terms = feature_extraction.text.TfidfVectorizer(ngram_range=(1, 2))
-model = pipeline.make_pipeline(terms, svm.LinearSVC())
+model = pipeline.make_pipeline(terms, svm.LinearSVC(tol=0.1))
 model_selection.cross_val_score(model, texts, table["side"], cv=2)
 pathlib.Path("model.pickle").write_bytes(pickle.dumps(model.fit(texts, table["side"])))""",
     "predict -o out.csv": f"""{READ}

@@ -91,7 +91,7 @@ def bm25s_search(s):
 
 
 def svm():
-    return make_pipeline(sk.TfidfVectorizer(ngram_range=(1, 2)), LinearSVC())
+    return make_pipeline(sk.TfidfVectorizer(ngram_range=(1, 2)), LinearSVC(tol=0.1))
 
 
 def pickled(name):
