@@ -41,11 +41,11 @@ class DenseSpace:
     def nearest(self, queries: "DenseSpace | None", k: int, allowed: Array | None = None) -> Rows:
         asked, parts = self if queries is None else queries, []
         check_answer(len(asked), min(k, len(self)))
-        for first, block in _blocks(asked.matrix, len(self)):
+        for first, block in blocks(asked.matrix, len(self)):
             rough = best_of_table(
                 block @ self.matrix.T, k + SPARE, allowed, first if queries is None else None
             )
-            parts.append(best_of_rows(_rescored(block, self.matrix, rough), k))
+            parts.append(best_of_rows(rescored(block, self.matrix, rough), k))
         return stack_rows(parts)
 
     def duplicates(self, threshold: float) -> Duplicates:
@@ -65,7 +65,7 @@ class DenseJoin:
 
     def pairs(self) -> Rows:
         parts, budget = [], PairBudget()
-        for first, block in _blocks(self.matrix, len(self.matrix)):
+        for first, block in blocks(self.matrix, len(self.matrix)):
             parts.append(self._close(block, self.matrix[: first + len(block)], first))
             budget.spend(len(parts[-1].values))
         return stack_rows(parts, len(self.matrix))
@@ -73,7 +73,7 @@ class DenseJoin:
     def leaders(self) -> Array:
         count, leaders = 0, np.arange(len(self.matrix))
         kept, kept_rows = np.empty_like(self.matrix), np.empty_like(leaders)
-        for first, block in _blocks(self.matrix, max(len(self.matrix), _CELLS_AT_ONCE // _FEW)):
+        for first, block in blocks(self.matrix, max(len(self.matrix), _CELLS_AT_ONCE // _FEW)):
             rows, found = first + np.arange(len(block)), self._close(block, kept[:count], count)
             is_new = lengths_of(found.offsets) == 0
             leaders[rows[~is_new]] = kept_rows[found.columns[found.offsets[:-1][~is_new]]]
@@ -94,11 +94,11 @@ class DenseJoin:
         rows, columns = np.divmod(np.flatnonzero(close), max(len(others), 1))
         offsets = offsets_of(np.bincount(rows, minlength=len(block)))
         rough = Rows(np.empty(len(rows)), columns.astype(np.int32), offsets, len(others))
-        found = _rescored(block, others, rough)
+        found = rescored(block, others, rough)
         return where_true(found, found.values >= self.threshold)
 
 
-def _blocks(queries: Array, width: int) -> Iterator[tuple[int, Array]]:
+def blocks(queries: Array, width: int) -> Iterator[tuple[int, Array]]:
     step = max(_CELLS_AT_ONCE // max(width, 1), 16)
     with progress.task("Comparing", len(queries)) as advance:
         for first in range(0, max(len(queries), 1), step):
@@ -106,7 +106,7 @@ def _blocks(queries: Array, width: int) -> Iterator[tuple[int, Array]]:
             advance(min(step, len(queries) - first))
 
 
-def _rescored(block: Array, others: Array, found: Rows) -> Rows:
+def rescored(block: Array, others: Array, found: Rows) -> Rows:
     """Work out chosen cosines in double precision, whatever BLAS made of them."""
     owners, cosines = owners_of(found.offsets), np.empty(len(found.columns))
     for start in range(0, len(owners), _PAIRS_AT_ONCE):

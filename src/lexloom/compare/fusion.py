@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.compare.dense import DenseSpace
+from lexloom.compare.dense import DenseSpace, blocks, rescored
 from lexloom.compare.neighbours import SPARE, check_answer
 from lexloom.compare.postings import Postings
 from lexloom.compare.spaces import SparseSpace
@@ -48,12 +48,12 @@ def fused_by_score(
     check_answer(len(asked), min(k, len(words)))
     scales = _scales(words.nearest(asked, 1), 1 - weight)
     scaled, parts = asked.rows.with_values(asked.rows.values * asked.rows.spread(scales)), []
-    for first, block in meanings._blocks(asked_meanings):
+    for first, block in blocks(asked_meanings.matrix, len(meanings)):
         terms, table = scaled.between(first, first + len(block)), block @ meanings.matrix.T
-        closest = best_of_rows(meanings._rescored(block, best_of_table(table, 1 + SPARE)), 1)
+        closest = best_of_rows(rescored(block, meanings.matrix, best_of_table(table, 1 + SPARE)), 1)
         scales = _scales(closest, weight)
         _blend_into(table, scales, terms, words.postings)
-        found = meanings._rescored(block, best_of_table(table, k + SPARE, allowed))
+        found = rescored(block, meanings.matrix, best_of_table(table, k + SPARE, allowed))
         exact = np.maximum(found.values, 0) * found.spread(scales)
         exact += _products(terms, words.rows, found)
         parts.append(best_of_rows(found.with_values(exact.round(9)), k))
