@@ -1,0 +1,43 @@
+"""Check that `pip install ".[all]"` needs no compiler on the systems that users have.
+
+An installer takes a package's newest release even if that has no wheel. So this resolves as one
+would, and then asks for a wheel of each release that it chose. It needs `uv` on the PATH.
+"""
+
+import os
+import subprocess
+import sys
+
+OLDEST, NEWEST = "3.11", "3.14"
+SYSTEMS = {
+    "x86_64-pc-windows-msvc": (OLDEST, NEWEST),
+    "aarch64-apple-darwin": (OLDEST, NEWEST),
+    "x86_64-apple-darwin": (OLDEST, "3.13"),  # The last Python for which Numba has wheels there.
+    "x86_64-manylinux_2_28": (OLDEST, NEWEST),
+    "aarch64-manylinux_2_28": (OLDEST, NEWEST),
+}
+
+
+def resolve(system: str, python: str, *arguments: str, pins: str = "") -> str:
+    command = ["uv", "pip", "compile", "--no-header", "--no-annotate", "--prerelease=disallow"]
+    command += [f"--python-platform={system}", f"--python-version={python}", *arguments]
+    settings = {**os.environ, "MACOSX_DEPLOYMENT_TARGET": "14.0"}
+    return subprocess.run(
+        command, input=pins, env=settings, capture_output=True, text=True, check=True
+    ).stdout
+
+
+def has_wheels(system: str, python: str) -> bool:
+    try:
+        pins = resolve(system, python, "--extra=all", "pyproject.toml")
+        resolve(system, python, "--only-binary=:all:", "-", pins=pins)
+    except subprocess.CalledProcessError as error:
+        print(f"{system}, Python {python}:\n{error.stderr}")
+        return False
+    print(f"{system}, Python {python}: {len(pins.split())} wheels")
+    return True
+
+
+if __name__ == "__main__":
+    found = [has_wheels(system, it) for system, pythons in SYSTEMS.items() for it in pythons]
+    sys.exit(not all(found))
