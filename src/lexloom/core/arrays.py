@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from lexloom.core.errors import InputError, TooLargeError
+from lexloom.core.limits import free_memory
 
 Array = NDArray[Any]
 
@@ -63,12 +64,10 @@ def check_indices(indices: Array, size: int, least: int = 0) -> None:
 
 
 def check_memory(size: int, what: str, remedy: str) -> None:
-    """Refuse at once to build `what`, of `size` bytes, if this computer cannot hold it."""
+    """Refuse at once to build `what`, of `size` bytes, if this process cannot hold it."""
     if size < 1 << 27:
         return
-    import psutil
-
-    free = psutil.virtual_memory().available
+    free = free_memory()
     if size > free:
         raise TooLargeError(
             f"{what} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. {remedy}"

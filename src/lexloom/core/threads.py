@@ -1,6 +1,5 @@
 """Running work on all cores."""
 
-import os
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -13,6 +12,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from lexloom.core.arrays import Array
+from lexloom.core.limits import usable_cores
 from lexloom.core.options import whole_number
 
 Part = TypeVar("Part")
@@ -60,11 +60,7 @@ def _libraries(modules: int) -> Any:
 
 def thread_count() -> int:
     """Give the number of threads to use."""
-    if count := _share.get() or _limit:
-        return count
-    if hasattr(os, "sched_getaffinity"):
-        return len(os.sched_getaffinity(0))
-    return os.cpu_count() or 1
+    return _share.get() or _limit or usable_cores()
 
 
 def split_rows(offsets: Array, first: int, last: int, parts: int) -> list[tuple[int, int]]:
