@@ -19,7 +19,7 @@ PLOTS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:No font that Matplotlib")
+@pytest.mark.filterwarnings("ignore:No font that Matplotlib", "ignore:Matplotlib 3.10 draws")
 @pytest.mark.parametrize("plot", PLOTS)
 def test_formulas_and_scripts_are_drawn_as_text(plot):
     ax = PLOTS[plot](r"_$\no$ 茶 किताब كتاب")
@@ -32,6 +32,13 @@ def test_a_script_without_a_font_is_named(plot, monkeypatch):
     monkeypatch.setattr(lettering, "_installed", dict)
     with pytest.warns(lx.LexloomWarning, match="Chinese.*Devanagari.*font="):
         PLOTS[plot]("茶 किताब")
+
+
+def test_an_old_matplotlib_owns_up_to_scripts_that_it_cannot_lay_out(monkeypatch):
+    monkeypatch.setattr(lettering, "SHAPES_TEXT", False)
+    lx.plot.frequencies({"café": 2, "слово": 1})
+    with pytest.warns(lx.LexloomWarning, match="Arabic, Hebrew letters"):
+        lx.plot.frequencies({"שלום": 2, "كتاب": 1})
 
 
 def test_an_installed_font_fills_in(texts):

@@ -7,7 +7,8 @@ from functools import cache
 from pathlib import Path
 
 import pandas as pd
-from matplotlib import rcParams
+import regex
+from matplotlib import __version_info__, rcParams
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.text import Text
 
@@ -17,6 +18,10 @@ from lexloom.core.wording import shorten
 
 Font = str | os.PathLike[str] | None
 LONGEST = 32
+SHAPES_TEXT = __version_info__ >= (3, 11)
+"""Whether Matplotlib lays out scripts that run from the right, or whose letters join and move."""
+# Letters that run from the right, and vowel signs that stand before or around their consonant.
+_SHAPED = regex.compile(r"(?=\p{L})[\p{Bidi_Class=R}\p{Bidi_Class=AL}]|\p{Mc}")
 
 
 class Lettering:
@@ -58,6 +63,11 @@ class Lettering:
                 'Pass font="path/to/font.ttf" with a font that has them, such as a Noto font.'
             )
             self._undrawable |= lacking
+        if not SHAPES_TEXT and (scripts := listing(_needing_shaping(labels, lacking))):
+            warn(
+                f"Matplotlib 3.10 draws {scripts} letters unjoined or in the wrong order. "
+                "Run pip install --upgrade matplotlib, and start Python again."
+            )
         codes = {ord(letter): f"[U+{ord(letter):04X}]" for letter in lacking}
         return [
             label if self._file_has(label) else _with_codes(name, codes, longest)
@@ -103,6 +113,11 @@ def _with_codes(name: str, codes: dict[int, str], longest: int) -> str:
     """Keep fewer letters where their codes would make the label too long."""
     labels = (shorten(name, most).translate(codes) for most in range(longest, 0, -1))
     return next(label for label in labels if len(label) <= longest)
+
+
+def _needing_shaping(labels: list[str], lacking: set[str]) -> list[str]:
+    letters = set("".join(labels)) - lacking
+    return sorted({_script(letter) for letter in letters if _SHAPED.match(letter)})
 
 
 def _script(letter: str) -> str:

@@ -66,8 +66,9 @@ class Sheet:
         axis.set_ticks([places[index] for index in shown], labels, fontsize=LABEL_SIZE)
         self.lettering.dress(axis.get_ticklabels())
         if is_across and max(map(len, labels)) * len(labels) * LABEL_SIZE > self.room[0]:
+            angle, level = (45, "top") if len(labels) <= 25 else (90, "center")
             for label in axis.get_ticklabels():
-                label.set(rotation=45 if len(labels) <= 25 else 90, rotation_mode="xtick")
+                label.set(rotation=angle, rotation_mode="anchor", ha="right", va=level)
 
     def legend(self, handles: Sequence[Any], names: Sequence[Any], title: str = "") -> None:
         """Put a legend beside the axes, where it hides nothing."""
