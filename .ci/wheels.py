@@ -1,14 +1,15 @@
 """Check that `pip install ".[all]"` needs no compiler on the systems that users have.
 
 An installer takes a package's newest release even if that has no wheel. So this resolves as one
-would, and then asks for a wheel of each release that it chose. It needs `uv` on the PATH.
+would, and then asks for a wheel of each release that it chose. Its argument is the path of `uv`.
 """
 
 import os
 import subprocess
 import sys
 
-OLDEST, NEWEST = "3.11", "3.14"
+UV = sys.argv[1]
+OLDEST, NEWEST = "3.11", "3.14"  # PyStemmer and CleverCSV have no wheels for 3.15 yet.
 SYSTEMS = {
     "x86_64-pc-windows-msvc": (OLDEST, NEWEST),
     "aarch64-apple-darwin": (OLDEST, NEWEST),
@@ -19,7 +20,7 @@ SYSTEMS = {
 
 
 def resolve(system: str, python: str, *arguments: str, pins: str = "") -> str:
-    command = ["uv", "pip", "compile", "--no-header", "--no-annotate", "--prerelease=disallow"]
+    command = [UV, "pip", "compile", "--no-header", "--no-annotate", "--prerelease=disallow"]
     command += [f"--python-platform={system}", f"--python-version={python}", *arguments]
     settings = {**os.environ, "MACOSX_DEPLOYMENT_TARGET": "14.0"}
     return subprocess.run(
