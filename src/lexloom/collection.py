@@ -10,9 +10,11 @@ import pandas as pd
 
 from lexloom.core.arrays import Array
 from lexloom.core.documents import Documents
+from lexloom.core.edits import editing
 from lexloom.core.errors import InputTypeError, UnknownNameError
 from lexloom.core.files import PathLike, check_output, check_saved_name
 from lexloom.core.stored import ReadOnlyList, Stored, lazy
+from lexloom.core.stores import is_url
 from lexloom.core.wording import visible
 from lexloom.directions import misplaced
 from lexloom.recipe import storage
@@ -28,12 +30,14 @@ class Result(Stored):
         """Write this object to one file, which `lx.load` opens. The file appears whole or not at all."""
         # Opening a file, changing it and saving it again is an edit, if it stays the same kind of thing.
         inputs = [] if storage.holds(path, type(self)) else self._inputs()
-        storage.write(self, check_saved_name(check_output(path, inputs)))
+        target = check_saved_name(check_output(path, inputs))
+        with editing(target, self._inputs()):
+            storage.write(self, target)
 
     @property
-    def files(self) -> tuple[Path, ...]:
-        """The files that this was read from. No output may replace them."""
-        return tuple(map(Path, self._inputs()))
+    def files(self) -> tuple[Path | str, ...]:
+        """The files that this was read from, and the URLs. No output may replace them."""
+        return tuple(file if is_url(file) else Path(file) for file in self._inputs())
 
     def _inputs(self) -> tuple[str, ...]:
         raise NotImplementedError

@@ -1,13 +1,17 @@
 """Opening saved objects."""
 
+import os
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import lexloom.classifier
 import lexloom.index
 import lexloom.regressor  # noqa: F401
 from lexloom.collection import Result
-from lexloom.core.errors import InputError
-from lexloom.core.files import PathLike, as_location, is_folder
+from lexloom.core.edits import remember
+from lexloom.core.errors import FileError, InputError, MissingFileError
+from lexloom.core.files import PathLike, as_location, is_folder, sole_writer
+from lexloom.core.stores import is_url
 from lexloom.recipe import storage
 
 
@@ -20,10 +24,22 @@ def load(path: PathLike) -> Any:
     ['fox', 'red']
     """
     location = as_location(path)
+    with suppress(InputError, MissingFileError):
+        return _load(path, location)
+    # No system replaces a folder in one step, so look again once its writer, if any, has done.
+    with ExitStack() as held:
+        if os.path.isdir(os.path.dirname(location)) or is_url(location):  # noqa: PTH112, PTH120
+            with suppress(FileError):
+                held.enter_context(sole_writer(path))
+        return _load(path, location)
+
+
+def _load(path: PathLike, location: str) -> Any:
     if is_folder(location):
         from lexloom.scale.results import open_shards
 
         return open_shards(location)
+    remember(location)
     value = storage.read(path)
     if not isinstance(value, Result):
         raise InputError(f"{path} is damaged: it holds only part of an object. Save it again.")

@@ -1,15 +1,16 @@
 """Writing a file so that it appears whole or not at all."""
 
 import os
-import secrets
-import shutil
+import stat
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO
 
 from lexloom.core.errors import FileError, InputError, InputTypeError, MissingFileError
-from lexloom.core.stores import is_url, reaching
+from lexloom.core.locks import companion, locked
+from lexloom.core.stores import identity, is_url, on_disk, reaching, uploading
 
 PathLike = str | os.PathLike[str]
 
@@ -28,7 +29,16 @@ def as_path(path: PathLike) -> Path:
 
 def as_location(path: PathLike) -> str:
     """Give a store's path as it is, and any other as one that holds in every working folder."""
-    return str(path).rstrip("/") if is_url(path) else os.path.abspath(as_path(path))  # noqa: PTH100
+    found = resolved(path)
+    return os.path.abspath(found) if isinstance(found, Path) else found.rstrip("/")  # noqa: PTH100
+
+
+def resolved(path: PathLike) -> Path | str:
+    """Give a `Path` for anything on this computer, even by a URL, and a store's URL as it is."""
+    if not is_url(path):
+        return as_path(path)
+    local = on_disk(str(path))
+    return str(path) if local is None else Path(local)
 
 
 def is_folder(location: str) -> bool:
@@ -46,21 +56,16 @@ def suffix_of(path: PathLike) -> str:
 
 def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> PathLike:
     """Refuse a path that is a folder, lies in no folder, or is one of the `inputs`."""
-    if is_url(path):
-        if path in inputs:
-            raise _is_input(path)
-        return path
-    target = as_path(path)
-    if os.path.isdir(target):  # noqa: PTH112 - Path's raises on a name that is too long.
-        raise InputError(f"{target} is a folder. Give the name of a file to write.")
-    if not target.parent.is_dir():
-        raise MissingFileError(
-            f"There is no folder {target.parent}. Create it, or write elsewhere."
-        )
-    for source in inputs if os.path.exists(target) else ():  # noqa: PTH110
-        with suppress(OSError):
-            if target.samefile(source):
-                raise _is_input(target)
+    target = resolved(path)
+    if isinstance(target, Path):
+        if os.path.isdir(target):  # noqa: PTH112 - Path's raises on a name that is too long.
+            raise InputError(f"{target} is a folder. Give the name of a file to write.")
+        if not target.parent.is_dir():
+            raise MissingFileError(
+                f"There is no folder {target.parent}. Create it, or write elsewhere."
+            )
+    if is_among(target, inputs):
+        raise InputError(f"{target} is an input file. Choose another name for the output.")
     return target
 
 
@@ -74,56 +79,85 @@ def check_saved_name(path: PathLike) -> PathLike:
     return path
 
 
-def _is_input(path: PathLike) -> InputError:
-    return InputError(f"{path} is an input file. Choose another name for the output.")
+def is_among(target: Path | str, others: Iterable[PathLike]) -> bool:
+    """Tell whether a `resolved` path is one of the `others`, however those are spelled."""
+    if isinstance(target, str):
+        own = identity(target)
+        return any(identity(str(other)) == own for other in filter(is_url, others))
+    for other in others if os.path.exists(target) else ():  # noqa: PTH110
+        with suppress(OSError):
+            if target.samefile(resolved(other)):
+                return True
+    return False
+
+
+@contextmanager
+def sole_writer(path: PathLike, shown: PathLike | None = None) -> Iterator[None]:
+    """Keep other writers from an output, as from reading it until replacing it."""
+    with ExitStack() as held:
+        with writing(shown or path):
+            held.enter_context(locked(as_location(path), shown or path))
+        yield
+
+
+@contextmanager
+def writing(path: PathLike) -> Iterator[None]:
+    """Explain why an output could not be written."""
+    try:
+        yield
+    except FileError:
+        raise
+    except OSError as error:
+        remedy = "Close it in other programs, or write elsewhere."
+        hint = remedy if isinstance(error, PermissionError) else "Nothing was changed."
+        raise FileError(f"Cannot write {path}: {error.strerror or error}. {hint}") from error
 
 
 @contextmanager
 def atomic_write(path: PathLike, inputs: Iterable[PathLike] = ()) -> Iterator[BinaryIO]:
     """Open a scratch file that takes the place of `path` once the block has ended well."""
     target = check_output(path, inputs)
-    try:
+    with writing(target):
         if not isinstance(target, Path):
-            with _upload(str(target)) as file:
+            with uploading(str(target)) as file:
                 yield file
         elif target.exists() and not target.is_file():  # A device or pipe must not be replaced.
             with target.open("wb") as file:
                 yield file
         else:
-            with _replacement(target.resolve()) as file:
+            with sole_writer(target), _replacement(target.resolve()) as file:
                 yield file
-    except FileError:
-        raise
-    except OSError as error:
-        remedy = "Close it in other programs, or write elsewhere."
-        hint = remedy if isinstance(error, PermissionError) else "Nothing was changed."
-        raise FileError(f"Cannot write {target}: {error.strerror or error}. {hint}") from error
-
-
-@contextmanager
-def _upload(url: str) -> Iterator[BinaryIO]:
-    with reaching(url) as (system, inner):
-        file = system.open(inner, "wb", autocommit=False)
-        try:
-            with file:
-                yield file
-        except BaseException:
-            with suppress(Exception):
-                file.discard()
-            raise
-        file.commit()
 
 
 @contextmanager
 def _replacement(target: Path) -> Iterator[BinaryIO]:
-    scratch = target.with_name(f".lexloom-{secrets.token_hex(6)}.tmp")
+    scratch = companion(str(target), ".tmp")
+    scratch.unlink(missing_ok=True)  # Under the lock, it can only be a killed writer's.
+    opener = partial(os.open, mode=0o600 if target.exists() else 0o666)
     try:
-        with scratch.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, scratch)  # A private file stays private.
+        with open(scratch, "xb", opener=opener) as file:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(target)
+        with keeping_mode(target, scratch):
+            scratch.replace(target)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+@contextmanager
+def keeping_mode(target: Path, new: Path) -> Iterator[None]:
+    """Give `new` the permissions of the `target` that it replaces within the block.
+
+    It turns read-only only afterwards, since Windows could not delete it after a failure.
+    """
+    if not target.exists():
+        yield
+        return
+    mode = stat.S_IMODE(target.stat().st_mode)
+    if new.is_dir() and not target.is_dir():
+        mode |= (mode & 0o444) >> 2  # Who could read the file may enter the folder.
+    new.chmod(mode | stat.S_IWUSR)
+    yield
+    if not mode & stat.S_IWUSR:
+        target.chmod(mode)

@@ -1,9 +1,10 @@
 """Paths such as `s3://bucket/key`, which fsspec opens."""
 
 import io
+import posixpath
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -40,6 +41,55 @@ def reaching(path: str) -> Iterator[tuple[Any, str]]:
     except Exception as error:
         cause = str(getattr(error, "strerror", None) or error).rstrip(".")
         raise FileError(f"Cannot use {path}: {cause or type(error).__name__}.") from error
+
+
+def on_disk(url: str) -> str | None:
+    """Give the path on this computer of a URL such as `file://`, if it is one of those."""
+    from fsspec.implementations.local import LocalFileSystem
+
+    system, inner = _innermost(url)
+    return inner if isinstance(system, LocalFileSystem) else None
+
+
+def identity(url: str) -> tuple[str, ...]:
+    """Give what all spellings of a store's path share. Some stores ignore case, so this does.
+
+    >>> identity("memory://a//b.csv") == identity("simplecache://::memory:///a/c/../B.csv")
+    True
+    """
+    system, inner = _innermost(url)
+    owner = (str(system.storage_options.get(key, "")) for key in ("host", "account_name"))
+    path = posixpath.normpath("/" + inner.lstrip("/"))
+    return tuple(map(str.casefold, (type(system).__name__, *owner, path)))
+
+
+def _innermost(url: str) -> tuple[Any, str]:
+    """Look through the caches and other wrappers of a chained URL."""
+    from fsspec.implementations.dirfs import DirFileSystem
+
+    with reaching(url) as (system, inner):
+        while wrapped := getattr(system, "fs", None) or getattr(system, "sync_fs", None):
+            if not hasattr(wrapped, "storage_options"):  # Another library's, such as Arrow's.
+                break
+            if isinstance(system, DirFileSystem):
+                inner = f"{system.path}/{inner}".rstrip("/")
+            system = wrapped
+        return system, inner
+
+
+@contextmanager
+def uploading(url: str) -> Iterator[BinaryIO]:
+    """Open a file that appears in a store once the block has ended well."""
+    with reaching(url) as (system, inner):
+        file = system.open(inner, "wb", autocommit=False)
+        try:
+            with file:
+                yield file
+        except BaseException:
+            with suppress(Exception):
+                file.discard()
+            raise
+        file.commit()
 
 
 @contextmanager

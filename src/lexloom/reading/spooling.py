@@ -1,17 +1,19 @@
 """Standard input and other pipes as files, for work that reads them more than once."""
 
-import atexit
 import shutil
 import sys
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
+from lexloom.core.scratch import Scratch, using_temporary_folder
 from lexloom.core.stores import is_url
 from lexloom.reading.decoding import GZIP_MAGIC, STANDARD_INPUT, accessing
 from lexloom.reading.documents import Reading
 from lexloom.reading.finding import File
+
+_copies: list[Scratch] = []
+"""A pipe cannot be read again, so its copy stays until the process ends."""
 
 
 def spooled(reading: Reading, most: int | None) -> Reading:
@@ -36,10 +38,14 @@ def _from_pipe(file: File, pipe: BinaryIO, most: int | None) -> File:
     is_packed = start.startswith(GZIP_MAGIC)
     if (most is None or len(start) <= most) and not is_packed:
         return file._replace(content=start)
-    folder = tempfile.mkdtemp(prefix="lexloom-")
-    atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    path = Path(folder, "input.gz" if is_packed else "input")
-    with path.open("wb") as copy:
-        copy.write(start)
-        shutil.copyfileobj(pipe, copy, 1 << 20)
+    scratch = Scratch()
+    path = scratch.path / ("input.gz" if is_packed else "input")
+    try:
+        with using_temporary_folder(), path.open("wb") as copy:
+            copy.write(start)
+            shutil.copyfileobj(pipe, copy, 1 << 20)
+    except BaseException:
+        scratch.remove()
+        raise
+    _copies.append(scratch)
     return file._replace(absolute=str(path), is_piped=True)

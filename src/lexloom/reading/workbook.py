@@ -1,9 +1,11 @@
 """Writing a table as an Excel workbook."""
 
 import io
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from datetime import date
 from math import isfinite
+from traceback import clear_frames
 from typing import Any, BinaryIO
 
 import pyarrow as pa
@@ -11,6 +13,7 @@ import pyarrow.compute as pc
 
 from lexloom.core.errors import TooLargeError
 from lexloom.core.progress import task
+from lexloom.core.scratch import Scratch, using_temporary_folder
 from lexloom.reading.cells import flat, is_text
 
 MOST_ROWS = 1_048_575  # The header takes one more.
@@ -22,8 +25,6 @@ _REMEDY = "Write a .csv or .parquet file instead."
 
 def write_workbook(table: pa.Table, stream: BinaryIO) -> None:
     """Write one sheet in which text is never a formula or a link, and nothing is cut."""
-    import xlsxwriter
-
     _check_shape(table)
     names = table.column_names
     columns = [flat(column.combine_chunks()) for column in table.columns]
@@ -32,12 +33,9 @@ def write_workbook(table: pa.Table, stream: BinaryIO) -> None:
         if is_text(column):
             _check_lengths(f'column "{name}"', column)
 
-    # Zipped in memory, so that a full disk is a plain OSError from the one write at the end.
+    # Zipped in memory, so that a failure before the last write is the temporary folder's.
     packed = io.BytesIO()
-    with (
-        xlsxwriter.Workbook(packed, {"constant_memory": True, "use_zip64": True}) as book,
-        task("Writing", len(table)) as advance,
-    ):
+    with _workbook(packed) as book, task("Writing", len(table)) as advance:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         for place, name in enumerate(names):
@@ -52,6 +50,29 @@ def write_workbook(table: pa.Table, stream: BinaryIO) -> None:
                         write(row, value)
             advance(len(batch))
     stream.write(packed.getbuffer())
+
+
+@contextmanager
+def _workbook(packed: BinaryIO) -> Iterator[Any]:
+    """Give a workbook whose rows wait in a temporary folder, which goes whatever happens."""
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    with Scratch() as folder, using_temporary_folder():
+        book = Workbook(packed, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
+        try:
+            yield book
+            book.close()
+        except FileCreateError as error:
+            cause = error.args[0]
+            clear_frames(cause.__traceback__)  # Its open ZipFile would complain when Python ends.
+            raise cause from None
+        finally:
+            # After a failure these are open and hold rows, and Windows deletes no open file.
+            for sheet in book.worksheets():
+                for file in filter(None, (sheet.fh, sheet.row_data_fh)):
+                    with suppress(OSError):
+                        file.close()
 
 
 def _check_shape(table: pa.Table) -> None:

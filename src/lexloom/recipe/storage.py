@@ -12,6 +12,7 @@ import zipfile
 from collections.abc import Iterable
 from contextlib import suppress
 from functools import cache
+from pathlib import Path
 from types import UnionType
 from typing import Any, BinaryIO, ClassVar, Union, cast, get_args, get_origin, get_type_hints
 
@@ -22,7 +23,7 @@ import pyarrow as pa
 from lexloom.core.arrays import Array
 from lexloom.core.columns import portable
 from lexloom.core.errors import FileError, InputError, MissingFileError
-from lexloom.core.files import PathLike, as_path, atomic_write
+from lexloom.core.files import PathLike, as_path, atomic_write, resolved
 from lexloom.core.phrases import Phrases
 from lexloom.core.stored import STORED_TYPES, Stored, require
 from lexloom.core.stores import is_url, reaching
@@ -108,8 +109,8 @@ def holds(path: PathLike, kind: type[Stored] | None = None) -> bool:
 def kind_in(path: PathLike) -> str | None:
     """Name the class of the object in a file on disk, without loading it."""
     with suppress(OSError):
-        if not is_url(path) and as_path(path).is_file():
-            with as_path(path).open("rb") as file:
+        if isinstance(local := resolved(path), Path) and local.is_file():
+            with local.open("rb") as file:
                 head = file.read(300)
             found = re.search(rb'"object": {"type": "(\w+)"', head)
             return found[1].decode() if found and head.startswith(b"PK") else None

@@ -2,23 +2,25 @@
 
 import os
 import re
+import secrets
 import shutil
-import tempfile
-import weakref
-from collections.abc import Sequence
-from contextlib import suppress
+import stat
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lexloom.core.errors import FileError, InputError, MissingFileError, listing, warn
+from lexloom.core.files import keeping_mode, sole_writer
 from lexloom.core.stored import Stored
-from lexloom.core.stores import is_url, reaching
+from lexloom.core.stores import is_url, reaching, uploading
 from lexloom.recipe import storage
 
 CONTENTS = "contents.lexloom"
 """The file that lists a folder's shards. It is written last."""
 SHARD_NAME = re.compile(r"\d+-\w+\.shard")
+_OLD, _RUN = "old", ".run"
 _OWN_NAME = re.compile(rf"{CONTENTS}|{SHARD_NAME.pattern}|\.DS_Store|Thumbs\.db|desktop\.ini")
 
 
@@ -39,15 +41,25 @@ class Folder:
 
     def write(self, name: str, value: Stored, *, lasting: bool = True) -> None:
         """Save one piece. One that is not `lasting` may be lost in a power cut, and is then redone."""
-        with reaching(f"{self.path}/{name}") as (system, inner), system.open(inner, "wb") as file:
+        path = f"{self.path}/{name}"
+        if lasting and is_url(path):  # It may take the place of a piece that is in use.
+            with uploading(path) as file:
+                storage.dump(value, file)
+            return
+        with reaching(path) as (system, inner), system.open(inner, "wb") as file:
             storage.dump(value, file)
-            if lasting and not is_url(self.path):
+            if lasting:
                 file.flush()
                 os.fsync(file.fileno())
 
     def read(self, name: str) -> Any:
         """Open one piece."""
-        return storage.read(f"{self.path}/{name}")
+        try:
+            return storage.read(f"{self.path}/{name}")
+        except MissingFileError:
+            if not SHARD_NAME.fullmatch(name):
+                raise
+        raise MissingFileError(f"{self.path} has changed since it was opened. Load it again.")
 
     def find(self, name: str) -> Any:
         """Open one piece, or give `None` if it is missing or was cut short."""
@@ -63,7 +75,7 @@ class Folder:
     def create(self) -> "Folder":
         """Make the folder, if it is missing."""
         with reaching(self.path) as (system, inner):
-            if not is_url(self.path) or "file" in system.protocol or "sftp" in system.protocol:
+            if not is_url(self.path) or "sftp" in system.protocol:
                 system.makedirs(inner, exist_ok=True)
         return self
 
@@ -84,41 +96,41 @@ class Folder:
                 system.rm(inner, recursive=True)
 
 
-class Scratch:
-    """A temporary folder that lasts as long as this object, in the process that made it."""
-
-    def __init__(self) -> None:
-        self.folder = Folder(tempfile.mkdtemp(prefix="lexloom-"))
-        weakref.finalize(self, _remove_own, self.folder.path, os.getpid())
-
-
-def _remove_own(path: str, owner: int) -> None:
-    if os.getpid() == owner:
-        shutil.rmtree(path, ignore_errors=True)
-
-
 class Staging:
-    """The hidden folder beside an output, in which a job's finished batches wait."""
+    """The hidden folder beside an output, in which a job's finished batches wait.
 
-    def __init__(self, target: str, key: str, *, is_file: bool = False) -> None:
-        """`key` stands for the input and the settings. Work with another key is thrown away."""
+    A lock keeps other runs out. In a store it holds only on this computer, so each run also marks
+    the folder as its own, and gives up if a later one has taken it over.
+    """
+
+    def __init__(self, target: str, key: str, is_file: bool) -> None:
         # Beside a link, the work might be on another disk, from which it cannot be renamed.
         target = target if is_url(target) or is_file else os.path.realpath(target)
         above, name = target.rsplit("/", 1) if is_url(target) else os.path.split(target)
         self.target, self._root = Folder(target), Folder(f"{above}/.{name}.partial")
-        if others := [other for other in self._root.names() if other != key]:
-            warn(
-                f"The input or settings have changed since the unfinished run for {name}, "
-                "so this one starts anew."
-            )
-            for other in others:
-                self._root.remove(other)
-        self.key, self._own = key, self._root / key
+        self.key, self._name, self._own = key, name, self._root / key
+        self.drafts = self._own / "drafts"
         self.new = self.target if is_url(target) and not is_file else self._own / "new"
         """Where the shards go. A store cannot rename a folder, so there they go to the target."""
-        self.drafts = (self._own / "drafts").create()
-        if self.drafts.names():
-            warn(f"Resuming the unfinished run for {name}.")
+        self._mark = secrets.token_hex(8) + _RUN
+
+    @classmethod
+    @contextmanager
+    def held(cls, target: str, key: str, *, is_file: bool = False) -> Iterator["Staging"]:
+        """Take the folder for a run, and afterwards delete it unless there is work to resume.
+
+        `key` stands for the input and the settings. Work with another key is thrown away.
+        """
+        staging = cls(target, key, is_file)
+        with sole_writer(staging._root.path, shown=target):
+            staging._start()
+            try:
+                yield staging
+            except BaseException as error:
+                staging._fail(error)
+                raise
+            if staging._is_own():
+                staging._root.remove()
 
     def shards(self) -> Folder:
         """Make the folder for the shards ready."""
@@ -127,39 +139,80 @@ class Staging:
 
     def publish(self, contents: Stored, names: Sequence[str]) -> None:
         """Write the list of the shards, and put their folder in the target's place."""
-        check_replaceable(self.target.path)
-        self.new.write(CONTENTS, contents)
-        if self.new == self.target:
-            for stale in set(self.target.names()) - {*names, CONTENTS}:
-                self.target.remove(stale)
-        else:
+        with sole_writer(self.target.path):
+            check_replaceable(self.target.path)
+            if not self._is_own():
+                raise self._taken_over()
+            self.new.write(CONTENTS, contents)
+            if self.new != self.target:
+                with reaching(self.target.path):
+                    self._swap(Path(self.target.path), Path(self.new.path))
+                return
+            stale = set(self.target.names()) - {*names, CONTENTS}
+            for name in stale if self._is_own() else ():
+                self.target.remove(name)
+
+    def _start(self) -> None:
+        self._root.create().mark(self._mark)
+        if not is_url(self.target.path):
             with reaching(self.target.path):
-                self._swap(Path(self.target.path), Path(self.new.path))
-        self.clear()
+                self._restore()
+                self._keep_private()
+        others = set(self._root.names()) - {self.key, self._mark}
+        for other in sorted(others, key=lambda name: not name.endswith(_RUN)):
+            self._root.remove(other)
+        if any(name != _OLD and not name.endswith(_RUN) for name in others):
+            warn(
+                f"The input or settings have changed since the unfinished run for {self._name}, "
+                "so this one starts anew."
+            )
+        if self.drafts.create().names():
+            warn(f"Resuming the unfinished run for {self._name}.")
+
+    def _keep_private(self) -> None:
+        """The work for an output that only its owner may read is as private."""
+        with suppress(FileNotFoundError, PermissionError):
+            if not Path(self.target.path).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
+                Path(self._root.path).chmod(stat.S_IRWXU)
 
     def _swap(self, target: Path, new: Path) -> None:
-        old = new.with_name("old")
-        if target.is_dir():
-            shutil.copymode(target, new)  # A private folder stays private.
+        old = Path(self._root.path, _OLD)
         try:
-            if target.exists():
-                self._own.remove(old.name)
-                target.rename(old)
-            new.rename(target)
-        except BaseException:  # Windows refuses while, say, a virus scanner has a shard open.
-            if old.exists() and not target.exists():
-                old.rename(target)
-            raise
+            with keeping_mode(target, new):
+                if target.exists():
+                    target.rename(old)
+                new.rename(target)
+        finally:  # Windows refuses while, say, a virus scanner has a shard open.
+            self._restore()
+        for path in [old, *old.glob("*")] if old.exists() else ():
+            with suppress(OSError):  # Windows deletes nothing that is read-only.
+                path.chmod(path.stat().st_mode | stat.S_IWUSR)
 
-    def clear(self) -> None:
-        """Delete the finished batches."""
-        self._root.remove()
+    def _restore(self) -> None:
+        """Put back the earlier output, if a run stopped between the two renames of a swap."""
+        old, target = Path(self._root.path, _OLD), Path(self.target.path)
+        if old.exists() and not target.exists():
+            old.rename(target)
 
-    def tidy(self) -> None:
-        """After a failure, leave nothing behind unless there is work to resume."""
+    def _fail(self, error: BaseException) -> None:
+        is_own = True
         with suppress(FileError):
-            if not self.drafts.names():
-                self.clear()
+            is_own = self._is_own()
+            # After an InputError the input or a setting must change, so nothing can be resumed.
+            is_spent = isinstance(error, InputError) or not self.drafts.names()
+            if is_own and is_spent and _OLD not in self._root.names():
+                self._root.remove()
+        if not is_own and isinstance(error, FileError):
+            raise self._taken_over() from None
+
+    def _is_own(self) -> bool:
+        return self._mark in self._root.names()
+
+    def _taken_over(self) -> FileError:
+        return FileError(
+            f"Another run has started on {self.target.path}, so this one stops. "
+            "Let that one finish, or write elsewhere."
+        )
 
 
 def check_replaceable(target: str) -> None:

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator
+from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
 
@@ -13,6 +14,7 @@ from lexloom.core.documents import Documents, join_documents
 from lexloom.core.errors import InputError, NotStreamableError
 from lexloom.core.files import PathLike, as_location, check_saved_name
 from lexloom.core.rows import Counts, stack_rows
+from lexloom.core.scratch import Scratch
 from lexloom.core.stored import lazy
 from lexloom.core.texts import Texts
 from lexloom.core.wording import counted
@@ -22,7 +24,7 @@ from lexloom.recipe.base import Recipe
 from lexloom.recipe.matrix_steps import Bm25, Tfidf, Weighting
 from lexloom.recipe.storage import digest
 from lexloom.recipe.vector_steps import Embedded
-from lexloom.scale.folders import CONTENTS, Folder, Scratch, Staging, check_replaceable
+from lexloom.scale.folders import CONTENTS, Folder, Staging, check_replaceable
 from lexloom.scale.jobs import Job
 from lexloom.scale.shards import Contents, Each, PackedCounts, Shard
 from lexloom.scale.sources import Source
@@ -52,25 +54,29 @@ class Home:
         with self.lock:
             if self.found is None:
                 self.scratch = Scratch()
-                self.save((self.scratch.folder / "shards").path, None)
+                try:
+                    self.save(str(self.scratch.path / "shards"), None)
+                except BaseException:
+                    self.scratch.remove()
+                    raise
         assert self.found
         return self.found
 
     def save(self, target: str, weighting: Weighting | None) -> Contents:
         """Make the shards at `target`, or copy them there."""
         check_replaceable(target)
-        with self.lock:
+        with self.lock, ExitStack() as held:
             if self.found:
                 folder, contents = self.found
-                staging = Staging(target, digest(contents.names))
+                staging = held.enter_context(Staging.held(target, digest(contents.names)))
                 shards = staging.shards()
                 for name in contents.names:
                     folder.copy(name, shards)
             else:
                 assert self.source
                 assert self.write
-                with self.source.staged(target, self.recipe) as (job, staging):
-                    contents = self.write(job, staging)
+                job, staging = held.enter_context(self.source.staged(target, self.recipe))
+                contents = self.write(job, staging)
             staging.publish(weighted := contents.weighted(weighting), contents.names)
             self.found = self.found or (Folder(target), contents)
         return weighted

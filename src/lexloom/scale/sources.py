@@ -13,12 +13,13 @@ import pandas as pd
 from lexloom.core.errors import InputError, TooLargeError
 from lexloom.core.files import PathLike, as_location
 from lexloom.core.release import __version__
+from lexloom.core.scratch import Scratch
 from lexloom.corpus import Corpus
 from lexloom.reading.documents import Reading
 from lexloom.reading.sizes import stamps_of
 from lexloom.recipe.storage import digest
 from lexloom.scale.cluster import connected
-from lexloom.scale.folders import Scratch, Staging
+from lexloom.scale.folders import Staging
 from lexloom.scale.jobs import Call, Job, Task, Work, draft_name, no_gist
 from lexloom.scale.planning import plan
 from lexloom.scale.runners import Runner
@@ -65,17 +66,12 @@ class Source:
         """Start a job that keeps its finished batches beside `target`, or resume one."""
         stamps = stamps_of(self.reading.files)
         key = digest(__version__, tuple(stamps), self._settings(), settings)
-        with connected(self.client) as runner:
-            staging = Staging(target, key, is_file=is_file)
-            try:
-                runner.check_folder(staging.drafts.path)
-                yield self._planned(runner, stamps), staging
-            except InputError:  # The input or a setting must change, so nothing can be resumed.
-                staging.clear()
-                raise
-            except BaseException:
-                staging.tidy()
-                raise
+        with (
+            connected(self.client) as runner,
+            Staging.held(target, key, is_file=is_file) as staging,
+        ):
+            runner.check_folder(staging.drafts.path)
+            yield self._planned(runner, stamps), staging
 
     def export(
         self,
@@ -88,17 +84,14 @@ class Source:
 
         Without a target they wait in a temporary folder, and the client writes them.
         """
-        scratch = Scratch()
-        path = (scratch.folder / "output").path if target is None else as_location(target)
-        with self.staged(path, settings, is_file=True) as (job, staging):
-            pieces = make(job, staging)
-            result = (
-                write(pieces)
-                if target is None
-                else job.runner.call(write, job.runner.share(pieces))
-            )
-        staging.clear()
-        return result
+        if target is None:
+            with (
+                Scratch() as folder,
+                self.staged(str(folder / "output"), settings, is_file=True) as (job, staging),
+            ):
+                return write(make(job, staging))
+        with self.staged(as_location(target), settings, is_file=True) as (job, staging):
+            return job.runner.call(write, job.runner.share(make(job, staging)))
 
     def export_rows(
         self,

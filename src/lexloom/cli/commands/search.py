@@ -1,5 +1,6 @@
 """`lexloom index` and `lexloom search`"""
 
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +14,7 @@ from lexloom.cli.saved import is_saved, load_as, saved_path
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
 from lexloom.core.errors import InputError, listing, suggestion
-from lexloom.core.files import PathLike, as_path, check_output
+from lexloom.core.files import PathLike, as_path, check_output, sole_writer
 from lexloom.core.progress import task
 from lexloom.core.wording import counted, shorten
 
@@ -38,18 +39,10 @@ def index(
     target = saved_path(output)
     if add:
         _refuse_steps(replace(steps, sentences=False), meaning)
-        saved = load_as(lx.Index, target)
-        is_cut = _holds_sentences(saved, steps.sentences)
-        corpus = read_for(target, source, FOR_SEARCH)
-        if is_cut:
-            for step in saved._source()[1]:
-                corpus = corpus._then(step)
-            corpus = corpus.sentences()
-        built = saved.add(corpus)
-    else:
-        built = _build(source, steps, meaning, target)
-    with task("Writing"):
-        built.save(target)
+    with sole_writer(target) if add else nullcontext():
+        built = _added(source, steps, target) if add else _build(source, steps, meaning, target)
+        with task("Writing"):
+            built.save(target)
     say(f"Wrote an index of {counted(len(built), 'document')} to {target}.")
 
 
@@ -139,6 +132,17 @@ def _build(source: Source, steps: Steps, meaning: Meaning, target: PathLike | No
         return lx.Index(
             corpus if is_usual else steps.within(corpus.language).apply(corpus), vectors=vectors
         )
+
+
+def _added(source: Source, steps: Steps, target: PathLike) -> "Index":
+    saved = load_as(lx.Index, target)
+    is_cut = _holds_sentences(saved, steps.sentences)
+    corpus = read_for(target, source, FOR_SEARCH)
+    if is_cut:
+        for step in saved._source()[1]:
+            corpus = corpus._then(step)
+        corpus = corpus.sentences()
+    return saved.add(corpus)
 
 
 def _holds_sentences(saved: "Index", is_asked: bool) -> bool:
