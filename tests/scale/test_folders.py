@@ -118,3 +118,13 @@ def test_a_private_output_and_its_work_stay_private(scan, monkeypatch):
     for _ in range(2):
         scan.count().save("out")
         assert Path("out").stat().st_mode & 0o777 == 0o700
+
+
+def test_a_full_disk_keeps_no_half_batch(scan, folder, monkeypatch):
+    def dump(value, file):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(folders.storage, "dump", dump)
+    with pytest.raises(lx.LexloomError, match="No space left"):
+        scan.count().save("out")
+    assert [path.name for path in folder.iterdir()] == ["notes.csv"]

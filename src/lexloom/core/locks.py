@@ -2,7 +2,6 @@
 
 import errno
 import os
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -34,6 +33,7 @@ def companion(location: str, suffix: str) -> Path:
     """
     import hashlib
     import tempfile
+    import unicodedata
 
     if is_url(location):
         user = os.getuid() if hasattr(os, "getuid") else ""
@@ -77,8 +77,9 @@ def take_lock(location: str, seconds: float) -> Callable[[], None] | None:
 
     def release() -> None:
         # A waiter notices that its file was deleted, but only if that came before the release.
-        with suppress(OSError):  # Windows refuses, and there the release deletes it.
-            path.unlink()
+        if os.name != "nt":  # There the release deletes it.
+            with suppress(OSError):
+                path.unlink()
         lock.release()
 
     with suppress(Timeout):

@@ -46,11 +46,16 @@ class Folder:
             with uploading(path) as file:
                 storage.dump(value, file)
             return
-        with reaching(path) as (system, inner), system.open(inner, "wb") as file:
-            storage.dump(value, file)
-            if lasting:
-                file.flush()
-                os.fsync(file.fileno())
+        try:
+            with reaching(path) as (system, inner), system.open(inner, "wb") as file:
+                storage.dump(value, file)
+                if lasting:
+                    file.flush()
+                    os.fsync(file.fileno())
+        except FileError:
+            with suppress(FileError):  # Half a piece only keeps a full disk full.
+                self.remove(name)
+            raise
 
     def read(self, name: str) -> Any:
         """Open one piece."""
