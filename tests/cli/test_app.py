@@ -50,6 +50,8 @@ def test_help_imports_nothing_heavy(start):
 def test_bad_input_is_one_message_and_no_output(run, folder, name, arguments, status, words):
     if name == "train" and arguments[0] == "note.txt" and "--name-pattern" not in arguments:
         arguments = ["pets.csv", "--text", "review", "--label", "kind", *arguments[1:]]
+    if name == "duplicates":
+        arguments = [*arguments, "--cosine", "0.9"]
     if name in ("search", "kwic"):
         arguments, words = [*arguments, "fox"], words.replace("Give a file or folder", "Give ")
     outcome = run(name, *arguments, "-o", OUTPUTS.get(name, "out.csv"))
