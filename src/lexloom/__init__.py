@@ -119,5 +119,10 @@ def __getattr__(name: str) -> object:
     return value
 
 
+def _restore(version: int, fields: dict[str, object]) -> object:
+    """Every pickle of lexloom's objects calls this, so it keeps its name and its place."""
+    return import_module("lexloom.saving").unpickled(version, fields)
+
+
 def __dir__() -> list[str]:
     return [*__all__, "__version__"]

@@ -12,7 +12,7 @@ from lexloom.core.stream import Stream
 from lexloom.language.stoplists import has_stopwords
 from lexloom.learn.committee import Member
 from lexloom.learn.linear import outputs_for
-from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.block_steps import Edge, Printable
 from lexloom.recipe.blocks import Block, Blocks
 from lexloom.recipe.matrix_steps import Count, Tfidf
@@ -69,7 +69,7 @@ def named_member(model: str, regression: bool, settings: dict[str, Any]) -> Memb
     return Member(model, 0.5 / value if model == "ridge" else float(value))
 
 
-def plain_blocks(start: Sequence[Step], model: str) -> Blocks:
+def plain_blocks(start: Sequence[AnyStep], model: str) -> Blocks:
     """Give the features that a named model gets for raw texts."""
     pairs = () if model in ("knn", "nb") else (Ngrams(1, 2, True),)
     weighting = () if model == "nb" else (TFIDF,)
@@ -77,7 +77,7 @@ def plain_blocks(start: Sequence[Step], model: str) -> Blocks:
     return Blocks((Block("phrases" if pairs else "words", Recipe(steps)),))
 
 
-def automatic_blocks(start: Sequence[Step], tokens: Stream, classes: int) -> Blocks:
+def automatic_blocks(start: Sequence[AnyStep], tokens: Stream, classes: int) -> Blocks:
     """Give all the features that are affordable for so many tokens and classes."""
     size, outputs = len(tokens.ids), outputs_for(classes)
     most = _MOST_WEIGHTS // outputs
@@ -86,7 +86,7 @@ def automatic_blocks(start: Sequence[Step], tokens: Stream, classes: int) -> Blo
     common = Count(min_docs=least if least > 1 else None, max_terms=limit)
     longest = 3 if outputs <= 4 and _MOST_FOR_RARE_PHRASES[0] < size <= _MOST_FOR_TRIPLES else 2
     phrases = (Ngrams(1, longest, True), common)
-    chains: dict[str, tuple[Step, ...]] = {
+    chains: dict[str, tuple[AnyStep, ...]] = {
         "words": (Count(max_terms=limit), TFIDF),
         "phrases": (*phrases, _PRESENCE),
         "weighted phrases": (*phrases, TFIDF),
@@ -96,7 +96,7 @@ def automatic_blocks(start: Sequence[Step], tokens: Stream, classes: int) -> Blo
     if np.median(np.diff(tokens.offsets)) <= _LONGEST_SHORT_TEXT:
         chains["opening"] = (Edge(3), Ngrams(1, 3, True), Count(max_terms=limit), _PRESENCE)
         if has_stopwords(tokens.language):
-            stop = DropStopwords.resolve(None, (), (), tokens.language, True)
+            stop = DropStopwords().fit(tokens)
             chains["first words"] = (Words(), stop, Edge(2), Count(max_terms=limit), _PRESENCE)
     else:
         # Where long texts are few, habits tell more than subjects.

@@ -19,7 +19,7 @@ from lexloom.learn.linear import class_scores
 from lexloom.model import Model, texts_of
 
 
-class Classifier(Model):
+class Classifier(Model, saved_as="Classifier"):
     """Gives texts a label. `lx.train` makes one.
 
     >>> model = lx.train(lx.sample(), "subject")

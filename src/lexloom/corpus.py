@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import fields, replace
+from dataclasses import replace
 from inspect import signature
 from typing import Any
 
@@ -18,7 +18,7 @@ from lexloom.core.documents import Documents, beside, join_documents
 from lexloom.core.errors import InputError, InputTypeError, listing, suggestion, warn
 from lexloom.core.files import PathLike
 from lexloom.core.groups import find_groups
-from lexloom.core.options import flag, one_of, whole_number, word_list
+from lexloom.core.options import whole_number, word_list
 from lexloom.core.provenance import as_sources, known_sources, with_source_column
 from lexloom.core.stored import require
 from lexloom.core.strings import Strings
@@ -29,14 +29,13 @@ from lexloom.explore.statistics import document_statistics
 from lexloom.language.codes import language_code
 from lexloom.language.shapes import word_characters
 from lexloom.matrix import TermMatrix
-from lexloom.recipe.base import Recipe, Regroup, Step
+from lexloom.recipe.base import AnyStep, Recipe, Regroup
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.replay import TextSource
 from lexloom.segment.chunks import cut_chunks
 from lexloom.segment.sentences import find_sentences
-from lexloom.segment.styles import STYLES
-from lexloom.segment.tokenizer import checked_pattern, warn_if_marks_are_cut
+from lexloom.segment.tokenizer import warn_if_marks_are_cut
 from lexloom.tokens import Tokens
 
 _COUNT_OPTIONS = list(signature(Tokens.count).parameters)[1:]
@@ -49,7 +48,7 @@ _COUNT_HINTS = {
 }
 
 
-class Corpus(TextSource, Deduplicable):
+class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
     """Texts, each with a name and a row of metadata.
 
     `texts` is a `str`, any iterable of `str`, a pandas or Polars Series, or an Arrow array.
@@ -149,11 +148,18 @@ class Corpus(TextSource, Deduplicable):
         >>> lx.Corpus("<b>Don't</b>  pay 20!").clean(html=True, digits=True, punctuation=True)[0]
         "Don't pay"
         """
-        switches = (html, urls, emails, digits, punctuation, accents, gutenberg, mail)
-        step = Clean(
-            *(flag(field.name, on) for field, on in zip(fields(Clean), switches, strict=True))
+        return self._then(
+            Clean.of(
+                html=html,
+                urls=urls,
+                emails=emails,
+                digits=digits,
+                punctuation=punctuation,
+                accents=accents,
+                gutenberg=gutenberg,
+                mail=mail,
+            )
         )
-        return self._then(step)
 
     def sentences(self, *, abbreviations: Iterable[str] = ()) -> "Corpus":
         """Cut each text into sentences, which are exact slices. `meta["document"]` names their source.
@@ -187,12 +193,7 @@ class Corpus(TextSource, Deduplicable):
         >>> lx.Corpus("We don’t know…").tokenize().to_lists()
         [['We', 'don’t', 'know', '…']]
         """
-        style = one_of("style", style, STYLES)
-        if pattern is not None and style != "unicode":
-            raise InputError("Give tokenize() a style or a pattern, not both.")
-        step = Tokenize(
-            style, None if pattern is None else checked_pattern(pattern), self._language
-        )
+        step = Tokenize.of(style=style, pattern=pattern, language=self._language)
         if step.pattern:
             warn_if_marks_are_cut(self._texts, step.pattern)
         return Tokens._assemble(
@@ -239,7 +240,7 @@ class Corpus(TextSource, Deduplicable):
         )
         return table if only_counted else beside(table, {"name": names})
 
-    def _then(self, step: Step) -> "Corpus":
+    def _then(self, step: AnyStep) -> "Corpus":
         return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))
 
     def _in_pieces(self, pieces: Strings, owners: Array, call: str) -> "Corpus":

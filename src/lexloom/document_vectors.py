@@ -28,7 +28,7 @@ from lexloom.themes import Themes
 _DOCUMENTS_FOR_NAMES = 2000
 
 
-class DocumentVectors(Comparable):
+class DocumentVectors(Comparable, saved_as="DocumentVectors"):
     """The meaning of each document as a vector. `Vectors.embed` makes them.
 
     >>> vectors = lx.Vectors(["cat", "dog"], [[2, 0], [0, 4]]).embed("cat blorp dog")
@@ -70,7 +70,7 @@ class DocumentVectors(Comparable):
 
     def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
         """Sort the documents into `k` groups. Their terms are those of their words nearest the centre."""
-        step = replace(ClusterVectors.checked(k, seed), words=self._telling_words())
+        step = replace(ClusterVectors.of(k=k, seed=seed), words=self._telling_words())
         return Themes._fitted(step, self._embedded, self)
 
     def _telling_words(self) -> Strings | None:

@@ -15,7 +15,7 @@ from lexloom.comparable import Comparable
 from lexloom.core.arrays import Array
 from lexloom.core.phrases import spelled
 from lexloom.core.texts import Texts
-from lexloom.recipe.blocks import Block, character_runs
+from lexloom.recipe.blocks import Block
 from lexloom.recipe.token_steps import CharNgrams
 from lexloom.replay import replay
 
@@ -73,7 +73,7 @@ def _vector_effects(text: Texts, block: Block, direction: Array) -> dict[str, fl
 def _by_word(effects: dict[str, float], step: CharNgrams, words: list[str]) -> dict[str, float]:
     """Share the effect of each run of characters among the words that have it."""
     times = Counter(words)
-    runs = {word: character_runs(step, word) for word in times}
+    runs = {word: step.runs_in(word) for word in times}
     totals = Counter[str]()
     for word, own in runs.items():
         for run in own:

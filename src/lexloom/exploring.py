@@ -1,16 +1,16 @@
 """The verbs of `Tokens` that find and score words and phrases."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lexloom.cleaning.accents import strip_accents
 from lexloom.core.arrays import Array, check_memory
-from lexloom.core.errors import InputError, InputTypeError
+from lexloom.core.errors import InputError
 from lexloom.core.groups import find_groups
 from lexloom.core.options import flag, one_of, whole_number, word_list
 from lexloom.core.phrases import spelled
@@ -21,12 +21,11 @@ from lexloom.explore.dictionaries import Dictionary, categories_of
 from lexloom.explore.frequencies import GroupCounts
 from lexloom.explore.patterns import Patterns, recut, stemmed
 from lexloom.explore.sampling import evenly_spaced
-from lexloom.recipe.base import Step
 from lexloom.recipe.phrase_steps import JoinPhrases
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import word_counts
 from lexloom.replay import TextSource
-from lexloom.segment.tokenizer import spans_at
+from lexloom.segment.tokenizer import PLACE, located, spans_at
 
 
 class Explorable(TextSource):
@@ -95,18 +94,6 @@ class Explorable(TextSource):
         return collocation_table(
             self._single_words("collocations"), whole_number("min_count", min_count), by, top
         )
-
-    def join_phrases(self, phrases: Iterable[str] | pd.DataFrame, *, separator: str = "_") -> Self:
-        """Make one token of each of these phrases, or of the terms of a table from `collocations`.
-
-        >>> lx.Corpus("I like New York").tokenize().lower().join_phrases(["new york"]).to_lists()
-        [['i', 'like', 'new_york']]
-        """
-        if isinstance(phrases, pd.DataFrame) and "term" in phrases:
-            phrases = phrases["term"]
-        if not isinstance(separator, str):
-            raise InputTypeError(f"separator must be a str, not {separator!r}.")
-        return self._then(JoinPhrases(word_list("phrases", phrases), separator))
 
     def lookup(
         self,
@@ -177,14 +164,16 @@ class Explorable(TextSource):
     def _locate(self, positions: Array) -> Array:
         stream = self._stream
         assert stream.source
-        if stream.wholes is None and not self._recipe.find(JoinPhrases):
+        if stream.spans is not None:
+            return stream.spans[positions]
+        if stream.wholes is None and PLACE not in stream.annotations.columns:
             spans = spans_at(stream.source, stream.offsets, positions)
             if spans is not None:
                 return spans
-        # Tokens have been split or joined since they were cut, so make those of these texts again.
+        # Tokens have been split or joined since they were cut, so cut just these texts again.
         owners = stream.offsets.searchsorted(positions, "right") - 1
         rows, which = np.unique(owners, return_inverse=True)
-        *_, part = self._take(rows, "")._stages(with_spans=True)
+        part = located(stream.take(rows))
         assert part.spans is not None
         assert part.source
         shift = stream.source.texts.offsets[owners] - part.source.texts.offsets[which]
@@ -192,9 +181,3 @@ class Explorable(TextSource):
             part.spans[positions - stream.offsets[owners] + part.offsets[which]]
             + shift[:, np.newaxis]
         )
-
-    def _then(self, step: Step) -> Self:
-        return self._but(_stream=step.apply(self._stream), _recipe=self._recipe.then(step))
-
-    def _stages(self, with_spans: bool = False) -> Iterator[Stream]:
-        raise NotImplementedError

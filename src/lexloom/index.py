@@ -25,9 +25,9 @@ from lexloom.explore.hits import Hits
 from lexloom.features.merging import merge_counts, without_unused
 from lexloom.language.stems import has_stemmer
 from lexloom.language.stoplists import ALSO_NAMES, has_stopwords
-from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
-from lexloom.recipe.token_steps import Tokenize
+from lexloom.recipe.token_steps import Tokenize, stages
 from lexloom.replay import TextSource, prepare, replay
 from lexloom.tokens import Tokens
 from lexloom.vectors import Vectors
@@ -37,7 +37,7 @@ from lexloom.vectors import Vectors
 _SUBWORD_WEIGHT, _WORD_WEIGHT = 0.3, 0.02
 
 
-class Index(TextSource):
+class Index(TextSource, saved_as="Index"):
     """Documents that can be searched by their words, and the texts themselves.
 
     By default words are stemmed and stop words dropped, where the language has those.
@@ -70,7 +70,7 @@ class Index(TextSource):
         b: float = Bm25.b,
         vectors: Vectors | None = None,
     ) -> None:
-        weighting = Bm25.checked(k1, b)
+        weighting = Bm25.of(k1=k1, b=b)
         if not isinstance(texts, Tokens):
             tokens = _for_search(
                 Corpus(texts, names=names, meta=meta, language=language), stopwords, stem
@@ -94,7 +94,7 @@ class Index(TextSource):
             _texts=tokens._texts,
             _counts=counts._counts,
             _documents=tokens._documents,
-            _recipe=counts.recipe.then(weighting.learn(counts._counts)),
+            _recipe=counts.recipe.then(weighting.fit(counts._counts)),
         )
         self._space.coarse  # noqa: B018 - Built now, so that the first search is as quick as any.
 
@@ -151,7 +151,7 @@ class Index(TextSource):
             data = step.apply(data)
             texts = data if isinstance(data, Strings) else texts
         try:
-            count, counts = Count().fit(data)
+            count, counts = Count().fit_apply(data)
         except NoTermsError:
             count, counts = self._count, self._count.apply(data)
         parts = [(spelled(self._count.terms), self._counts), (spelled(count.terms), counts)]
@@ -173,11 +173,11 @@ class Index(TextSource):
         return step
 
     @lazy
-    def _steps_to_counts(self) -> list[Step]:
+    def _steps_to_counts(self) -> list[AnyStep]:
         return self._recipe.replayed[:-1]
 
     @lazy
-    def _token_steps(self) -> list[Step]:
+    def _token_steps(self) -> list[AnyStep]:
         return self._recipe.replayed[:-2]
 
     @lazy
@@ -225,7 +225,7 @@ class Index(TextSource):
         count = Count(terms=terms, frequency=counts.frequency, documents=len(texts))
         weighting = self._recipe.find(Bm25)
         assert weighting
-        recipe = Recipe((*self._recipe.steps[:-2], count, weighting.learn(counts)))
+        recipe = Recipe((*self._recipe.steps[:-2], count, weighting.fit(counts)))
         return self._but(_texts=texts, _counts=counts, _recipe=recipe)
 
     def _take(self, rows: Array, call: str) -> "Index":
@@ -269,11 +269,7 @@ class Index(TextSource):
     def _snippets(self, hits: Hits, marks: tuple[str, str]) -> list[str]:
         documents = np.unique(hits.best.columns)
         texts = self._texts.take(documents)
-        first, *rest = (step for step in self._token_steps if step.gives == "tokens")
-        assert isinstance(first, Tokenize)
-        stream = first.apply(texts, with_spans=True)
-        for step in rest:
-            stream = step.apply(stream)
+        *_, stream = stages(self._token_steps, texts, with_spans=True)
         return hits.snippets(documents, texts, stream, self._count.columns_of(stream), marks)
 
     def _source(self) -> tuple[Strings, Recipe]:

@@ -34,7 +34,7 @@ from lexloom.themes import Themes
 _PREVIEW_COLUMNS = 8
 
 
-class TermMatrix(Comparable):
+class TermMatrix(Comparable, saved_as="TermMatrix"):
     """A row for each document and a column for each term, of counts or weights.
 
     >>> lx.Corpus(["red fox", "red hen"]).count().tfidf(idf="classic", norm=None).to_pandas().round(4)
@@ -94,7 +94,7 @@ class TermMatrix(Comparable):
     @property
     def idf(self) -> pd.Series:
         """Each term's inverse document frequency; before weighting, the one `tfidf()` would use."""
-        step = self._weighting or Tfidf().learn(self._counts)
+        step = self._weighting or Tfidf().fit(self._counts)
         return pd.Series(step.idf_values, self._term_index(), name="idf", copy=True)
 
     def to_pandas(self) -> pd.DataFrame:
@@ -119,7 +119,7 @@ class TermMatrix(Comparable):
         >>> lx.Corpus(["red fox", "red hen"]).count().tfidf().idf.round(4).to_dict()
         {'fox': 1.4055, 'hen': 1.4055, 'red': 1.0}
         """
-        return self._weighted(Tfidf(tf, idf, norm))
+        return self._weighted(Tfidf.of(tf=tf, idf=idf, norm=norm))
 
     def bm25(self, *, k1: float = Bm25.k1, b: float = Bm25.b) -> "TermMatrix":
         """Weigh counts by BM25: `k1` is how slowly repeats lose their worth, `b` how much length matters.
@@ -129,7 +129,7 @@ class TermMatrix(Comparable):
         0  0.693  0.000  0.182
         1  0.000  0.693  0.182
         """
-        return self._weighted(Bm25.checked(k1, b))
+        return self._weighted(Bm25.of(k1=k1, b=b))
 
     def transform(self, texts: Texts) -> "TermMatrix":
         """Put new texts through the same steps, into the same columns, with the learned weights.
@@ -209,13 +209,13 @@ class TermMatrix(Comparable):
 
     def topics(self, k: int = 10, *, seed: int = 0) -> "Themes":
         """Find `k` topics, of which each document is a mix, by non-negative matrix factorization."""
-        return self._themes(FindTopics.checked(k, seed))
+        return self._themes(FindTopics.of(k=k, seed=seed))
 
     def cluster(self, k: int = 10, *, seed: int = 0) -> "Themes":
         """Sort the documents into `k` groups of similar ones."""
-        return self._themes(ClusterTerms.checked(k, seed))
+        return self._themes(ClusterTerms.of(k=k, seed=seed))
 
-    def _themes(self, step: ThemeStep) -> "Themes":
+    def _themes(self, step: ThemeStep[Rows]) -> "Themes":
         weighted = self if self._weighting else self.tfidf(tf="sublinear")
         with task(f"Finding {step.k:,} {step.verb.removesuffix('s')}s"):
             return Themes._fitted(step, weighted._rows, weighted)
@@ -257,7 +257,7 @@ class TermMatrix(Comparable):
 
     def _weighted(self, step: Weighting) -> "TermMatrix":
         step.check_follows(self._weighting)
-        return self._but(_recipe=self._recipe.then(step.learn(self._counts)))
+        return self._but(_recipe=self._recipe.then(step.fit(self._counts)))
 
     def _comparable(self, other: "TermMatrix | Texts") -> "TermMatrix":
         """Give `other` in this matrix's columns and weights."""

@@ -31,7 +31,7 @@ from lexloom.learn.voting import Voters
 from lexloom.matrix import TermMatrix
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
-from lexloom.recipe.short_route import LONGEST
+from lexloom.recipe.short_route import one_short_text
 from lexloom.recipe.token_steps import CharNgrams
 from lexloom.replay import Streamed, check_language, replay
 from lexloom.tokens import Tokens
@@ -94,9 +94,8 @@ class Model(Result):
     def _features(self, texts: Texts) -> tuple[list[Any], Documents]:
         """Give each block's counts or vectors."""
         blocks = self._blocks
-        text = texts[0] if isinstance(texts, list) and len(texts) == 1 else texts
-        if isinstance(text, str) and len(text) <= LONGEST and blocks.has_short_route:
-            return blocks.apply_to_one(text), _ONE
+        if (text := one_short_text(texts)) is not None and (counts := blocks.apply_to_one(text)):
+            return counts, _ONE
         if isinstance(texts, Comparable):
             return [blocks.parts[0].known(content_of(self._as_trained(texts)))], texts._documents
         check_language((block.steps[-1] for block in blocks.parts), texts)

@@ -84,7 +84,7 @@ class Plan:
         block = Block("given", Recipe(tuple(data.recipe.replayed)))
         if self.members or block.weighting or not block.count:
             return block
-        return Block(block.name, block.recipe.then(choosing.TFIDF.learn(content_of(data))))
+        return Block(block.name, block.recipe.then(choosing.TFIDF.fit(content_of(data))))
 
     def fit_features(
         self,

@@ -15,8 +15,8 @@ def refit(recipe: Recipe, texts: Texts) -> TermMatrix:
         raise InputError(f"The recipe {recipe} does not count. Give a term matrix's recipe.")
     before = recipe.replayed[: recipe.replayed.index(count)]
     stream, documents = replay(before, texts)
-    count, counts, dropped = count.fit_and_prune(stream)
-    steps = (*before, count) if weighting is None else (*before, count, weighting.learn(counts))
+    count, counts = count.fit_apply(stream)
+    steps = (*before, count) if weighting is None else (*before, count, weighting.fit(counts))
     return TermMatrix._assemble(
-        _counts=counts, _dropped=dropped, _documents=documents, _recipe=Recipe(steps)
+        _counts=counts, _dropped=counts.dropped, _documents=documents, _recipe=Recipe(steps)
     )

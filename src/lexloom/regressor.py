@@ -16,7 +16,7 @@ from lexloom.labels import as_numbers, labelled
 from lexloom.model import Model, texts_of
 
 
-class Regressor(Model):
+class Regressor(Model, saved_as="Regressor"):
     """Gives texts a number. `lx.train(..., regression=True)` makes one.
 
     >>> model = lx.train(["bad", "so bad", "good", "so good"], [1, 2, 4, 5], regression=True)

@@ -7,8 +7,8 @@ from lexloom.collection import Collection
 from lexloom.core.documents import Documents
 from lexloom.core.errors import InputTypeError
 from lexloom.core.texts import Texts, as_strings
-from lexloom.recipe.base import Recipe, Step
-from lexloom.recipe.short_route import LONGEST, count_short, has_short_route
+from lexloom.recipe.base import AnyStep, Recipe
+from lexloom.recipe.short_route import one_short_text
 from lexloom.recipe.vector_steps import Embed
 
 _ONE = Documents(1)
@@ -51,18 +51,21 @@ def in_memory(texts: Texts) -> Texts:
     return iter(texts) if isinstance(texts, Streamed) else texts  # type: ignore[call-overload]
 
 
-def replay(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents]:
+def replay(steps: Sequence[AnyStep], texts: Texts) -> tuple[Any, Documents]:
     """Give what the last step makes of `texts`, and their names and metadata."""
-    text = texts[0] if isinstance(texts, list) and len(texts) == 1 else texts
-    if isinstance(text, str) and len(text) <= LONGEST and has_short_route(steps):
-        return count_short(steps, text), _ONE
+    if steps[-1].gives == "counts" and (short := one_short_text(texts)) is not None:
+        for step in steps:
+            if (short := step.apply_to_one(short)) is None:
+                break
+        else:
+            return short, _ONE
     data, documents, steps = prepare(steps, texts)
     for step in steps:
         data = step.apply(data)
     return data, documents
 
 
-def prepare(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents, Sequence[Step]]:
+def prepare(steps: Sequence[AnyStep], texts: Texts) -> tuple[Any, Documents, Sequence[AnyStep]]:
     """Give the data to start from, its documents, and the steps that it has yet to go through."""
     check_language(steps, texts)
     if steps[0].takes == "lists":
@@ -80,7 +83,7 @@ def prepare(steps: Sequence[Step], texts: Texts) -> tuple[Any, Documents, Sequen
     return data, texts._documents, steps[len(done) :] if done == steps[: len(done)] else steps
 
 
-def check_language(steps: Iterable[Step], texts: object) -> None:
+def check_language(steps: Iterable[AnyStep], texts: object) -> None:
     """Refuse a corpus or tokens whose stated language the vectors of a step do not suit."""
     if isinstance(texts, TextSource):
         for step in steps:
@@ -88,7 +91,9 @@ def check_language(steps: Iterable[Step], texts: object) -> None:
                 step.table.check_language(texts._language)  # type: ignore[attr-defined]
 
 
-def _prepare_lists(steps: Sequence[Step], lists: Any) -> tuple[Any, Documents, Sequence[Step]]:
+def _prepare_lists(
+    steps: Sequence[AnyStep], lists: Any
+) -> tuple[Any, Documents, Sequence[AnyStep]]:
     documents = lists._documents if isinstance(lists, Collection) else None
     if isinstance(lists, TextSource):
         source = lists._source()[0]

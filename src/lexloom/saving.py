@@ -2,17 +2,21 @@
 
 import os
 from contextlib import ExitStack, suppress
+from importlib import import_module
 from typing import Any
 
-import lexloom.classifier
-import lexloom.index
-import lexloom.regressor  # noqa: F401
 from lexloom.collection import Result
 from lexloom.core.edits import remember
 from lexloom.core.errors import FileError, InputError, MissingFileError
 from lexloom.core.files import PathLike, as_location, is_folder, sole_writer
+from lexloom.core.stored import STORED_TYPES
 from lexloom.core.stores import is_url
+from lexloom.core.strings import Strings
 from lexloom.recipe import storage
+
+# A file can name only classes that have been defined. These import all the others.
+for _module in ("training", "index"):
+    import_module(f"lexloom.{_module}")
 
 
 def load(path: PathLike) -> Any:
@@ -32,6 +36,15 @@ def load(path: PathLike) -> Any:
             with suppress(FileError):
                 held.enter_context(sole_writer(path))
         return _load(path, location)
+
+
+def unpickled(version: int, fields: dict[str, Any]) -> object:
+    """Give the object of a pickle, with what it held in memory alone too."""
+    if fields["type"] == "strings":
+        return Strings(fields["data"], fields["offsets"])
+    if fields["type"] not in STORED_TYPES:
+        import_module("lexloom.scale.scans")  # A worker may meet a scan's pieces first.
+    return storage.assembled(fields, version, "This pickle")
 
 
 def _load(path: PathLike, location: str) -> Any:

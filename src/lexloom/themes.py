@@ -24,7 +24,7 @@ from lexloom.recipe.vector_steps import Embed
 from lexloom.replay import replay
 
 
-class Themes(Collection):
+class Themes(Collection, saved_as="Themes"):
     """The topics or clusters of documents, numbered from 0, the largest first.
 
     >>> topics = lx.sample().tokenize().words().lower().drop_stopwords().count().topics(6)
@@ -39,8 +39,8 @@ class Themes(Collection):
     unsaved = ("_origin",)
 
     @classmethod
-    def _fitted(cls, step: ThemeStep, data: Any, source: Collection) -> "Themes":
-        step, scores = step.fit(data)
+    def _fitted(cls, step: ThemeStep[Any], data: Any, source: Collection) -> "Themes":
+        step, scores = step.fit_apply(data)
         recipe = source.recipe.then(step)
         return cls._assemble(
             _scores=scores, _documents=source._documents, _recipe=recipe, _origin=source
@@ -126,7 +126,7 @@ class Themes(Collection):
         return self._assemble(_scores=scores, _documents=documents, _recipe=self._recipe)
 
     @lazy
-    def _step(self) -> ThemeStep:
+    def _step(self) -> ThemeStep[Any]:
         step = self._recipe.replayed[-1]
         assert isinstance(step, ThemeStep)
         return step

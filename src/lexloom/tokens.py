@@ -1,9 +1,8 @@
 """Tokens, and the verbs that change them."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,7 @@ from lexloom.collection import PREVIEW_ROWS
 from lexloom.core.arrays import Array, owners_of
 from lexloom.core.characters import character_spans
 from lexloom.core.documents import Documents
-from lexloom.core.errors import InputError, warn
-from lexloom.core.options import whole_number
+from lexloom.core.errors import InputError
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import require
 from lexloom.core.stream import Stream
@@ -22,31 +20,25 @@ from lexloom.core.wording import counted
 from lexloom.explore.frequencies import term_column
 from lexloom.exploring import Explorable
 from lexloom.language.codes import language_code
-from lexloom.language.tagset import TAGS
 from lexloom.matrix import TermMatrix
-from lexloom.recipe.base import Recipe, Step
-from lexloom.recipe.language_steps import Lemmatize, Stem, Tag
+from lexloom.recipe.base import AnyStep, Recipe
+from lexloom.recipe.language_steps import SENTENCES
 from lexloom.recipe.matrix_steps import Count, NoTermsError
-from lexloom.recipe.phrase_steps import JoinPhrases
-from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import (
-    CharNgrams,
-    Drop,
-    DropStopwords,
     FromLists,
-    Keep,
-    Lower,
-    Ngrams,
     Tokenize,
-    Words,
+    TokenStep,
+    stages,
 )
 from lexloom.recipe.vector_steps import Word2vec
+from lexloom.segment.tokenizer import located
+from lexloom.token_verbs import TokenVerbs
 
 if TYPE_CHECKING:
     from lexloom.vectors import Vectors
 
 
-class Tokens(Explorable):
+class Tokens(Explorable, TokenVerbs, saved_as="Tokens"):
     """The tokens of each document. `Corpus.tokenize` and `Tokens.from_lists` make them.
 
     >>> lx.Corpus("The soup was not good.").tokenize().words().lower().drop_stopwords().to_lists()
@@ -96,7 +88,8 @@ class Tokens(Explorable):
         """Give the Penn tag of each token of `to_lists()`. `lx.explain_tag` says what one means."""
         if self._stream.tags is None:
             raise InputError("These tokens have no tags. Call tag() first, and not ngrams().")
-        return self._stream.lists_of([TAGS[tag] for tag in self._stream.tags.tolist()])
+        tagset = self._stream.tagset
+        return self._stream.lists_of([tagset[tag] for tag in self._stream.tags.tolist()])
 
     def to_pandas(self) -> pd.DataFrame:
         """Give a row for each token. `text[start:end]` is what it was made from.
@@ -108,7 +101,7 @@ class Tokens(Explorable):
         0         0    café      0    4
         1         0  please      6   12
         """
-        *_, stream = self._stages(with_spans=True)
+        stream = self._located()
         kept = (stream.hidden == 0)[stream.ids]
         owners = owners_of(stream.offsets)[kept]
         table = {
@@ -121,133 +114,13 @@ class Tokens(Explorable):
             ).T
         else:
             table["start"] = table["end"] = pd.Series(pd.NA, range(len(owners)), "Int64")
-        if stream.tags is not None and stream.sentence_starts is not None:
-            sentences = stream.sentence_starts.searchsorted(kept.nonzero()[0], "right") - 1
-            firsts = stream.sentence_starts.searchsorted(stream.offsets[:-1], "right") - 1
-            table["sentence"] = sentences - firsts[owners]
-            table["tag"] = term_column(Strings.from_list(TAGS), stream.tags[stream.ids[kept]])
+        if sentences := stream.annotations.layers.get(SENTENCES):
+            numbers = sentences.starts.searchsorted(kept.nonzero()[0], "right") - 1
+            table["sentence"] = numbers - sentences.offsets[owners]
+        if stream.tags is not None:
+            tagset = Strings.from_list(stream.tagset)
+            table["tag"] = term_column(tagset, stream.tags[stream.ids[kept]])
         return pd.DataFrame(table, copy=False)
-
-    def words(self) -> "Tokens":
-        """Drop punctuation and symbols. Words, numbers, URLs and emoji stay."""
-        return self._then(Words())
-
-    def lower(self) -> "Tokens":
-        """Lower-case as `str.lower` does, with the Turkish rule for I, and turn ’ into '."""
-        return self._then(Lower())
-
-    def drop_stopwords(
-        self,
-        words: str | Iterable[str] | None = None,
-        *,
-        extra: Iterable[str] = (),
-        keep: Iterable[str] = (),
-    ) -> "Tokens":
-        """Drop the language's function words, a named list's, or your own. Case is ignored.
-
-        >>> lx.Corpus("The film was a hit").tokenize().drop_stopwords(extra=["film"]).to_lists()
-        [['hit']]
-        """
-        self._warn_if_several(extra, keep)
-        accents = not any(isinstance(step, Clean) and step.accents for step in self._recipe)
-        return self._then(DropStopwords.resolve(words, extra, keep, self._stream.language, accents))
-
-    def stem(self, algorithm: str = "snowball") -> "Tokens":
-        """Lower-case and stem, by Snowball in the corpus's language or by "porter".
-
-        >>> lx.Corpus("Running scarves").tokenize().stem().to_lists()
-        [['run', 'scarv']]
-        """
-        return self._then(Stem.in_language(self._stream.language, algorithm))
-
-    def tag(self) -> "Tokens":
-        """Split contractions, and give each English token its Penn tag in its whole sentence.
-
-        >>> tagged = lx.Corpus("They don't fish.").tokenize().words().tag()
-        >>> tagged.to_lists(), tagged.tags()
-        ([['They', 'do', "n't", 'fish']], [['PRP', 'VBP', 'RB', 'VB']])
-        """
-        if self._stream.tags is not None:
-            return self
-        if self._recipe.find(JoinPhrases):
-            raise InputError(
-                "Tags need the words of a phrase apart. Tag or lemmatize before join_phrases()."
-            )
-        return self._then(Tag.in_language(self._stream.language))
-
-    def lemmatize(self) -> "Tokens":
-        """Put each word's dictionary form in its place. English is tagged first.
-
-        >>> lx.Corpus("she was leaving the leaves").tokenize().lemmatize().to_lists()
-        [['she', 'be', 'leave', 'the', 'leaf']]
-        """
-        language = self._stream.language
-        needs_tags = language == "en" and self._stream.originals is not None
-        return (self.tag() if needs_tags else self)._then(Lemmatize.in_language(language))
-
-    def keep(
-        self,
-        words: Iterable[str] | None = None,
-        *,
-        pattern: str | re.Pattern[str] | None = None,
-        min_length: int | None = None,
-        max_length: int | None = None,
-        alphabetic: bool | None = None,
-        tag: str | Iterable[str] | None = None,
-    ) -> "Tokens":
-        """Keep only the tokens that pass every test given.
-
-        `pattern` must match a whole token, unless it starts with `^` or ends with `$`.
-        `tag` is a Penn tag, a class such as "noun", or a list of them; it tags first if needed.
-
-        >>> lx.Corpus("I saw 300 foxes").tokenize().keep(min_length=2, alphabetic=True).to_lists()
-        [['saw', 'foxes']]
-        """
-        self._warn_if_several(words)
-        return self._select(Keep.checked(words, pattern, min_length, max_length, alphabetic, tag))
-
-    def drop(
-        self,
-        words: Iterable[str] | None = None,
-        *,
-        pattern: str | re.Pattern[str] | None = None,
-        min_length: int | None = None,
-        max_length: int | None = None,
-        alphabetic: bool | None = None,
-        tag: str | Iterable[str] | None = None,
-    ) -> "Tokens":
-        """Drop exactly the tokens that `keep` would keep.
-
-        >>> lx.Corpus("I saw 300 foxes").tokenize().drop(pattern=r"\\d+").to_lists()
-        [['I', 'saw', 'foxes']]
-        """
-        self._warn_if_several(words)
-        return self._select(Drop.checked(words, pattern, min_length, max_length, alphabetic, tag))
-
-    def ngrams(
-        self, low: int, high: int | None = None, *, across_gaps: bool | str = False
-    ) -> "Tokens":
-        """Join runs of `low` to `high` tokens with a space.
-
-        A dropped token or a blank line is a gap. `across_gaps` is `True` to cross them all,
-        or `"stopwords"` to cross only those that stop words left.
-
-        >>> lx.Corpus("Prices rose. Wages fell.").tokenize().words().lower().ngrams(2).to_lists()
-        [['prices rose', 'wages fell']]
-        """
-        step = Ngrams(*_lengths(low, high), across_gaps)
-        step._validate()
-        return self._then(step)
-
-    def char_ngrams(self, low: int, high: int | None = None) -> "Tokens":
-        """Cut each token, with a space on either side, into runs of `low` to `high` characters.
-
-        >>> lx.Corpus("a fox").tokenize().char_ngrams(4).to_lists()
-        [[' a ', ' fox', 'fox ']]
-        """
-        step = CharNgrams(*_lengths(low, high))
-        step._validate()
-        return self._then(step)
 
     def count(
         self,
@@ -268,18 +141,24 @@ class Tokens(Explorable):
         >>> lx.Corpus(["red fox", "red hen"]).tokenize().count(min_docs=2).terms
         ['red']
         """
-        step = Count.checked(
-            binary, vocabulary, min_docs, max_docs, min_share, max_share, max_terms
+        step = Count.of(
+            binary=binary,
+            vocabulary=vocabulary,
+            min_docs=min_docs,
+            max_docs=max_docs,
+            min_share=min_share,
+            max_share=max_share,
+            max_terms=max_terms,
         )
         if not len(self):
             raise InputError("The corpus is empty. Give it at least one document to count.")
         try:
-            step, counts, dropped = step.fit_and_prune(self._stream)
+            step, counts = step.fit_apply(self._stream)
         except NoTermsError:
             raise InputError(self._why_empty()) from None
         return TermMatrix._assemble(
             _counts=counts,
-            _dropped=dropped,
+            _dropped=counts.dropped,
             _documents=self._documents,
             _recipe=self._recipe.then(step),
             _texts=self._texts,
@@ -307,34 +186,22 @@ class Tokens(Explorable):
         """
         from lexloom.vectors import Vectors
 
-        settings = (
-            dimensions,
-            window,
-            negative,
-            min_count,
-            epochs,
-            model,
-            seed,
-            subsample,
-            learning_rate,
+        step = Word2vec.of(
+            dimensions=dimensions,
+            window=window,
+            negative=negative,
+            min_count=min_count,
+            epochs=epochs,
+            model=model,
+            seed=seed,
+            subsample=subsample,
+            learning_rate=learning_rate,
         )
-        step = Word2vec(*settings).checked()
-        table, counts = step.train(self._stream)
+        table, counts = step.apply(self._stream)
         recipe = Recipe((*self._recipe.replayed, step))
         return Vectors._assemble(
             _table=table, _counts=counts, _recipe=recipe, _files=self._inputs()
         )
-
-    def _warn_if_several(self, *given: object) -> None:
-        """Point out a list of words that was typed as one `str`, unless it may be an n-gram."""
-        for words in given:
-            if isinstance(words, str) and self._stream.originals is not None:
-                parts = re.split(r",?\s+|,(?=\D)", words.strip())
-                if len(parts) > 1 and words not in spelled(self._stream.forms).to_list():
-                    warn(f"Took {words!r} for one word. For several, give a list: {parts}.")
-
-    def _select(self, step: Keep) -> "Tokens":
-        return (self if step.tag is None else self.tag())._then(step)
 
     @property
     def _texts(self) -> Strings | Stream:
@@ -343,25 +210,30 @@ class Tokens(Explorable):
         assert origin is not None
         return origin
 
-    def _token_steps(self) -> list[Step]:
+    def _token_steps(self) -> list[AnyStep]:
         return [step for step in self._recipe.replayed if step.gives == "tokens"]
 
-    def _stages(self, with_spans: bool = False) -> Iterator[Stream]:
-        """Make the tokens again, and yield them after each step."""
-        first, *rest = self._token_steps()
-        stream = self._texts
-        if isinstance(stream, Strings):
-            assert isinstance(first, Tokenize)
-            stream = first.apply(stream, with_spans)
-        yield stream
-        for step in rest:
-            yield (stream := step.apply(stream))
+    def _then(self, step: TokenStep) -> Self:
+        step, stream = step.fit_apply(self._stream)
+        return self._but(_stream=stream, _recipe=self._recipe.then(step))
+
+    def _located(self) -> Stream:
+        """Give the stream with its spans, which it keeps from here on."""
+        stream = self._stream
+        if stream.originals is not None:
+            stream = located(stream)
+        elif stream.source and stream.spans is None:  # N-grams do not keep their words' places.
+            *_, again = stages(self._recipe.replayed, self._texts, with_spans=True)
+            stream = stream.annotated(spans=again.spans)
+        self.__dict__["_stream"] = stream
+        return stream
 
     def _why_empty(self) -> str:
         if isinstance(self._texts, Strings) and not self._texts.data.tobytes().strip():
             return "There are no terms to count: every document is empty. Check the text column."
-        stages = zip(self._token_steps(), self._stages(), strict=True)
-        culprit = next(step for step, stream in stages if not len(stream.kept()[0]))
+        steps = self._token_steps()
+        made = zip(steps, stages(steps, self._texts), strict=True)
+        culprit = next(step for step, stream in made if not len(stream.kept()[0]))
         return f"There are no terms to count: {culprit!r} left none. Change or leave out that step."
 
     def _content_at(self, rows: Array) -> dict[str, object]:
@@ -389,15 +261,9 @@ class Tokens(Explorable):
 
     def _validate(self) -> None:
         require((self._ready is None) != (self._stream.source is None))
-        require(self._stream.tags is None or (self._stream.tags < len(TAGS)).all())
         require(len(self._stream) == len(self._texts) == len(self))
         first = Tokenize if isinstance(self._texts, Strings) else FromLists
         require(
             isinstance(self._token_steps()[0], first)
             and self._recipe.replayed[-1].gives == "tokens"
         )
-
-
-def _lengths(low: int, high: int | None) -> tuple[int, int]:
-    low = whole_number("low", low, hint="For lengths 1 and 2, call ngrams(1, 2).")
-    return low, low if high is None else whole_number("high", high, low)

@@ -142,7 +142,7 @@ def _guess(
         features = model._features(tested)[0]
     elif data._texts is None:
         block = plan.block_of(learned)
-        steps = block.steps + ((block.weighting.learn(learned._counts),) if block.weighting else ())
+        steps = block.steps + ((block.weighting.fit(learned._counts),) if block.weighting else ())
         fitted = [(Block(block.name, Recipe(steps)), content_of(learned))]
         model, features = plan.fit_features(fitted, learned, own, kinds), [content_of(tested)]
     else:

@@ -13,7 +13,7 @@ from lexloom.compare.dense import DenseSpace, unit_vectors
 from lexloom.core.arrays import Array, check_vector, frozen
 from lexloom.core.errors import InputError, InputTypeError, UnknownNameError, suggestion
 from lexloom.core.files import PathLike, as_path
-from lexloom.core.options import one_of, whole_number, word_list
+from lexloom.core.options import whole_number, word_list
 from lexloom.core.stored import ReadOnlyList, lazy, require
 from lexloom.core.strings import Strings
 from lexloom.core.texts import Texts
@@ -28,16 +28,16 @@ from lexloom.embeddings.formats.write import write_vectors
 from lexloom.embeddings.table import WordTable
 from lexloom.language.case import lower
 from lexloom.recipe import storage
-from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.language_steps import Stem
 from lexloom.recipe.token_steps import Lower, Tokenize, Words
-from lexloom.recipe.vector_steps import WEIGHTS, Embed
+from lexloom.recipe.vector_steps import Embed
 from lexloom.replay import Streamed, replay
 from lexloom.segment.tokenizer import nfc
 from lexloom.tokens import Tokens
 
 
-class Vectors(Result):
+class Vectors(Result, saved_as="Vectors"):
     """A vector for each word. A word that is not there as typed is looked up in lower case.
 
     >>> vectors = lx.Vectors(["cat", "dog", "bus"], [[1, 0], [4, 3], [-3, 4]])
@@ -199,9 +199,8 @@ class Vectors(Result):
         if isinstance(texts, Streamed):
             recipe = self.embed(texts._empty, weights=weights).recipe
             return texts._embedded(recipe, is_fitted=False)  # type: ignore[no-any-return]
-        step = Embed(
-            self._table, self._recipe.find(Stem) is not None, one_of("weights", weights, WEIGHTS)
-        )
+        knows_stems = self._recipe.find(Stem) is not None
+        step = Embed.of(table=self._table, knows_stems=knows_stems, weights=weights)
         if isinstance(texts, Tokens):
             texts = self._fitting(texts)
             stream, documents, recipe = texts._stream, texts._documents, texts.recipe
@@ -210,7 +209,7 @@ class Vectors(Result):
             steps = self._preparation(corpus)
             stream, documents = replay(steps, corpus)
             recipe = Recipe(tuple(steps))
-        step, embedded = step.fit(stream)
+        step, embedded = step.fit_apply(stream)
         documents = replace(documents, files=documents.files + self._files)
         source = stream.source.texts if stream.source else texts._texts
         return DocumentVectors._assemble(
@@ -232,12 +231,12 @@ class Vectors(Result):
             raise InputError("N-grams of stems have no vectors. Leave out stem() or ngrams().")
         return tokens._then(own) if own and not theirs else tokens
 
-    def _preparation(self, corpus: Corpus) -> list[Step]:
+    def _preparation(self, corpus: Corpus) -> list[AnyStep]:
         """Give all the steps from raw text to the tokens to embed, the corpus's own cleaning first."""
         done, trained = corpus.recipe.replayed, self._recipe.replayed[:-1]
         if trained and trained[0].takes == "texts":
             return trained if trained[: len(done)] == done else done + trained
-        steps = [Tokenize(language=corpus.language), Words()]
+        steps: list[AnyStep] = [Tokenize(language=corpus.language), Words()]
         # Models of sub-words compare meanings better in lower case.
         return done + steps + trained[1:] + [Lower()] * (self._table.tokenizer is not None)
 

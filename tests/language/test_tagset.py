@@ -16,11 +16,11 @@ from lexloom.language.tagset import CLASSES, TAGS, explain_tag, tags_named
     ],
 )
 def test_names_give_tags(name, tags):
-    assert [TAGS[index] for index in tags_named(name)] == tags.split()
+    assert tags_named(name) == tags.split()
 
 
 def test_the_classes_share_out_all_tags():
-    assert sorted(i for name in set(CLASSES) for i in tags_named(name)) == list(range(len(TAGS)))
+    assert sorted(i for name in set(CLASSES) for i in tags_named(name)) == sorted(TAGS)
 
 
 def test_an_unknown_name_gets_a_suggestion():

@@ -42,7 +42,6 @@ def test_both_routes_count_alike(repeats, texts):
     tokens = tokens_of([*texts, "red fox"])
     fitted = automatic_blocks([Tokenize()], tokens, 2).fit(tokens)
     blocks = Blocks(tuple(block for block, _ in fitted))
-    assert blocks.has_short_route
     for text in (texts[0], f"the {texts[-1]} hen"):
         for short, long in zip(
             blocks.apply_to_one(text), blocks.apply(tokens_of([text])), strict=True

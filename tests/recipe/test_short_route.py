@@ -5,7 +5,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.recipe.short_route import has_short_route
 
 PIECES = [
     "The",
@@ -44,7 +43,10 @@ def test_one_text_equals_the_same_text_in_a_batch(language, known, new, verbs, b
     for verb in verbs:
         tokens = getattr(tokens, verb)()
     matrix = tokens.count(binary=binary)
-    assert has_short_route(matrix.recipe.replayed)
+    short = new
+    for step in matrix.recipe.replayed:
+        short = step.apply_to_one(short)
+    assert short is not None
     for text in (known, new):
         alone, batch = matrix.transform(text), matrix.transform([text, ""]).filter([True, False])
         assert (alone.matrix != batch.matrix).nnz == 0

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import lexloom as lx
+from lexloom.core.stored import Stored
 
 
 def matrix_of(corpus):
@@ -88,8 +89,45 @@ def test_a_newer_file(shop, path):
 
     shop.save(path)
     rewrite(path, raise_version)
-    with pytest.raises(ValueError, match=r"newer lexloom.*Upgrade"):
+    with pytest.raises(ValueError, match=r"newer release.*format 99.*Upgrade"):
         lx.load(path)
+
+
+def respell(path, old, new):
+    def change(members):
+        assert old in members["manifest.json"]
+        members["manifest.json"] = members["manifest.json"].replace(old, new)
+
+    rewrite(path, change)
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (b'"Lower"', b'"Upper"', "newer release.*'Upper'"),
+        (b'"Lower"', b'"Lower", "locale": "tr"', "newer release.*Lower has a 'locale'"),
+        (b'"is_new"', b'"texts": null, "is_new"', "damaged"),
+        (b'"low": 1, ', b"", "damaged.*Ngrams's low is missing"),
+    ],
+)
+def test_what_this_release_does_not_know(shop, path, old, new, message):
+    shop.tokenize().lower().ngrams(1, 2).count().save(path)
+    respell(path, old, new)
+    with pytest.raises(ValueError, match=message):
+        lx.load(path)
+
+
+def test_an_absent_attribute_has_its_default(shop, path):
+    shop.count().save(path)
+    respell(path, b'"binary": false, ', b"")
+    assert lx.load(path).transform("battery battery").matrix.sum() == 2
+
+
+def test_a_saved_name_is_taken_once():
+    with pytest.raises(TypeError, match="cannot be saved as 'Count'"):
+
+        class Other(Stored, saved_as="Count"):
+            pass
 
 
 def test_files_that_are_cut_compressed_foreign_or_missing(shop, path):

@@ -1,6 +1,8 @@
 """Files of earlier releases open, and answer as they did. Mend the code, never a fixture."""
 
 import json
+import pickle
+import pickletools
 import pkgutil
 import re
 import runpy
@@ -14,15 +16,15 @@ import pytest
 
 import lexloom as lx
 from lexloom.core.stored import STORED_TYPES
+from lexloom.recipe.storage import saved_fields
 
 HERE = Path(__file__).parent
 SCRIPT = runpy.run_path(str(HERE / "write.py"))
 FIXTURES = sorted(HERE.glob("format-*/*.lexloom"))
 
-BASES = {"Result", "Collection", "Comparable", "Deduplicable", "Explorable", "Model", "TextSource"}
-BASES |= {"Step", "ModelStep", "ThemeStep", "TokenStep", "Weighting", "WordStep"}
 # Only the release that began a job resumes it.
 IN_UNFINISHED_JOBS = {"Draft", "Origin", "OwnCounts", "OwnRows"}
+RENAMED = {"StoppedStream"}
 
 
 def files_of(fixture):
@@ -58,17 +60,46 @@ def test_it_answers_as_when_it_was_saved(path):
     assert {name: found[name] for name in recorded} == roughly(recorded)
 
 
-def test_every_saved_class_has_a_fixture():
+@pytest.mark.filterwarnings("ignore:This was saved when")
+@pytest.mark.parametrize(
+    "path", [it for it in FIXTURES if it.is_file()], ids=lambda path: path.stem
+)
+def test_a_pickle_names_no_module_that_may_move(path):
+    saved = lx.load(path)
+    content = pickle.dumps(saved)
+    strings = {value for _, value, _ in pickletools.genops(content) if isinstance(value, str)}
+    assert {value for value in strings if value.startswith("lexloom")} == {"lexloom"}
+    assert SCRIPT["answers"](pickle.loads(content)) == SCRIPT["answers"](saved)
+
+
+@pytest.fixture
+def all_classes():
     for module in pkgutil.walk_packages(lx.__path__, "lexloom."):
         if not module.name.endswith("__main__"):
             import_module(module.name)
-    assert set(STORED_TYPES) - classes_in(FIXTURES) == BASES | IN_UNFINISHED_JOBS
+
+
+def test_every_saved_attribute_is_in_a_fixture(all_classes):
+    """So one that is renamed or removed without an upgrade makes a fixture fail."""
+    today = {(name, key) for name, kind in STORED_TYPES.items() for key in saved_fields(kind)}
+    found = set()
+    for file in (file for fixture in FIXTURES for file in files_of(fixture)):
+        with ZipFile(file) as archive:
+            json.loads(
+                archive.read("manifest.json"),
+                object_hook=lambda it: found.update((it.get("type"), key) for key in it),
+            )
+    assert {(name, key) for name, key in today - found if name not in IN_UNFINISHED_JOBS} == set()
+
+
+def test_every_saved_class_has_a_fixture(all_classes):
+    assert set(STORED_TYPES) - classes_in(FIXTURES) == IN_UNFINISHED_JOBS
 
 
 def test_a_new_process_knows_every_class_that_it_may_open():
     code = "import lexloom; lexloom.load; print(*lexloom.core.stored.STORED_TYPES)"
     known = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert classes_in(path for path in FIXTURES if path.is_file()) <= set(known)
+    assert classes_in(path for path in FIXTURES if path.is_file()) - RENAMED <= set(known)
 
 
 def test_every_recipe_of_the_script_was_written():

@@ -14,9 +14,9 @@ import numpy as np
 import pandas as pd
 
 import lexloom as lx
+from lexloom.core.stored import FORMAT_VERSION
 from lexloom.core.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded
-from lexloom.recipe.storage import FORMAT_VERSION
 
 FOLDER = Path(__file__).with_name(f"format-{FORMAT_VERSION}")
 
@@ -99,7 +99,7 @@ RECIPES = {
     "corpus-sentences": lambda: lx.Corpus("Es regnet. Schön!", language="de").sentences(),
     "tokens": lambda: corpus().tokenize().lemmatize().words().lower().drop_stopwords(),
     "tokens-ngrams": lambda: words().keep(min_length=3).drop(["the"]).ngrams(1, 2),
-    "tokens-pieces": lambda: corpus().tokenize().drop_stopwords().tag(),
+    "tokens-pieces": lambda: corpus().tokenize().drop_stopwords().tag().join_phrases(["rye bread"]),
     "tokens-scraps": lambda: corpus().tokenize("wordpunct").drop_stopwords(extra=["'t"]),
     "tokens-from-lists": lambda: lx.Tokens.from_lists([text.split() for text in TEXTS]).lower(),
     "matrix-counts": lambda: words().join_phrases(["rye bread"]).count(min_docs=2).group("kind"),

@@ -21,7 +21,7 @@ from lexloom.core.stored import Stored, lazy, require
 
 
 @dataclass(frozen=True, eq=False)
-class Documents(Stored):
+class Documents(Stored, saved_as="Documents"):
     """What is known of each document beside its content. `None` stands for the default."""
 
     count: int

@@ -1,6 +1,6 @@
 """Checks on the options that users pass. Each returns the value as plain data."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from math import inf, isfinite
 from numbers import Integral, Real
 from typing import TypeVar
@@ -8,6 +8,11 @@ from typing import TypeVar
 from lexloom.core.errors import InputError, InputTypeError, listing, suggestion
 
 Choice = TypeVar("Choice")
+
+
+def unless_none(check: Callable[[object], Choice], value: object) -> Choice | None:
+    """Check an option that may be left out."""
+    return None if value is None else check(value)
 
 
 def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:

@@ -16,6 +16,7 @@ from lexloom.core.arrays import (
     offsets_of,
 )
 from lexloom.core.compiled import kernel, unsigned
+from lexloom.core.phrases import Terms
 from lexloom.core.row_sorting import sort_rows
 from lexloom.core.stored import Stored, lazy, require
 from lexloom.core.strings import gather
@@ -25,7 +26,7 @@ LARGEST_INT32 = 2**31 - 1
 
 
 @dataclass(frozen=True, eq=False)
-class Rows(Stored):
+class Rows(Stored, saved_as="Rows"):
     """A CSR matrix with 32-bit columns and 64-bit offsets. A row's columns are in no order.
 
     SciPy reorders a matrix's arrays in place as a side effect of reading it, so these arrays
@@ -140,12 +141,16 @@ def stack_rows(parts: Sequence[Rows], width: int | None = None) -> Rows:
 
 
 @dataclass(frozen=True, eq=False)
-class Counts(Stored):
+class Counts(Stored, saved_as="Counts"):
     """How often each document has each term."""
 
     rows: Rows
     lengths: Array
     """Each document's number of tokens, those without a column included."""
+    dropped: Terms | None = None
+    """The terms that got no column, if the columns were learned from these documents."""
+
+    unsaved = ("dropped",)
 
     @lazy
     def frequency(self) -> Array:

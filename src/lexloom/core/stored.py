@@ -1,25 +1,37 @@
 """What the classes that can be saved have in common."""
 
 from collections.abc import Callable
-from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
+from importlib import import_module
+from typing import Any, ClassVar, Generic, NoReturn, Self, SupportsIndex, TypeVar
 
 Value = TypeVar("Value")
 
+FORMAT_VERSION = 2
+
 STORED_TYPES: dict[str, type["Stored"]] = {}
+"""The classes that can be saved, by their saved names."""
 
 
 class Stored:
     """An immutable object whose annotated attributes are its saved form.
 
-    The names of the class and of those attributes are part of the file format.
+    A class that is saved gives its name in files, as in `class Count(Step, saved_as="Count")`.
+    That name, and those of the attributes without a leading `_`, are part of the file format.
     """
 
+    saved_as: ClassVar[str | None] = None
     unsaved: ClassVar[tuple[str, ...]] = ()
     """Attributes that live in memory only. Each has a default on the class."""
 
-    def __init_subclass__(cls) -> None:
-        if cls.__module__.startswith("lexloom."):
-            STORED_TYPES[cls.__name__] = cls
+    def __init_subclass__(cls, saved_as: str | None = None) -> None:
+        super().__init_subclass__()
+        cls.saved_as = saved_as
+        if saved_as is not None:
+            taken = STORED_TYPES.get(saved_as, cls)
+            # A module that is reloaded defines its classes again.
+            if (taken.__module__, taken.__qualname__) != (cls.__module__, cls.__qualname__):
+                raise TypeError(f"{cls} cannot be saved as {saved_as!r}: {taken} is.")
+            STORED_TYPES[saved_as] = cls
 
     @classmethod
     def _assemble(cls, **attributes: object) -> Self:
@@ -34,6 +46,12 @@ class Stored:
     def _to_save(self) -> Self:
         """Give the object without what a file must not hold."""
         return self
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        if self.saved_as is None:
+            return super().__reduce_ex__(protocol)
+        fields = {name.lstrip("_"): value for name, value in self.__getstate__().items()}
+        return pickled(self.saved_as, **fields)
 
     def __getstate__(self) -> dict[str, Any]:
         """Give the attributes without the values that are made on demand."""
@@ -68,6 +86,11 @@ class ReadOnlyList(list[Value]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return list, (self[:],)
+
+
+def pickled(saved_as: str, /, **fields: object) -> tuple[Any, ...]:
+    """Give what `__reduce__` gives, by saved names, which hold wherever a class is moved to."""
+    return import_module("lexloom")._restore, (FORMAT_VERSION, {"type": saved_as, **fields})
 
 
 def require(condition: object, problem: str = "its parts do not fit together") -> None:

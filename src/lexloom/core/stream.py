@@ -5,6 +5,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from lexloom.core.annotations import Annotations
 from lexloom.core.arrays import (
     Array,
     check_indices,
@@ -36,8 +37,16 @@ BY_TAG = 4
 """With `DROPPED`: it was this use of the word that was not wanted."""
 
 
+class Speller(Stored):
+    """Something that respells words."""
+
+    def spell(self, words: Strings, language: str) -> Strings:
+        """Give each word's new spelling."""
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, eq=False)
-class Source(Stored):
+class Source(Stored, saved_as="Source"):
     """Texts and the rule that cuts them, for the steps that need to know where tokens lie."""
 
     texts: Strings
@@ -46,7 +55,7 @@ class Source(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class Stream(Stored):
+class Stream(Stored, saved_as="Stream"):
     """Every token of every document, as the number of an entry. An entry is a distinct token.
 
     Verbs that respell or drop tokens change only the arrays that have one value an entry.
@@ -66,21 +75,21 @@ class Stream(Stored):
     language: str
     lowered: bool = False
     stemmer: str | None = None
-    """With `lowered`, what turns an entry's lemma or original into its form."""
+    respellings: tuple[Speller, ...] = ()
+    """The steps that turn an entry's lemma, or else its original, into its form."""
+    stop_lists: tuple[Stored, ...] = ()
+    """The steps that dropped stop words. They also judge the pieces and lemmas that come later."""
     wholes: Strings | None = None
     """Once contractions are split, the token that each entry is, or is a piece of."""
     tags: Array | None = None
+    """Each entry's place in `tagset`. A word has an entry for each tag that it takes."""
+    tagset: tuple[str, ...] = ()
     lemmas: Strings | None = None
     source: Source | None = None
     """What the tokens were cut from, unless they came ready."""
     word_counts: Array | None = None
     """For n-grams, the number of words in each document."""
-    spans: Array | None = None
-    """Each token's start and end in the bytes of the texts, if they were asked for."""
-    sentence_starts: Array | None = None
-    """With `spans` and `tags`, the position of each sentence's first token."""
-
-    unsaved = ("spans", "sentence_starts")
+    annotations: Annotations = Annotations()  # noqa: RUF009 - It never changes.
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
@@ -88,6 +97,23 @@ class Stream(Stored):
     def but(self, **changes: Any) -> "Stream":
         """Give a copy with some attributes changed."""
         return self._assemble(**{**self.__dict__, **changes})
+
+    @property
+    def spans(self) -> Array | None:
+        """Each token's start and end in the bytes of the texts, once they have been asked for."""
+        return self.annotations.spans
+
+    def annotated(self, **changes: Any) -> "Stream":
+        """Give a copy with some attributes of the annotations changed."""
+        return self.but(annotations=replace(self.annotations, **changes))
+
+    def respelled(self) -> "Stream":
+        """Spell each entry anew from its lemma or original, after a step has changed those."""
+        forms = self.originals if self.lemmas is None else self.lemmas
+        assert forms is not None
+        for step in self.respellings:
+            forms = step.spell(forms, self.language)
+        return self.but(forms=forms)
 
     def hide(self, entries: Array, reason: int = DROPPED) -> "Stream":
         """Drop the entries where `entries` is true."""
@@ -119,10 +145,18 @@ class Stream(Stored):
         ids, offsets = gather(self.ids, self.offsets[:-1][rows], self.offsets[1:][rows])
         used = np.zeros(len(self.forms), bool)
         used[ids] = True
+        source, shifts = self.source, None
+        if source:
+            texts = source.texts.take(rows)
+            source, shifts = (
+                replace(source, texts=texts),
+                texts.offsets[:-1] - source.texts.offsets[:-1][rows],
+            )
         return self.with_entries(used.nonzero()[0]).but(
             ids=(used.cumsum(dtype=np.int32) - 1)[ids],
             offsets=offsets,
-            source=self.source and replace(self.source, texts=self.source.texts.take(rows)),
+            source=source,
+            annotations=self.annotations.reindexed(self.offsets, rows=rows, byte_shifts=shifts),
             word_counts=None if self.word_counts is None else self.word_counts[rows],
         )
 
@@ -139,7 +173,7 @@ class Stream(Stored):
             self.language,
             self.lowered,
             source=self.source,
-            spans=spans,
+            annotations=Annotations(spans),
         )
 
     def with_entries(self, entries: Array) -> "Stream":
@@ -163,5 +197,8 @@ class Stream(Stored):
             if isinstance(values, np.ndarray):
                 check_vector(values, np.uint8)
         require(self.source is None or len(self.source.texts) == len(self))
+        self.annotations.check(self.offsets, len(self.source.texts.data) if self.source else -1)
+        if self.tags is not None:
+            check_indices(self.tags, len(self.tagset))
         if self.originals is None:
             check_vector(self.word_counts, np.int64, len(self))

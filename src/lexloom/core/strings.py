@@ -17,6 +17,7 @@ from lexloom.core.arrays import (
     offsets_of,
 )
 from lexloom.core.compiled import helper, kernel, read_eight, signed, unsigned, write_eight
+from lexloom.core.stored import pickled
 from lexloom.core.threads import run_parts, share_rows
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -104,7 +105,7 @@ class Strings:
         )
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Strings, (self.data, self.offsets)
+        return pickled("strings", data=self.data, offsets=self.offsets)
 
     @property
     def sizes(self) -> Array:

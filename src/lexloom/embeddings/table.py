@@ -20,7 +20,7 @@ from lexloom.language.codes import language_name
 
 
 @dataclass(frozen=True, eq=False)
-class WordTable(Stored):
+class WordTable(Stored, saved_as="WordTable"):
     """Distinct words and a matrix. With a tokenizer, the words are sub-words, and any word has a vector."""
 
     words: Strings

@@ -17,7 +17,7 @@ from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.explore.word_tree import Matches, WordTree
 from lexloom.language.case import lower, lower_ascii
-from lexloom.language.spelling import respelled
+from lexloom.language.stems import stem_all
 from lexloom.segment.pieces import pieces_of
 from lexloom.segment.tokenizer import from_lists, nfc, tokenize
 
@@ -157,7 +157,7 @@ def stemmed(words: Stream, stemmer: str) -> Stream:
     """Stem the tokens of patterns, but for those with wildcards."""
     typed = spelled(words.forms)
     wild = np.flatnonzero([_is_wild(word) for word in typed.to_list()])
-    stems = spelled(respelled(words.but(lowered=True, stemmer=stemmer)).forms)
+    stems = stem_all(typed, stemmer, words.language)
     return words.but(forms=stems.replace(wild, typed.take(wild)))
 
 

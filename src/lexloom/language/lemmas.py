@@ -2,7 +2,7 @@
 
 import re
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
 from os.path import commonprefix
@@ -35,9 +35,9 @@ def lemma_of(word: str, tag: str | None = None) -> str:
     return (lemmatizers.get(tag) or lemmatizers[one_of("The tag", tag, TAGS)])(word)
 
 
-def lemmas_of(words: Strings, tags: Array) -> Strings:
-    """Give the lemma of each word, whose tag is a position in `TAGS`."""
-    lemmatizers = [_lemmatizers()[tag] for tag in TAGS]
+def lemmas_of(words: Strings, tags: Array, tagset: Sequence[str] = TAGS) -> Strings:
+    """Give the lemma of each word, whose tag is a position in `tagset`."""
+    lemmatizers = [_lemmatizers()[tag] for tag in tagset]
     pairs = zip(words.to_list(), tags.tolist(), strict=True)
     return Strings.from_list([lemmatizers[tag](word) for word, tag in pairs])
 

@@ -8,6 +8,9 @@ import Stemmer
 
 from lexloom.core.errors import InputError
 from lexloom.core.options import one_of
+from lexloom.core.strings import Strings
+from lexloom.core.vocabulary import Vocabulary
+from lexloom.language.case import lower
 from lexloom.language.codes import NAMES, language_name
 
 ALGORITHMS = ("snowball", "porter")
@@ -52,6 +55,12 @@ def stem_words(words: list[str], name: str) -> list[str]:
         word if len(word) < shortest or (not word.isalpha() and _LINK.search(word)) else stem
         for word, stem in zip(words, stems, strict=True)
     ]
+
+
+def stem_all(words: Strings, name: str, language: str) -> Strings:
+    """Lower-case and stem words, each distinct one once."""
+    vocabulary, ids = Vocabulary.of(lower(words, language))
+    return Strings.from_list(stem_words(vocabulary.strings.to_list(), name)).take(ids)
 
 
 @cache

@@ -3,10 +3,12 @@
 import numpy as np
 
 from lexloom.core.arrays import Array, frozen, offsets_of, owners_of
-from lexloom.core.compiled import helper, kernel, signed, unsigned
+from lexloom.core.compiled import kernel, signed, unsigned
+from lexloom.core.lanes import count_bits
 from lexloom.core.stream import Stream
 from lexloom.core.threads import run_parts, split_range
 from lexloom.language.tagger import tag_ids
+from lexloom.language.tagset import TAGS
 
 
 def with_tags(stream: Stream, cuts: Array) -> Stream:
@@ -24,7 +26,9 @@ def with_tags(stream: Stream, cuts: Array) -> Stream:
         split_range(len(ids)),
     )
     pair_tags = np.flatnonzero(np.unpackbits(sets.view(np.uint8), bitorder="little")) % 64
-    return stream.with_entries(owners_of(starts)).but(ids=pairs, tags=pair_tags.astype(np.uint8))
+    return stream.with_entries(owners_of(starts)).but(
+        ids=pairs, tags=pair_tags.astype(np.uint8), tagset=TAGS
+    )
 
 
 @kernel
@@ -33,18 +37,9 @@ def _collect(ids: Array, tags: Array, sets: Array) -> None:
         sets[unsigned(ids[index])] |= 1 << signed(tags[index])
 
 
-@helper
-def _count_bits(bits: int) -> int:
-    count = 0
-    while bits:  # LLVM knows this loop, and makes it one instruction.
-        bits &= bits - 1
-        count += 1
-    return count
-
-
 @kernel
 def _number(ids: Array, tags: Array, sets: Array, starts: Array, pairs: Array) -> None:
     """Number the pairs in order of entry and tag; `starts` has each entry's first number."""
     for index in range(len(ids)):
         entry = unsigned(ids[index])
-        pairs[index] = starts[entry] + _count_bits(sets[entry] & ((1 << signed(tags[index])) - 1))
+        pairs[index] = starts[entry] + count_bits(sets[entry] & ((1 << signed(tags[index])) - 1))

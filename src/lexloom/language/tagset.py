@@ -67,14 +67,14 @@ _NAMED = {
 }
 
 
-def tags_named(name: str) -> list[int]:
-    """Give the positions in `TAGS` of one tag, or of a class such as "noun" or "proper noun"."""
+def tags_named(name: str) -> list[str]:
+    """Give one tag, or those of a class such as "noun" or "proper noun"."""
     if not isinstance(name, str):
         raise InputTypeError(f'A tag is a name such as "NN" or "noun", not {name!r}.')
     if name.upper() in _TABLE:
-        return [TAGS.index(name.upper())]
+        return [name.upper()]
     if tags := _NAMED.get(name.lower().replace("_", " ")):
-        return [TAGS.index(tag) for tag in tags]
+        return tags
     raise InputError(
         f'There is no tag or class "{name}".{suggestion(name, [*_NAMED, *TAGS])} '
         f"The classes: {listing(_NAMED, 20)}. The tags: {' '.join(TAGS)}"
@@ -87,7 +87,7 @@ def explain_tag(tag: str) -> str:
     >>> explain_tag("VBD")
     'verb, past tense (took)'
     """
-    tags = [TAGS[index] for index in tags_named(tag)]
+    tags = tags_named(tag)
     if len(tags) == 1:
         return _TABLE[tags[0]][1]
     return "; ".join(f"{tag}: {_TABLE[tag][1]}" for tag in tags)

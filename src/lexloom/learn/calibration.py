@@ -17,7 +17,7 @@ _LEAST_SHARE = 0.08
 
 
 @dataclass(frozen=True)
-class Calibration(Stored):
+class Calibration(Stored, saved_as="Calibration"):
     """Turns scores into probabilities without changing their order."""
 
     scale: float = 1.0

@@ -25,7 +25,7 @@ _FEWEST_FOR_DAMPING = 500
 
 
 @dataclass(frozen=True)
-class Member(Stored):
+class Member(Stored, saved_as="Member"):
     """One model on some blocks of features."""
 
     kind: str

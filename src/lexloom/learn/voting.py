@@ -15,7 +15,7 @@ from lexloom.learn.linear import as_outputs
 
 
 @dataclass(frozen=True, eq=False)
-class Voters(Stored):
+class Voters(Stored, saved_as="Voters"):
     """Training documents. The `k` nearest to a text vote, each as strongly as its cosine."""
 
     rows: Rows

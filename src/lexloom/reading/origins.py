@@ -19,7 +19,7 @@ _Pieces = dict[int, tuple[pa.ChunkedArray, str | None]]
 
 
 @dataclass(frozen=True, eq=False)
-class Origin(Stored):
+class Origin(Stored, saved_as="Origin"):
     """Documents that follow each other in one file."""
 
     name: str

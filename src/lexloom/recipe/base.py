@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, fields
 from itertools import pairwise
-from typing import Any, ClassVar, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
@@ -12,7 +12,9 @@ from lexloom.core.phrases import Phrases, spelled
 from lexloom.core.stored import Stored
 from lexloom.core.strings import Strings
 
-Kind = TypeVar("Kind", bound="Step")
+Taken = TypeVar("Taken")
+Given = TypeVar("Given")
+Kind = TypeVar("Kind", bound="AnyStep")
 
 _MOST_SHOWN = 20
 
@@ -23,21 +25,47 @@ def learned() -> Any:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Step(Stored):
-    """One verb with its settings and what it learned, as plain data."""
+class Step(Stored, Generic[Taken, Given]):
+    """One verb with its settings and what it learned, as plain data.
+
+    `of` takes a user's settings, `fit` learns, and `apply` does the work.
+    """
 
     verb: ClassVar[str]
     takes: ClassVar[str]
     gives: ClassVar[str]
     """What goes in and comes out: "texts", "tokens", "counts" and so on."""
 
-    def apply(self, data: Any) -> Any:
-        """Do the work with what was learned. Each document gives one row."""
+    @classmethod
+    def of(cls, **settings: Any) -> Self:
+        """Give the step with a user's settings, checked and made plain data."""
+        return cls(**settings | cls(**settings)._checked())
+
+    def fit(self, data: Taken) -> Self:
+        """Give the step with all that it learns from `data`, or takes from its language."""
+        return self
+
+    def apply(self, data: Taken) -> Given:
+        """Do the work with what was learned. No document's result depends on another's."""
         raise NotImplementedError
 
-    def fit(self, data: Any) -> tuple[Self, Any]:
-        """Learn from `data`; give the step that knows it, and the result."""
-        return self, self.apply(data)
+    def fit_apply(self, data: Taken) -> tuple[Self, Given]:
+        """Do both. A step that can share work between the two does that here."""
+        step = self.fit(data)
+        return step, step.apply(data)
+
+    def apply_to_one(self, text: Any) -> Any:
+        """Do as `apply` for one short text, or give `None` to leave it to `apply`.
+
+        Here texts are a `str`, and tokens a `ShortText`.
+        """
+
+    def _checked(self) -> dict[str, Any]:
+        """Refuse bad settings, from a user or a file. Give those that have a plainer form."""
+        return {}
+
+    def _validate(self) -> None:
+        self._checked()
 
     def only(self, own: Any) -> Self:
         """Give the step without the terms that it learned from other documents than `own`'s."""
@@ -59,8 +87,11 @@ class Step(Stored):
         )
 
 
+AnyStep = Step[Any, Any]
+
+
 @dataclass(frozen=True, eq=False, repr=False)
-class Regroup(Step):
+class Regroup(Step[Any, Any], saved_as="Regroup"):
     """A record that documents were picked, merged or cut. New text does not go through it."""
 
     call: str
@@ -88,29 +119,29 @@ class Regroup(Step):
 
 
 @dataclass(frozen=True, repr=False)
-class Recipe(Stored):
+class Recipe(Stored, saved_as="Recipe"):
     """How a result was made. Printed, it is the chain of verbs.
 
     >>> lx.Corpus(["Red fox.", "Red hen."]).count(min_docs=2).recipe
     tokenize().words().lower().count(min_docs=2)
     """
 
-    steps: tuple[Step, ...] = ()
+    steps: tuple[AnyStep, ...] = ()
 
-    def __iter__(self) -> Iterator[Step]:
+    def __iter__(self) -> Iterator[AnyStep]:
         return iter(self.steps)
 
     def __len__(self) -> int:
         return len(self.steps)
 
-    def __getitem__(self, index: int) -> Step:
+    def __getitem__(self, index: int) -> AnyStep:
         return self.steps[index]
 
     def __repr__(self) -> str:
         return ".".join(map(repr, self.steps))
 
     @property
-    def replayed(self) -> list[Step]:
+    def replayed(self) -> list[AnyStep]:
         """The steps that new text goes through."""
         return [step for step in self.steps if not isinstance(step, Regroup)]
 
@@ -120,7 +151,7 @@ class Recipe(Stored):
         last = self.find(Regroup)
         return last is not None and not last.cuts
 
-    def then(self, *steps: Step) -> "Recipe":
+    def then(self, *steps: AnyStep) -> "Recipe":
         """Give the recipe with more steps."""
         return Recipe(self.steps + steps)
 

@@ -1,20 +1,23 @@
 """The steps that only a model's own features use."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from lexloom.core.annotations import Annotations
 from lexloom.core.arrays import lengths_of
 from lexloom.core.options import whole_number
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import require
 from lexloom.core.stream import Stream
 from lexloom.core.strings import gather
-from lexloom.recipe.token_steps import TokenStep, WordStep
+from lexloom.recipe.short_route import ShortText
+from lexloom.recipe.token_steps import TokenStep
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Edge(TokenStep):
+class Edge(TokenStep, saved_as="Edge"):
     """Keeps the first tokens of each document, or the last."""
 
     size: int
@@ -27,13 +30,18 @@ class Edge(TokenStep):
         sizes = np.minimum(lengths_of(offsets), self.size)
         starts = offsets[1:] - sizes if self.at_end else offsets[:-1]
         ids, offsets = gather(ids, starts, starts + sizes)
-        return data.but(ids=ids, offsets=offsets, spans=None)
+        return data.but(ids=ids, offsets=offsets, annotations=Annotations())
 
-    def _validate(self) -> None:
+    def apply_to_one(self, text: ShortText) -> ShortText:
+        tokens = [token for token in text.tokens if text.forms is None or token in text.forms]
+        return text._replace(tokens=tokens[-self.size :] if self.at_end else tokens[: self.size])
+
+    def _checked(self) -> dict[str, Any]:
         require(whole_number("size", self.size) < 2**31, "an edge is too long")
+        return {}
 
 
-class Printable(WordStep):
+class Printable(TokenStep, saved_as="Printable"):
     """Drops control characters. Only one of them would have every n-gram spelled out to be sorted."""
 
     verb = "printable"
@@ -42,5 +50,7 @@ class Printable(WordStep):
         forms = spelled(data.forms)
         return data.hide(np.append(forms.data, 0)[forms.offsets[:-1]] <= ord(" "))
 
-    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
-        return {word: form for word, form in forms.items() if form[:1] > " "}
+    def apply_to_one(self, text: ShortText) -> ShortText:
+        return text.with_forms(
+            {word: form for word, form in text.entries().items() if form[:1] > " "}
+        )

@@ -1,7 +1,6 @@
 """Several recipes for the same texts. What they have in common is done once."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,24 +15,16 @@ from lexloom.core.stream import Stream
 from lexloom.features.merging import in_columns
 from lexloom.features.phrase_tree import PhraseTree
 from lexloom.learn.tables import dense_rows
-from lexloom.recipe.base import Recipe, Step
-from lexloom.recipe.block_steps import Edge, Printable
+from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.matrix_steps import Count, NoTermsError, Weighting
-from lexloom.recipe.short_route import count_terms
 from lexloom.recipe.token_steps import (
-    CharNgrams,
-    DropStopwords,
-    Lower,
     Ngrams,
-    Tokenize,
-    Words,
 )
 from lexloom.recipe.vector_steps import Embed, Embedded
-from lexloom.segment.tokenizer import plain_tokens
 
 
 @dataclass(frozen=True, eq=False)
-class Block(Stored):
+class Block(Stored, saved_as="Block"):
     """A named recipe that ends in counts, weights or vectors."""
 
     name: str
@@ -50,7 +41,7 @@ class Block(Stored):
         return self.recipe.find(Weighting)
 
     @lazy
-    def steps(self) -> tuple[Step, ...]:
+    def steps(self) -> tuple[AnyStep, ...]:
         """The steps before weighting."""
         return self.recipe.steps[:-1] if self.weighting else self.recipe.steps
 
@@ -60,7 +51,7 @@ class Block(Stored):
         last = self.steps[-1]
         return last.table.matrix.shape[1] if isinstance(last, Embed) else len(last.terms)  # type: ignore[attr-defined]
 
-    def run(self, step: Step, data: Any) -> Any:
+    def run(self, step: AnyStep, data: Any) -> Any:
         """Apply one of the steps. N-grams that are only counted are never made."""
         *_, joining, last = self.steps
         if not isinstance(joining, Ngrams) or not isinstance(last, Count):
@@ -68,7 +59,8 @@ class Block(Stored):
         if step is not last:
             return data if step is joining else step.apply(data)
         settings = (joining.low, joining.high, joining.across_gaps)
-        counts = self._phrases.count(data, *settings, last.binary)
+        assert self.count
+        counts = self._phrases.count(data, *settings, self.count.binary)
         return last.apply(joining.apply(data)) if counts is None else counts
 
     @lazy
@@ -89,14 +81,14 @@ class Block(Stored):
             return dense_rows(unit_vectors(data.matrix))
         if not self.weighting:
             return data.rows
-        return (self.weighting if held is None else self._without(data, held)).apply(data)  # type: ignore[no-any-return]
+        return (self.weighting if held is None else self._without(data, held)).apply(data)
 
     def _without(self, counts: Counts, held: Array) -> Weighting:
         assert self.weighting
         assert self.count
         lengths = np.delete(counts.lengths, held)
         frequency = counts.frequency - counts.take(held).frequency
-        step = self.weighting.learn_from(len(lengths), frequency, int(lengths.sum()))
+        step = self.weighting.fit_totals(len(lengths), frequency, int(lengths.sum()))
         step.idf_values[frequency < (self.count.min_docs or 1)] = 0
         return step
 
@@ -109,13 +101,13 @@ class Block(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class Blocks(Stored):
+class Blocks(Stored, saved_as="Blocks"):
     """The features of a model. All start with the same steps up to their first tokens."""
 
     parts: tuple[Block, ...]
 
     @lazy
-    def start(self) -> tuple[Step, ...]:
+    def start(self) -> tuple[AnyStep, ...]:
         """The steps that clean and tokenize."""
         steps = self.parts[0].steps
         return steps[: [step.gives for step in steps].index("tokens") + 1]
@@ -129,95 +121,49 @@ class Blocks(Stored):
             forks.append((depths.index(max(depths)), max(depths)))
         return forks
 
-    def apply(self, tokens: Any, is_list: bool = False) -> list[Any]:
+    def apply(self, tokens: Stream) -> list[Any]:
         """Give each block's counts or vectors, from what `start` gives."""
+        return self._through(tokens, Block.run)
+
+    def apply_to_one(self, text: str) -> list[Counts] | None:
+        """Do as `start` and `apply` for one short text, if every step can."""
+        tokens = self.start[0].apply_to_one(text) if len(self.start) == 1 else None
+        counts = self._through(tokens, lambda _, step, data: data and step.apply_to_one(data))
+        return counts if all(counts) else None
+
+    def _through(self, tokens: Any, run: Callable[[Block, AnyStep, Any], Any]) -> list[Any]:
         trails: list[list[Any]] = []
         for block, (origin, depth) in zip(self.parts, self._forks, strict=True):
             trail = trails[origin][:depth] if trails else [tokens] * depth
             for step in block.steps[depth:]:
-                trail.append(
-                    self._on_list(step, trail[-1]) if is_list else block.run(step, trail[-1])
-                )
+                trail.append(run(block, step, trail[-1]))
             trails.append(trail)
         return [trail[-1] for trail in trails]
 
     def fit(self, tokens: Stream) -> list[tuple[Block, Any] | None]:
         """Learn each block anew, and give it with its counts or vectors. One without terms is `None`."""
-        trails: list[list[tuple[Step, Any]]] = []
+        trails: list[list[tuple[AnyStep, Any]]] = []
         fitted: list[tuple[Block, Any] | None] = []
         for block, (origin, depth) in zip(self.parts, self._forks, strict=True):
             trail = trails[origin][:depth] if trails else [(step, tokens) for step in self.start]
             trails.append(trail)
             try:
                 for step in block.steps[len(trail) :]:
-                    trail.append(step.fit(trail[-1][1]))
+                    trail.append(step.fit_apply(trail[-1][1]))
             except NoTermsError:
                 fitted.append(None)
                 continue
             data: Any = trail[-1][1]
             steps = [step for step, _ in trail]
-            steps += [block.weighting.learn(data)] if block.weighting else []
+            steps += [block.weighting.fit(data)] if block.weighting else []
             fitted.append((Block(block.name, Recipe(tuple(steps))), data))
         return fitted
-
-    @lazy
-    def has_short_route(self) -> bool:
-        """Whether `apply_to_one` knows every step."""
-        first = self.start[0]
-        if not isinstance(first, Tokenize) or (first.style, first.pattern) != ("unicode", None):
-            return False
-        return all(_works_on_lists(block.steps[1:]) for block in self.parts)
-
-    def apply_to_one(self, text: str) -> list[Counts]:
-        """Do as `apply` for one short text, as a list of `str`. That saves setting up arrays."""
-        return self.apply(plain_tokens(text), is_list=True)
-
-    def _on_list(self, step: Step, tokens: list[str]) -> Any:
-        match step:
-            case Edge():
-                return tokens[-step.size :] if step.at_end else tokens[: step.size]
-            case Ngrams():
-                runs = (
-                    zip(*(tokens[skip:] for skip in range(size)), strict=False)
-                    for size in range(step.low, step.high + 1)
-                )
-                return [" ".join(words) for run in runs for words in run]
-            case CharNgrams():
-                return [gram for token in tokens for gram in character_runs(step, token)]
-            case Count():
-                return count_terms(step, list(found := Counter(tokens)), found.values())
-        forms = step.on_words({token: token for token in tokens}, self.start[0].language)  # type: ignore[attr-defined]
-        return [forms[token] for token in tokens if token in forms]
 
     def _validate(self) -> None:
         require(self.parts and all(depth >= len(self.start) for _, depth in self._forks))
 
 
-def character_runs(step: CharNgrams, token: str) -> list[str]:
-    """Give what the step makes of one token."""
-    padded = f" {token} "
-    return [
-        padded[start : start + size]
-        for size in range(step.low, step.high + 1)
-        for start in range(len(padded) - size + 1)
-    ] or [padded]
-
-
-def _works_on_lists(steps: Sequence[Step]) -> bool:
-    """A list keeps neither gaps nor the words as typed, so no step may need them."""
-    *middle, last = steps
-    while middle and isinstance(middle[0], Words | Printable | Lower | DropStopwords | Edge):
-        middle.pop(0)
-    if middle and (isinstance(middle[0], CharNgrams) or _ignores_gaps(middle[0])):
-        middle.pop(0)
-    return isinstance(last, Count) and not middle
-
-
-def _ignores_gaps(step: Step) -> bool:
-    return isinstance(step, Ngrams) and step.across_gaps is True
-
-
-def _shared(steps: Sequence[Step], others: Sequence[Step]) -> int:
+def _shared(steps: Sequence[AnyStep], others: Sequence[AnyStep]) -> int:
     same = 0
     while same < min(len(steps), len(others)) and steps[same] == others[same]:
         same += 1

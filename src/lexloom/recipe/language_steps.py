@@ -1,23 +1,28 @@
 """The steps that stem, tag and lemmatize."""
 
 from dataclasses import dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
+from lexloom.core.annotations import Layer
 from lexloom.core.errors import InputError, warn
-from lexloom.core.stream import Stream
+from lexloom.core.options import one_of
+from lexloom.core.stream import Speller, Stream
 from lexloom.core.strings import Strings
 from lexloom.language import lemmas, other_lemmas, stems, tagger
 from lexloom.language.case import lower_word
 from lexloom.language.codes import language_name
-from lexloom.language.spelling import respelled
 from lexloom.language.tagged_stream import with_tags
 from lexloom.recipe.base import learned
-from lexloom.recipe.token_steps import StoppedStream, TokenStep, WordStep
+from lexloom.recipe.short_route import ShortText
+from lexloom.recipe.token_steps import Lower, Respelling, TokenStep, stopped_afresh
 from lexloom.segment.pieces import split_tokens
 from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import token_positions
+
+SENTENCES = "sentences"
+"""The layer that `Tag` adds."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -27,16 +32,17 @@ class ModelStep(TokenStep):
     language: str = learned()
     fingerprint: str = learned()
 
-    @classmethod
-    def in_language(cls, language: str, *settings: str) -> Self:
-        """Give the step with the fingerprint of what is installed now."""
-        step = cls(*settings, language=language)
-        return cls(*settings, language=language, fingerprint=step._installed())
+    def fit(self, data: Stream) -> Self:
+        if self.fingerprint is not None:
+            return self
+        step = replace(self, language=data.language)
+        return replace(step, fingerprint=step._installed())
 
     def _installed(self) -> str:
         raise NotImplementedError
 
     def _validate(self) -> None:
+        super()._validate()
         if self.fingerprint != self._installed():
             warn(
                 f"This was saved when {self.verb}() gave other answers than it does now, so some "
@@ -45,60 +51,63 @@ class ModelStep(TokenStep):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Stem(ModelStep, WordStep):
+class Stem(ModelStep, Respelling, saved_as="Stem"):
     """Lower-cases and stems."""
 
     algorithm: str = "snowball"
 
     verb = "stem"
 
+    def spell(self, words: Strings, language: str) -> Strings:
+        return stems.stem_all(words, self._stemmer, language)
+
     def apply(self, data: Stream) -> Stream:
         self.originals(data)
-        return respelled(
-            data.but(lowered=True, stemmer=stems.stemmer_name(self.algorithm, self.language))
-        )
+        respellings = (*_but_stems(data), self)  # A stem is never stemmed again.
+        return data.but(lowered=True, stemmer=self._stemmer, respellings=respellings).respelled()
 
-    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
-        words = [lower_word(word, language) for word in forms]
-        return dict(
-            zip(
-                forms,
-                stems.stem_words(words, stems.stemmer_name(self.algorithm, language)),
-                strict=True,
-            )
-        )
+    def apply_to_one(self, text: ShortText) -> ShortText | None:
+        if text.is_stemmed:
+            return None
+        entries = text.entries()
+        words = [lower_word(form, text.language) for form in entries.values()]
+        forms = dict(zip(entries, stems.stem_words(words, self._stemmer), strict=True))
+        return ShortText(text.tokens, forms, text.language, is_stemmed=True)
+
+    @property
+    def _stemmer(self) -> str:
+        return stems.stemmer_name(self.algorithm, self.language)
+
+    def _checked(self) -> dict[str, Any]:
+        return {"algorithm": one_of("algorithm", self.algorithm, stems.ALGORITHMS)}
 
     def _installed(self) -> str:
-        return stems.fingerprint(stems.stemmer_name(self.algorithm, self.language))
+        return stems.fingerprint(self._stemmer)
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Tag(ModelStep):
+class Tag(ModelStep, saved_as="Tag"):
     """Splits contractions and tags each token in its sentence."""
 
-    stops_pieces: bool = field(default=False, repr=False)
+    stops_pieces: bool = field(default=True, repr=False)
     """Whether earlier stop lists also judge the pieces of contractions."""
 
     verb = "tag"
 
-    @classmethod
-    def in_language(cls, language: str, *settings: str) -> Self:
-        return replace(super().in_language(language, *settings), stops_pieces=True)
-
     def apply(self, data: Stream) -> Stream:
         self.originals(data)
         if data.source is None:
-            return with_tags(data, data.offsets).but(sentence_starts=data.offsets[:-1])
-        starts, ends, _ = find_sentences(data.source.texts, self.language)
+            sentences = Layer(data.offsets[:-1], data.offsets[1:], np.arange(len(data) + 1))
+            return _with_sentences(with_tags(data, data.offsets), sentences)
+        starts, ends, offsets = find_sentences(data.source.texts, self.language)
         # A blank line lies between two sentences, and so is tagged apart from both.
         cuts = token_positions(data.source, self.language, np.column_stack([starts, ends]).ravel())
         if data.wholes is None:
             data, cuts = split_tokens(data, cuts)
-            if self.stops_pieces and isinstance(data, StoppedStream):
-                data = data.stopped_afresh()
+            data = stopped_afresh(data) if self.stops_pieces else data
         bounds = np.sort(np.concatenate([data.offsets, cuts]), kind="stable")
-        tagged = with_tags(data, bounds[np.diff(bounds, prepend=-1) > 0])
-        return respelled(tagged).but(sentence_starts=cuts[::2] if data.spans is not None else None)
+        tagged = with_tags(data, bounds[np.diff(bounds, prepend=-1) > 0]).respelled()
+        return _with_sentences(tagged, Layer(cuts[::2].copy(), cuts[1::2].copy(), offsets))
 
     def _installed(self) -> str:
         if self.language != "en":
@@ -109,7 +118,7 @@ class Tag(ModelStep):
         return tagger.fingerprint()
 
 
-class Lemmatize(ModelStep):
+class Lemmatize(ModelStep, saved_as="Lemmatize"):
     """Puts each word's dictionary form in its place. English must have been tagged."""
 
     verb = "lemmatize"
@@ -117,12 +126,24 @@ class Lemmatize(ModelStep):
     def apply(self, data: Stream) -> Stream:
         words = self.originals(data)
         if data.tags is not None:
-            found = lemmas.lemmas_of(words, data.tags)
+            found = lemmas.lemmas_of(words, data.tags, data.tagset)
         else:
             lemmatize = other_lemmas.lemmatizer(self.language)
             found = Strings.from_list(list(map(lemmatize, words.to_list())))
-        data = respelled(data.but(lemmas=found))
-        return data.stopped_afresh() if isinstance(data, StoppedStream) else data
+        return stopped_afresh(data.but(lemmas=found).respelled())
 
     def _installed(self) -> str:
         return lemmas.fingerprint() if self.language == "en" else other_lemmas.fingerprint()
+
+
+def unstemmed(stream: Stream) -> Stream:
+    """Give single words as they would be without `stem`, but in lower case still."""
+    return stream.but(stemmer=None, respellings=(*_but_stems(stream), Lower())).respelled()
+
+
+def _but_stems(stream: Stream) -> list[Speller]:
+    return [step for step in stream.respellings if not isinstance(step, Stem)]
+
+
+def _with_sentences(stream: Stream, sentences: Layer) -> Stream:
+    return stream.annotated(layers={**stream.annotations.layers, SENTENCES: sentences})

@@ -20,6 +20,7 @@ from lexloom.core.vocabulary import Vocabulary
 from lexloom.features.counting import Tally
 from lexloom.features.weighting import IDF, NORMS, TF, inverse_frequency, weigh
 from lexloom.recipe.base import Step, learned
+from lexloom.recipe.short_route import ShortText
 from lexloom.segment.tokenizer import nfc
 
 
@@ -28,7 +29,7 @@ class NoTermsError(InputError):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Count(Step):
+class Count(Step[Stream, Counts], saved_as="Count"):
     """Gives each term a column, and counts."""
 
     binary: bool = False
@@ -45,12 +46,10 @@ class Count(Step):
 
     verb, takes, gives = "count", "tokens", "counts"
 
-    @classmethod
-    def checked(cls, binary: Any, vocabulary: Any, *limits: Any) -> Self:
-        """Check a user's settings, which come in the order of the attributes."""
-        names = ("min_docs", "max_docs", "min_share", "max_share", "max_terms")
+    def _checked(self) -> dict[str, Any]:
         given: dict[str, Any] = {}
-        for name, limit in zip(names, limits, strict=True):
+        for name in ("min_docs", "max_docs", "min_share", "max_share", "max_terms"):
+            limit = getattr(self, name)
             if limit is not None and name.endswith("share"):
                 hint = f"For a number of documents, use {name[:3]}_docs."
                 given[name] = number(name, limit, 0, 1, hint)
@@ -59,16 +58,17 @@ class Count(Step):
                     f"For a share of the documents, use {name[:3]}_share." if "docs" in name else ""
                 )
                 given[name] = whole_number(name, limit, hint=hint)
-        if vocabulary is None:
-            return cls(flag("binary", binary), **given)
-        if given:
-            raise InputError(f"vocabulary fixes the columns, so leave out {listing(given)}.")
-        if isinstance(vocabulary, Mapping):  # As scikit-learn has it: from a term to its column.
-            vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
-        terms = word_list("vocabulary", vocabulary)
-        if not terms:
-            raise InputError("vocabulary is empty. List at least one term, or leave it out.")
-        return cls(flag("binary", binary), terms)
+        vocabulary: Any = self.vocabulary
+        if vocabulary is not None:
+            if given:
+                raise InputError(f"vocabulary fixes the columns, so leave out {listing(given)}.")
+            if isinstance(
+                vocabulary, Mapping
+            ):  # As scikit-learn has it: from a term to its column.
+                vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
+            if not (vocabulary := word_list("vocabulary", vocabulary)):
+                raise InputError("vocabulary is empty. List at least one term, or leave it out.")
+        return given | {"binary": flag("binary", self.binary), "vocabulary": vocabulary}
 
     @lazy
     def _table(self) -> Vocabulary:
@@ -87,26 +87,32 @@ class Count(Step):
         """Give each entry's column, or -1."""
         return np.where(stream.hidden == 0, self.columns_of_terms(stream.forms), -1)
 
-    @lazy
-    def remembered(self) -> dict[bytes, int]:
-        """What became of the tokens of recent short texts, in the recipe that this step ends."""
-        return {}
+    def apply_to_one(self, text: ShortText) -> Counts:
+        tokens = text.kept()
+        times: dict[str, int] = {}
+        for token in tokens:  # A Counter takes longer to set up than this does to finish.
+            times[token] = times.get(token, 0) + 1
+        row = dict(zip(self._table.find_few(list(times)), times.values(), strict=True))
+        row.pop(-1, None)
+        size = len(row)
+        values = (
+            np.ones(size, np.int64) if self.binary else np.fromiter(row.values(), np.int64, size)
+        )
+        rows = Rows(
+            values, np.fromiter(row, np.int32, size), np.array((0, size)), len(self.frequency)
+        )
+        return Counts(rows, np.array((len(tokens),)))
 
-    def columns_of_words(self, words: list[str]) -> list[int]:
-        """Give each word's column, or -1."""
-        return self._table.find_few(words)
+    def fit(self, data: Stream) -> Self:
+        return self.fit_apply(data)[0]
 
-    def fit(self, data: Stream) -> tuple[Self, Counts]:
-        return self.fit_and_prune(data)[:2]
-
-    def fit_and_prune(self, stream: Stream) -> tuple[Self, Counts, Terms]:
-        """Do as `fit`, and also give the terms that the limits left out."""
-        found, places = distinct(stream.forms, stream.hidden == 0)
-        tally = Tally(stream.ids, stream.offsets, places, len(found))
-        step, columns, dropped = self.choose(found, tally.frequency(), tally.totals, len(stream))
-        counts = tally.arrange(columns, len(step.terms), self.binary)
+    def fit_apply(self, data: Stream) -> tuple[Self, Counts]:
+        found, places = distinct(data.forms, data.hidden == 0)
+        tally = Tally(data.ids, data.offsets, places, len(found))
+        step, columns, dropped = self.choose(found, tally.frequency(), tally.totals, len(data))
+        counts = replace(tally.arrange(columns, len(step.terms), self.binary), dropped=dropped)
         counts.__dict__["frequency"] = step.frequency
-        return step, counts, dropped
+        return step, counts
 
     def choose(
         self, found: Terms, frequency: Array, totals: Callable[[], Array], documents: int
@@ -198,30 +204,25 @@ class Count(Step):
         return wanted
 
     def _validate(self) -> None:
+        super()._validate()
         check_vector(self.frequency, np.int64, len(self.terms))
 
 
-class Weighting(Step):
+class Weighting(Step[Counts, Rows]):
     """A step that turns counts into weights."""
 
     takes, gives = "counts", "weights"
     idf_values: Array
 
-    def learn(self, counts: Counts) -> Self:
-        """Give the step with the statistics of `counts`."""
-        return self.learn_from(len(counts.rows), counts.frequency, int(counts.lengths.sum()))
+    def fit(self, data: Counts) -> Self:
+        return self.fit_totals(len(data.rows), data.frequency, int(data.lengths.sum()))
 
-    def learn_from(self, documents: int, frequency: Array, tokens: int) -> Self:
-        """Do as `learn`, given the numbers of all documents and tokens, and of each term's documents."""
+    def fit_totals(self, documents: int, frequency: Array, tokens: int) -> Self:
+        """Do as `fit`, given the numbers of all documents and tokens, and of each term's documents."""
         raise NotImplementedError
 
-    def fit(self, data: Counts) -> tuple[Self, Rows]:
-        step = self.learn(data)
-        return step, step.apply(data)
-
     def check_follows(self, earlier: "Weighting | None") -> None:
-        """Refuse a user's bad settings, and a second weighting."""
-        self._validate()
+        """Refuse a second weighting."""
         if earlier:
             raise InputError(
                 f"This matrix is already weighted by {earlier!r}. Call {self.verb}() on the counts."
@@ -234,7 +235,7 @@ class Weighting(Step):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tfidf(Weighting):
+class Tfidf(Weighting, saved_as="Tfidf"):
     """Weighs by term frequency and inverse document frequency."""
 
     tf: str = "count"
@@ -244,20 +245,19 @@ class Tfidf(Weighting):
 
     verb = "tfidf"
 
-    def learn_from(self, documents: int, frequency: Array, tokens: int) -> Self:
+    def fit_totals(self, documents: int, frequency: Array, tokens: int) -> Self:
         return replace(self, idf_values=inverse_frequency(self.idf, documents, frequency))
 
     def apply(self, data: Counts) -> Rows:
         return data.rows.with_values(weigh(data, TF[self.tf], self.idf_values, self.norm))
 
-    def _validate(self) -> None:
-        one_of("tf", self.tf, TF)
-        one_of("idf", self.idf, IDF)
-        one_of("norm", self.norm, NORMS)
+    def _checked(self) -> dict[str, Any]:
+        choices: dict[str, Any] = {"tf": TF, "idf": IDF, "norm": NORMS}
+        return {name: one_of(name, getattr(self, name), own) for name, own in choices.items()}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Bm25(Weighting):
+class Bm25(Weighting, saved_as="Bm25"):
     """Weighs by Okapi BM25, with Lucene's idf, which is never negative."""
 
     k1: float = 1.2
@@ -267,12 +267,7 @@ class Bm25(Weighting):
 
     verb = "bm25"
 
-    @classmethod
-    def checked(cls, k1: object, b: object) -> Self:
-        """Check a user's settings."""
-        return cls(number("k1", k1), number("b", b, 0, 1))
-
-    def learn_from(self, documents: int, frequency: Array, tokens: int) -> Self:
+    def fit_totals(self, documents: int, frequency: Array, tokens: int) -> Self:
         idf = np.log1p((documents - frequency + 0.5) / (frequency + 0.5))
         return replace(self, idf_values=idf, mean_length=tokens / max(documents, 1))
 
@@ -283,5 +278,5 @@ class Bm25(Weighting):
 
         return data.rows.with_values(weigh(data, saturated, self.idf_values, None))
 
-    def _validate(self) -> None:
-        self.checked(self.k1, self.b)
+    def _checked(self) -> dict[str, Any]:
+        return {"k1": number("k1", self.k1), "b": number("b", self.b, 0, 1)}

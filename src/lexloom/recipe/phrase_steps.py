@@ -1,19 +1,24 @@
 """The step that makes one token of a phrase."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
+from lexloom.core.arrays import lengths_of
+from lexloom.core.errors import InputTypeError
+from lexloom.core.options import word_list
 from lexloom.core.stored import lazy
 from lexloom.core.stream import Stream
 from lexloom.core.strings import Strings
 from lexloom.explore.patterns import Patterns
 from lexloom.language.case import lower
 from lexloom.recipe.token_steps import TokenStep
+from lexloom.segment.tokenizer import PLACE
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class JoinPhrases(TokenStep):
+class JoinPhrases(TokenStep, saved_as="JoinPhrases"):
     """Puts one token, spelled as the phrase was given, in the place of each match."""
 
     phrases: tuple[str, ...]
@@ -53,15 +58,19 @@ class JoinPhrases(TokenStep):
         inside[matches.firsts + 1] = 1
         inside[matches.lasts + 1] = -1
         gone = inside[:-1].cumsum(dtype=np.int8).view(bool)
-        removed, spans = np.flatnonzero(gone), data.spans
-        if spans is not None:
-            spans = spans.copy()
-            spans[matches.firsts, 1] = spans[matches.lasts, 1]
-        starts = data.sentence_starts
+        annotations = data.annotations
+        if data.source and PLACE not in annotations.columns:
+            places = np.arange(len(ids)) - data.offsets[:-1].repeat(lengths_of(data.offsets))
+            columns = {**annotations.columns, PLACE: places.astype(np.int32)}
+            annotations = replace(annotations, columns=columns)
         return joined.but(
             ids=ids[~gone],
-            offsets=data.offsets - removed.searchsorted(data.offsets),
-            spans=None if spans is None else spans[~gone],
-            sentence_starts=None if starts is None else starts - removed.searchsorted(starts),
+            offsets=data.offsets - np.flatnonzero(gone).searchsorted(data.offsets),
+            annotations=annotations.reindexed(data.offsets, is_joined=gone),
             **spellings,
         )
+
+    def _checked(self) -> dict[str, Any]:
+        if not isinstance(self.separator, str):
+            raise InputTypeError(f"separator must be a str, not {self.separator!r}.")
+        return {"phrases": word_list("phrases", self.phrases)}

@@ -1,85 +1,42 @@
-"""Taking one short text through simple steps as a list of `str`.
+"""One short text as Python strings, on its way through the steps that have `apply_to_one`.
 
-Setting up a stream's arrays takes ten times as long as a query's few words do. The steps use the
-same rules on either route, and a property test holds the two together.
+Setting up a stream's arrays takes ten times as long as a query's few words do.
 """
 
-from collections.abc import Iterable, Sequence
-from itertools import repeat
-from typing import Any
-
-import numpy as np
-
-from lexloom.core.rows import Counts, Rows
-from lexloom.recipe.base import Step
-from lexloom.recipe.matrix_steps import Count
-from lexloom.recipe.token_steps import Tokenize, WordStep
-from lexloom.segment.tokenizer import encoded_tokens, nfc
+from typing import NamedTuple
 
 LONGEST = 4000
-
-_NO_COLUMN, _DROPPED = -1, -2
-_MOST_REMEMBERED = 50_000
+"""A text of more characters goes through the arrays."""
 
 
-def has_short_route(steps: Sequence[Step]) -> bool:
-    """Tell whether steps tokenize plainly, then only respell or drop single words, then count."""
-    first, middle, last = steps[0], steps[1:-1], steps[-1]
-    is_plain = isinstance(first, Tokenize) and first.style == "unicode" and first.pattern is None
-    return is_plain and isinstance(last, Count) and all(map(isinstance, middle, repeat(WordStep)))
+class ShortText(NamedTuple):
+    """Tokens as they were typed. As in a stream, steps change only what each distinct one has."""
+
+    tokens: list[str]
+    forms: dict[str, str] | None
+    """The spelling of each distinct token that is kept. `None` keeps all as they are."""
+    language: str
+    is_stemmed: bool = False
+
+    def entries(self) -> dict[str, str]:
+        """Give the spelling of each distinct token that is kept."""
+        return {token: token for token in self.tokens} if self.forms is None else self.forms
+
+    def kept(self) -> list[str]:
+        """Spell the tokens that are kept."""
+        forms = self.forms
+        return self.tokens if forms is None else [forms[it] for it in self.tokens if it in forms]
+
+    def with_forms(self, forms: dict[str, str]) -> "ShortText":
+        """Respell or drop tokens."""
+        return ShortText(self.tokens, forms, self.language, self.is_stemmed)
+
+    def with_tokens(self, tokens: list[str]) -> "ShortText":
+        """Give other tokens, such as n-grams."""
+        return ShortText(tokens, None, self.language, self.is_stemmed)
 
 
-def count_short(steps: Sequence[Step], text: str) -> Counts:
-    """Give what replaying `steps`, which have a short route, gives for one text."""
-    count = steps[-1]
-    assert isinstance(count, Count)
-    tokens, remembered = encoded_tokens(text), count.remembered
-    columns = list(map(remembered.get, tokens))
-    if None in columns:
-        new = _columns_of(
-            {token for token, column in zip(tokens, columns, strict=True) if column is None}, steps
-        )
-        columns = list(map(new.get, tokens, columns))
-        if len(remembered) > _MOST_REMEMBERED:
-            remembered.clear()
-        remembered.update(new)
-    counts: dict[Any, int] = dict.fromkeys(columns, 0)
-    for column in columns:  # A Counter takes longer to set up than this does to finish.
-        counts[column] += 1
-    counts.pop(_DROPPED, 0)
-    return _row(count, counts)
-
-
-def count_terms(count: Count, terms: list[str], times: Iterable[int]) -> Counts:
-    """Give the row of a text that has each of `terms` so many times."""
-    counts: dict[int, int] = {}
-    for column, number in zip(count.columns_of_words(terms), times, strict=True):
-        counts[column] = counts.get(column, 0) + number
-    return _row(count, counts)
-
-
-def _row(count: Count, counts: dict[int, int]) -> Counts:
-    length = sum(counts.values())
-    counts.pop(_NO_COLUMN, 0)
-    size = len(counts)
-    values = (
-        np.ones(size, np.int64) if count.binary else np.fromiter(counts.values(), np.int64, size)
-    )
-    rows = Rows(
-        values, np.fromiter(counts, np.int32, size), np.array((0, size)), len(count.frequency)
-    )
-    return Counts(rows, np.array((length,)))
-
-
-def _columns_of(tokens: set[bytes], steps: Sequence[Step]) -> dict[bytes, int]:
-    first, *middle, count = steps
-    assert isinstance(first, Tokenize)
-    assert isinstance(count, Count)
-    words = {token: nfc(token.decode()) for token in tokens}
-    # A blank line is no token.
-    forms = {word: word for word in words.values() if not word.isspace()}
-    for step in middle:
-        assert isinstance(step, WordStep)
-        forms = step.on_words(forms, first.language)
-    columns = dict(zip(forms, count.columns_of_words(list(forms.values())), strict=True))
-    return {token: columns.get(word, _DROPPED) for token, word in words.items()}
+def one_short_text(texts: object) -> str | None:
+    """Give the text, if `texts` is one short text or a list of just that."""
+    text = texts[0] if isinstance(texts, list) and len(texts) == 1 else texts
+    return text if isinstance(text, str) and len(text) <= LONGEST else None

@@ -1,7 +1,7 @@
 """The saved format: an uncompressed ZIP file of a JSON manifest and plain arrays.
 
 docs/saving.md describes it. Nothing in a file is ever run: the manifest can name only the
-classes that derive from `Stored`, and every value is checked against its annotation.
+classes that have a saved name, and every value is checked against its annotation.
 """
 
 import hashlib
@@ -9,7 +9,7 @@ import io
 import json
 import re
 import zipfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -22,14 +22,13 @@ import pyarrow as pa
 
 from lexloom.core.arrays import Array
 from lexloom.core.columns import portable
-from lexloom.core.errors import FileError, InputError, MissingFileError
+from lexloom.core.errors import FileError, InputError, InputTypeError, MissingFileError
 from lexloom.core.files import PathLike, as_path, atomic_write, resolved
 from lexloom.core.phrases import Phrases
-from lexloom.core.stored import STORED_TYPES, Stored, require
+from lexloom.core.stored import FORMAT_VERSION, STORED_TYPES, Stored, require
 from lexloom.core.stores import is_url, reaching
 from lexloom.core.strings import Strings
-
-FORMAT_VERSION = 2
+from lexloom.recipe.upgrades import Fields, upgraded
 
 _MANIFEST = "manifest.json"
 _LARGEST_MANIFEST = 1 << 28
@@ -38,7 +37,9 @@ _PIECE = 1 << 20
 
 
 class _NewerFileError(InputError):
-    pass
+    def __str__(self) -> str:
+        origin, sign = self.args
+        return f"{origin} is from a newer release of lexloom: {sign}. Upgrade lexloom to open it."
 
 
 def write(value: Stored, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
@@ -75,7 +76,7 @@ def read(path: PathLike) -> Stored:
     file = _open(path)
     try:
         with file, zipfile.ZipFile(file) as archive:
-            return _Reader(archive, file.seek(0, io.SEEK_END)).read(path)
+            return _Reader(archive, file.seek(0, io.SEEK_END), path).read()
     except (_NewerFileError, MemoryError, Warning):
         raise
     except Exception as error:  # Damage can surface as nearly any error of zipfile or Arrow.
@@ -103,7 +104,7 @@ def _open(path: PathLike) -> BinaryIO:
 def holds(path: PathLike, kind: type[Stored] | None = None) -> bool:
     """Tell whether a file on disk is a saved object, and of this class if one is given."""
     name = kind_in(path)
-    return name is not None and (kind is None or name == kind.__name__)
+    return name is not None and (kind is None or name == kind.saved_as)
 
 
 def kind_in(path: PathLike) -> str | None:
@@ -117,6 +118,29 @@ def kind_in(path: PathLike) -> str | None:
     return None
 
 
+def assembled(fields: Fields, version: int, origin: object) -> Stored:
+    """Build an object from the fields of any format so far. One that is absent has its default."""
+    _check_version(version, origin)
+    fields = dict(upgraded(fields, version))
+    if (kind := STORED_TYPES.get(name := fields.pop("type"))) is None:
+        raise _NewerFileError(origin, f"it holds a {name!r:.40}, which this one does not know")
+    names = _names(cast(type, kind))
+    for key in fields.keys() - names.keys():
+        raise _NewerFileError(origin, f"its {name} has a {key!r:.40}, which this one does not know")
+    return kind._assemble(**{names[key]: value for key, value in fields.items()})
+
+
+def saved_fields(kind: type) -> list[str]:
+    """List what a file holds of a class."""
+    return [name.lstrip("_") for name in _attributes(kind)]
+
+
+def _check_version(version: int, origin: object) -> None:
+    if version > FORMAT_VERSION:
+        sign = f"it has format {version}, and this one reads formats up to {FORMAT_VERSION}"
+        raise _NewerFileError(origin, sign)
+
+
 @cache
 def _attributes(kind: Any) -> dict[str, Any]:
     return {
@@ -124,6 +148,12 @@ def _attributes(kind: Any) -> dict[str, Any]:
         for name, hint in get_type_hints(kind).items()
         if get_origin(hint) is not ClassVar and name not in kind.unsaved
     }
+
+
+@cache
+def _names(kind: Any) -> dict[str, str]:
+    """Give each attribute under its name in files and pickles."""
+    return {name.lstrip("_"): name for name in (*_attributes(kind), *kind.unsaved)}
 
 
 class _Writer:
@@ -136,9 +166,13 @@ class _Writer:
     def encode(self, value: Any) -> Any:
         match value:
             case Stored():
+                if value.saved_as is None:
+                    raise InputTypeError(f"A {type(value).__name__} has no saved form.")
                 value, attributes = value._to_save(), _attributes(cast(type, type(value)))
                 parts = {name.lstrip("_"): self.encode(getattr(value, name)) for name in attributes}
-                return {"type": type(value).__name__, **parts}
+                return {"type": value.saved_as, **parts}
+            case Mapping():
+                return {"type": "map", "items": {key: self.encode(it) for key, it in value.items()}}
             case Phrases():
                 return self.encode(value.spelling)
             case Strings():
@@ -199,7 +233,7 @@ def _arrow_bytes(table: pa.Table) -> Any:
 class _Reader:
     """Turns a manifest back into objects."""
 
-    def __init__(self, archive: zipfile.ZipFile, file_size: int) -> None:
+    def __init__(self, archive: zipfile.ZipFile, file_size: int, path: PathLike) -> None:
         members = archive.infolist()
         # Members are stored as they are, so opening a file takes no more memory than its size.
         require(
@@ -207,10 +241,10 @@ class _Reader:
             "it is compressed",
         )
         require(sum(member.file_size for member in members) <= file_size, "it is cut short")
-        self.archive = archive
+        self.archive, self.path, self.version = archive, path, FORMAT_VERSION
         self._contents: dict[str, Array] = {}
 
-    def read(self, path: PathLike) -> Stored:
+    def read(self) -> Stored:
         require(
             self.archive.getinfo(_MANIFEST).file_size <= _LARGEST_MANIFEST,
             "its manifest is too large",
@@ -219,11 +253,8 @@ class _Reader:
         require(
             manifest["format"] == "lexloom" and manifest["version"] >= 1, "its format is unknown"
         )
-        if manifest["version"] > FORMAT_VERSION:
-            raise _NewerFileError(
-                f"{path} was saved by a newer lexloom, in format {manifest['version']}. "
-                f"This one reads formats up to {FORMAT_VERSION}. Upgrade lexloom to open it."
-            )
+        self.version = manifest["version"]
+        _check_version(self.version, self.path)
         value = self.decode(manifest["object"])
         require(isinstance(value, Stored))
         return value  # type: ignore[no-any-return]
@@ -237,6 +268,8 @@ class _Reader:
             case "array":
                 require(value["dtype"] in _DTYPES and all(size >= 0 for size in value["shape"]))
                 return self._content(value["member"]).view(value["dtype"]).reshape(value["shape"])
+            case "map":
+                return {key: self.decode(item) for key, item in value["items"].items()}
             case "strings":
                 strings = Strings(self.decode(value["data"]), self.decode(value["offsets"]))
                 strings.validate()
@@ -248,22 +281,18 @@ class _Reader:
                     return table
                 frame = table.to_pandas().reset_index(drop=True)
                 return frame if value["type"] == "table" else pd.Index(frame["name"]).rename(None)
-        require(value["type"] in STORED_TYPES, f"it holds an unknown {value['type']!r}")
-        return self._object(STORED_TYPES[value["type"]], value)
+        return self._object(value)
 
-    def _object(self, kind: Any, saved: dict[str, Any]) -> Stored:
-        # An attribute that came after the file was saved has its default on the class.
-        attributes = {
-            name: self.decode(saved[key])
-            if (key := name.lstrip("_")) in saved
-            else getattr(kind, name)
-            for name in _attributes(kind)
-        }
-        for name, hint in _attributes(kind).items():
-            require(_fits(attributes[name], hint), f"{kind.__name__}'s {name} has the wrong type")
-        made = kind._assemble(**attributes)
+    def _object(self, saved: dict[str, Any]) -> Stored:
+        require(isinstance(saved["type"], str))
+        fields = {key: self.decode(value) for key, value in saved.items()}
+        made = assembled(fields, self.version, self.path)
+        require(not vars(made).keys() & made.unsaved, "it holds what is never saved")
+        for name, hint in _attributes(cast(type, type(made))).items():
+            problem = f"{made.saved_as}'s {name.lstrip('_')} is missing or has the wrong type"
+            require(hasattr(made, name) and _fits(getattr(made, name), hint), problem)
         made._validate()
-        return made  # type: ignore[no-any-return]
+        return made
 
     def _content(self, name: str) -> Array:
         if name not in self._contents:
@@ -279,6 +308,8 @@ def _fits(value: object, hint: Any) -> bool:
     origin, arguments = get_origin(hint), get_args(hint)
     if origin in (UnionType, Union):
         return any(_fits(value, option) for option in arguments)
+    if origin is Mapping:
+        return isinstance(value, dict) and all(_fits(item, arguments[1]) for item in value.values())
     if origin is tuple:
         return isinstance(value, tuple) and all(_fits(item, arguments[0]) for item in value)
     return isinstance(value, np.ndarray if hint == Array else origin or hint)

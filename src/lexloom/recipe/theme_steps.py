@@ -18,12 +18,12 @@ from lexloom.core.threads import one_library_thread
 from lexloom.explore import themes
 from lexloom.features.weighting import unit_rows
 from lexloom.language.case import lower
-from lexloom.recipe.base import Step, learned
+from lexloom.recipe.base import Step, Taken, learned
 from lexloom.recipe.vector_steps import Embedded, among
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ThemeStep(Step):
+class ThemeStep(Step[Taken, Array]):
     """Scores documents against `k` themes, which are numbered from the largest."""
 
     k: int
@@ -35,12 +35,13 @@ class ThemeStep(Step):
 
     gives = "themes"
 
-    @classmethod
-    def checked(cls, k: object, seed: object) -> Self:
-        """Check a user's settings."""
-        return cls(whole_number("k", k), whole_number("seed", seed, 0) % 2**32)
+    def _checked(self) -> dict[str, Any]:
+        return {"k": whole_number("k", self.k), "seed": whole_number("seed", self.seed, 0) % 2**32}
 
-    def fit(self, data: Any) -> tuple[Self, Array]:
+    def fit(self, data: Taken) -> Self:
+        return self.fit_apply(data)[0]
+
+    def fit_apply(self, data: Taken) -> tuple[Self, Array]:
         # On one BLAS thread the sums, and so the themes, are the same on any number of cores.
         with one_library_thread():
             step = self._learn(data)
@@ -65,7 +66,7 @@ class ThemeStep(Step):
         else:
             require(self.components.shape[1] == width)
 
-    def _learn(self, data: Any) -> Self:
+    def _learn(self, data: Taken) -> Self:
         raise NotImplementedError
 
     def _narrowed(self, rows: Rows) -> Rows:
@@ -78,7 +79,7 @@ class ThemeStep(Step):
         )
 
 
-class FindTopics(ThemeStep):
+class FindTopics(ThemeStep[Rows], saved_as="FindTopics"):
     """Writes each document as a mix of topics."""
 
     verb, takes = "topics", "weights"
@@ -91,7 +92,7 @@ class FindTopics(ThemeStep):
         return replace(step, components=themes.find_topics(step._narrowed(data), self.k, self.seed))
 
 
-class ClusterTerms(ThemeStep):
+class ClusterTerms(ThemeStep[Rows], saved_as="ClusterTerms"):
     """Gives each document's cosine with the centre of each cluster of term weights."""
 
     verb, takes = "cluster", "weights"
@@ -107,7 +108,7 @@ class ClusterTerms(ThemeStep):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ClusterVectors(ThemeStep):
+class ClusterVectors(ThemeStep[Embedded], saved_as="ClusterVectors"):
     """Does the same for document vectors."""
 
     words: Strings | None = learned()

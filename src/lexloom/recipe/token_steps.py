@@ -1,8 +1,8 @@
 """The steps that make, respell and drop tokens."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import lru_cache, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,10 +12,10 @@ from lexloom.core.arrays import Array, lengths_of
 from lexloom.core.characters import count_characters
 from lexloom.core.errors import InputError
 from lexloom.core.expansion import expand
-from lexloom.core.options import flag, one_of, whole_number, word_list
+from lexloom.core.options import flag, one_of, unless_none, whole_number, word_list
 from lexloom.core.phrases import spelled
 from lexloom.core.stored import lazy
-from lexloom.core.stream import BY_TAG, DROPPED, EMOTICON, STOPWORD, Source, Stream
+from lexloom.core.stream import BY_TAG, DROPPED, EMOTICON, STOPWORD, Source, Speller, Stream
 from lexloom.core.strings import Strings
 from lexloom.core.vocabulary import Vocabulary
 from lexloom.features.character_ngrams import ngrams_inside
@@ -24,14 +24,15 @@ from lexloom.language import shapes
 from lexloom.language.case import lower, lower_word
 from lexloom.language.stoplists import stopwords
 from lexloom.language.tagset import tags_named
-from lexloom.recipe.base import Step, learned
+from lexloom.recipe.base import AnyStep, Step, learned
+from lexloom.recipe.short_route import ShortText
 from lexloom.segment.pieces import FULL_WORDS
 from lexloom.segment.styles import STYLES
-from lexloom.segment.tokenizer import checked_pattern, from_lists, nfc, tokenize
+from lexloom.segment.tokenizer import checked_pattern, from_lists, nfc, plain_tokens, tokenize
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Tokenize(Step):
+class Tokenize(Step[Strings, Stream], saved_as="Tokenize"):
     """Cuts texts into tokens."""
 
     style: str = "unicode"
@@ -43,25 +44,30 @@ class Tokenize(Step):
     def apply(self, data: Strings, with_spans: bool = False) -> Stream:
         return tokenize(Source(data, self.style, self.pattern), self.language, with_spans)
 
-    def _validate(self) -> None:
-        one_of("style", self.style, STYLES)
-        if self.pattern is not None:
-            checked_pattern(self.pattern)
+    def apply_to_one(self, text: str) -> ShortText | None:
+        is_plain = self.style == "unicode" and self.pattern is None
+        return ShortText(plain_tokens(text), None, self.language) if is_plain else None
+
+    def _checked(self) -> dict[str, Any]:
+        style = one_of("style", self.style, STYLES)
+        if self.pattern is not None and style != "unicode":
+            raise InputError("Give tokenize() a style or a pattern, not both.")
+        return {"style": style, "pattern": unless_none(checked_pattern, self.pattern)}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class FromLists(Step):
+class FromLists(Step[object, Stream], saved_as="FromLists"):
     """Takes ready tokens."""
 
     language: str = "en"
 
     verb, takes, gives = "from_lists", "lists", "tokens"
 
-    def apply(self, data: Any) -> Stream:
+    def apply(self, data: object) -> Stream:
         return from_lists(data, self.language)
 
 
-class TokenStep(Step):
+class TokenStep(Step[Stream, Stream]):
     """A step from tokens to tokens."""
 
     takes = gives = "tokens"
@@ -73,15 +79,18 @@ class TokenStep(Step):
         return stream.originals
 
 
-class WordStep(TokenStep):
-    """A step that can also work on a few words without a stream."""
+class Respelling(TokenStep, Speller):
+    """A step that changes how words are spelled. It has only to define `spell`.
 
-    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
-        """Change or drop the forms of distinct untagged words, which are keyed by how they were typed."""
-        raise NotImplementedError
+    The stream remembers it, so that it holds for the pieces and lemmas that later steps make.
+    """
+
+    def apply(self, data: Stream) -> Stream:
+        forms = self.spell(spelled(data.forms), data.language)
+        return data.but(forms=forms, respellings=(*data.respellings, self))
 
 
-class Words(WordStep):
+class Words(TokenStep, saved_as="Words"):
     """Drops punctuation and symbols."""
 
     verb = "words"
@@ -89,29 +98,36 @@ class Words(WordStep):
     def apply(self, data: Stream) -> Stream:
         return data.hide(~shapes.is_word(spelled(data.forms)) & (data.kinds != EMOTICON))
 
-    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
-        return {word: form for word, form in forms.items() if shapes.is_one_word(form)}
+    def apply_to_one(self, text: ShortText) -> ShortText:
+        entries = text.entries().items()
+        return text.with_forms({word: form for word, form in entries if shapes.is_one_word(form)})
 
 
-class Lower(WordStep):
+class Lower(Respelling, saved_as="Lower"):
     """Lower-cases."""
 
     verb = "lower"
 
-    def apply(self, data: Stream) -> Stream:
-        return data.but(forms=lower(spelled(data.forms), data.language), lowered=True)
+    def spell(self, words: Strings, language: str) -> Strings:
+        return lower(words, language)
 
-    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
-        return {word: lower_word(form, language) for word, form in forms.items()}
+    def apply(self, data: Stream) -> Stream:
+        return super().apply(data).but(lowered=True)
+
+    def apply_to_one(self, text: ShortText) -> ShortText:
+        entries, language = text.entries().items(), text.language
+        return text.with_forms({word: lower_word(form, language) for word, form in entries})
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DropStopwords(WordStep):
+class DropStopwords(TokenStep, saved_as="DropStopwords"):
     """Drops the words of a list, whatever their case and whatever they have become since."""
 
     words: str | tuple[str, ...] | None = None
     extra: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
+    accents: bool = field(default=True, repr=False)
+    """False for texts that have lost their accents, which need a list that has lost them too."""
     resolved: tuple[str, ...] = learned()
     """The lower-cased list itself, so that a saved recipe does not depend on a later release's."""
     scraps: tuple[str, ...] = field(default=(), repr=False)
@@ -119,27 +135,27 @@ class DropStopwords(WordStep):
 
     verb = "drop_stopwords"
 
-    @classmethod
-    def resolve(
-        cls, words: object, extra: object, keep: object, language: str, accents: bool
-    ) -> Self:
-        """Check a user's settings, and look up the list that they name.
+    def _checked(self) -> dict[str, Any]:
+        is_named = isinstance(self.words, str | None)
+        return {
+            "words": self.words if is_named else word_list("words", self.words),
+            "extra": word_list("extra", self.extra),
+            "keep": word_list("keep", self.keep),
+        }
 
-        Texts that have lost their `accents` need a list that has lost them too.
-        """
-        given = words if words is None or isinstance(words, str) else word_list("words", words)
-        extra, keep = word_list("extra", extra), word_list("keep", keep)
-        listed = (
-            given if isinstance(given, tuple) else stopwords(language if given is None else given)
-        )
+    def fit(self, data: Stream) -> Self:
+        if self.resolved is not None:
+            return self
+        given = data.language if self.words is None else self.words
+        listed = given if isinstance(given, tuple) else stopwords(given)
 
         def folded(*words: str) -> set[str]:
-            lowered = lower(Strings.from_list(words), language)
-            return set((lowered if accents else strip_accents(lowered)).to_list())
+            lowered = lower(Strings.from_list(words), data.language)
+            return set((lowered if self.accents else strip_accents(lowered)).to_list())
 
-        resolved = folded(*listed, *extra) - folded(*keep)
-        ends = {word[1:] for word in resolved if word.startswith("'")} - folded(*keep)
-        return cls(given, extra, keep, tuple(sorted(resolved)), tuple(sorted(ends)))
+        resolved = folded(*listed, *self.extra) - folded(*self.keep)
+        ends = {word[1:] for word in resolved if word.startswith("'")} - folded(*self.keep)
+        return replace(self, resolved=tuple(sorted(resolved)), scraps=tuple(sorted(ends)))
 
     @lazy
     def _table(self) -> Vocabulary:
@@ -150,9 +166,7 @@ class DropStopwords(WordStep):
         return _table_of([piece for piece, word in FULL_WORDS.items() if word in self.resolved])
 
     def apply(self, data: Stream) -> Stream:
-        earlier = data.stop_lists if isinstance(data, StoppedStream) else ()
-        stopped = vars(data.hide(self._listed(data), STOPWORD))
-        return StoppedStream._assemble(**stopped | {"stop_lists": (*earlier, self)})
+        return data.hide(self._listed(data), STOPWORD).but(stop_lists=(*data.stop_lists, self))
 
     def _listed(self, data: Stream) -> Array:
         words = lower(self.originals(data), data.language)
@@ -178,29 +192,24 @@ class DropStopwords(WordStep):
     def _set(self) -> frozenset[str]:
         return frozenset(self.resolved)
 
-    def on_words(self, forms: dict[str, str], language: str) -> dict[str, str]:
-        listed = self._set
-        return {
-            word: form for word, form in forms.items() if lower_word(word, language) not in listed
-        }
+    def apply_to_one(self, text: ShortText) -> ShortText:
+        entries, listed, language = text.entries().items(), self._set, text.language
+        return text.with_forms(
+            {word: form for word, form in entries if lower_word(word, language) not in listed}
+        )
 
 
-@dataclass(frozen=True, eq=False)
-class StoppedStream(Stream):
-    """A stream that remembers its stop lists, since they also match lemmas that come later."""
-
-    stop_lists: tuple[DropStopwords, ...] = ()
-
-    def stopped_afresh(self) -> Stream:
-        """Judge each entry by the lists again."""
-        stream = self.but(hidden=self.hidden & ~np.uint8(STOPWORD), stop_lists=())
-        for step in self.stop_lists:
-            stream = step.apply(stream)
-        return stream
+def stopped_afresh(stream: Stream) -> Stream:
+    """Judge each entry by the stream's stop lists again."""
+    steps = [step for step in stream.stop_lists if isinstance(step, DropStopwords)]
+    stream = stream.but(hidden=stream.hidden & ~np.uint8(STOPWORD), stop_lists=())
+    for step in steps:
+        stream = step.apply(stream)
+    return stream
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Keep(TokenStep):
+class Keep(TokenStep, saved_as="Keep"):
     """Keeps the tokens that pass every test."""
 
     words: tuple[str, ...] | None = None
@@ -212,24 +221,24 @@ class Keep(TokenStep):
 
     verb: ClassVar[str] = "keep"
 
-    @classmethod
-    def checked(
-        cls, words: Any, pattern: Any, min_length: Any, max_length: Any, alphabetic: Any, tag: Any
-    ) -> Self:
-        """Check a user's settings."""
-        step = cls(
-            None if words is None else word_list("words", words),
-            None if pattern is None else checked_pattern(pattern),
-            None if min_length is None else whole_number("min_length", min_length, 0),
-            None if max_length is None else whole_number("max_length", max_length, 0),
-            None if alphabetic is None else flag("alphabetic", alphabetic),
-            None if tag is None else word_list("tag", tag),
-        )
-        if step == cls():
+    def _checked(self) -> dict[str, Any]:
+        settings = {
+            "words": unless_none(partial(word_list, "words"), self.words),
+            "pattern": unless_none(checked_pattern, self.pattern),
+            "min_length": unless_none(
+                partial(whole_number, "min_length", least=0), self.min_length
+            ),
+            "max_length": unless_none(
+                partial(whole_number, "max_length", least=0), self.max_length
+            ),
+            "alphabetic": unless_none(partial(flag, "alphabetic"), self.alphabetic),
+            "tag": unless_none(partial(word_list, "tag"), self.tag),
+        }
+        if all(value is None for value in settings.values()):
             raise InputError(
-                f"{cls.verb}() needs words or a test, such as pattern= or min_length=."
+                f"{self.verb}() needs words or a test, such as pattern= or min_length=."
             )
-        return step
+        return settings
 
     def apply(self, data: Stream) -> Stream:
         return data.hide(~self._passes(data), self._reason)
@@ -258,9 +267,8 @@ class Keep(TokenStep):
                     f"This recipe has {self.verb}(tag=) with no tag() before it, so its file is "
                     "damaged. Save it again from its source."
                 )
-            passes &= np.isin(
-                stream.tags, [index for name in self.tag for index in tags_named(name)]
-            )
+            wanted = [tag for name in self.tag for tag in tags_named(name)]
+            passes &= np.isin(stream.tagset, wanted)[stream.tags]
         return passes
 
     @lazy
@@ -282,12 +290,8 @@ class Keep(TokenStep):
             listed |= table.find(typed) >= 0
         return listed
 
-    def _validate(self) -> None:
-        if self.pattern is not None:
-            checked_pattern(self.pattern)
 
-
-class Drop(Keep):
+class Drop(Keep, saved_as="Drop"):
     """Drops the tokens that pass every test."""
 
     verb = "drop"
@@ -297,7 +301,7 @@ class Drop(Keep):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Ngrams(TokenStep):
+class Ngrams(TokenStep, saved_as="Ngrams"):
     """Joins neighbouring tokens."""
 
     low: int
@@ -315,13 +319,20 @@ class Ngrams(TokenStep):
             word_counts=word_counts(data)
         )
 
-    def _validate(self) -> None:
-        _check_lengths(self.low, self.high)
-        one_of("across_gaps", self.across_gaps, (False, True, "stopwords"))
+    def apply_to_one(self, text: ShortText) -> ShortText | None:
+        if self.across_gaps is not True:
+            return None
+        words, sizes = text.kept(), range(self.low, self.high + 1)
+        runs = (zip(*(words[skip:] for skip in range(size)), strict=False) for size in sizes)
+        return text.with_tokens([" ".join(run) for own in runs for run in own])
+
+    def _checked(self) -> dict[str, Any]:
+        across_gaps = one_of("across_gaps", self.across_gaps, (False, True, "stopwords"))
+        return _checked_lengths(self.low, self.high) | {"across_gaps": across_gaps}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class CharNgrams(TokenStep):
+class CharNgrams(TokenStep, saved_as="CharNgrams"):
     """Cuts each token, with a space on either side, into runs of characters."""
 
     low: int
@@ -339,8 +350,33 @@ class CharNgrams(TokenStep):
         )
         return data.made_of(grams, ids, offsets, spans).but(word_counts=lengths_of(offsets))
 
-    def _validate(self) -> None:
-        _check_lengths(self.low, self.high)
+    def apply_to_one(self, text: ShortText) -> ShortText:
+        return text.with_tokens([run for token in text.kept() for run in self.runs_in(token)])
+
+    def runs_in(self, token: str) -> list[str]:
+        """Give what the step makes of one token."""
+        padded = f" {token} "
+        return [
+            padded[start : start + size]
+            for size in range(self.low, self.high + 1)
+            for start in range(len(padded) - size + 1)
+        ] or [padded]
+
+    def _checked(self) -> dict[str, Any]:
+        return _checked_lengths(self.low, self.high)
+
+
+def stages(
+    steps: Sequence[AnyStep], origin: Strings | Stream, with_spans: bool = False
+) -> Iterator[Stream]:
+    """Make tokens again from their clean texts or ready tokens, and yield them after each step."""
+    first, *rest = (step for step in steps if step.gives == "tokens")
+    if isinstance(origin, Strings):
+        assert isinstance(first, Tokenize)
+        origin = first.apply(origin, with_spans)
+    yield (stream := origin)
+    for step in rest:
+        yield (stream := step.apply(stream))
 
 
 @lru_cache
@@ -349,9 +385,12 @@ def _cuts_contractions(style: str, pattern: str | None) -> bool:
     return tokenize(source, "en").to_lists()[0][-1:] == ["ll"]
 
 
-def _check_lengths(low: int, high: int) -> None:
-    if whole_number("high", high, whole_number("low", low)) > LONGEST:
+def _checked_lengths(low: object, high: object) -> dict[str, Any]:
+    low = whole_number("low", low, hint="For lengths 1 and 2, call ngrams(1, 2).")
+    high = low if high is None else whole_number("high", high, low)
+    if high > LONGEST:
         raise InputError(f"An n-gram is at most {LONGEST} long, not {high}.")
+    return {"low": low, "high": high}
 
 
 def _table_of(words: Sequence[str]) -> Vocabulary:

@@ -1,7 +1,7 @@
 """The step from tokens to a vector for each document."""
 
 from dataclasses import asdict, dataclass, field, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -20,8 +20,8 @@ from lexloom.core.wording import counted
 from lexloom.embeddings.table import WordTable
 from lexloom.features.counting import count_all, term_totals
 from lexloom.features.weighting import inverse_frequency
-from lexloom.language.spelling import respelled
 from lexloom.recipe.base import Step, learned
+from lexloom.recipe.language_steps import unstemmed
 
 WEIGHTS = ("mean", "tfidf", "sif")
 
@@ -35,7 +35,7 @@ def among(words: Strings, others: Strings) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Embedded(Stored):
+class Embedded(Stored, saved_as="Embedded"):
     """Each document's vector, and the share of its tokens that had one."""
 
     matrix: Array
@@ -62,7 +62,7 @@ class Embedded(Stored):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Embed(Step):
+class Embed(Step[Stream, Embedded], saved_as="Embed"):
     """Averages the vectors of each document's words."""
 
     table: WordTable = field(repr=False)
@@ -83,7 +83,10 @@ class Embed(Step):
     def apply(self, data: Stream) -> Embedded:
         return self._without_direction(self._average(*self.count(data), data.language))
 
-    def fit(self, data: Stream) -> tuple[Self, Embedded]:
+    def fit(self, data: Stream) -> Self:
+        return self.fit_apply(data)[0]
+
+    def fit_apply(self, data: Stream) -> tuple[Self, Embedded]:
         words, counts = self.count(data)
         step = self
         if self.weights != "mean":
@@ -126,7 +129,7 @@ class Embed(Step):
         """Give the words to look up, and their counts."""
         self.table.check_language(stream.language)
         if stream.stemmer and not self.knows_stems and stream.originals is not None:
-            stream = respelled(stream.but(stemmer=None))
+            stream = unstemmed(stream)
         words, counts = count_all(stream)
         return spelled(words), counts
 
@@ -149,8 +152,11 @@ class Embed(Step):
         along = np.einsum("ij,j->i", embedded.matrix, self.direction)
         return Embedded(embedded.matrix - np.outer(along, self.direction), embedded.coverage)
 
+    def _checked(self) -> dict[str, Any]:
+        return {"weights": one_of("weights", self.weights, WEIGHTS)}
+
     def _validate(self) -> None:
-        one_of("weights", self.weights, WEIGHTS)
+        super()._validate()
         if self.terms is not None:
             check_vector(self.term_weights, np.float64, len(self.terms) + 1)
         if self.direction is not None:
@@ -158,8 +164,8 @@ class Embed(Step):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Word2vec(Step):
-    """A record of how word vectors were trained."""
+class Word2vec(Step[Stream, tuple[WordTable, Array]], saved_as="Word2vec"):
+    """Trains word vectors, from all documents at once. In a recipe it is only a record."""
 
     dimensions: int = 100
     window: int = 5
@@ -173,8 +179,7 @@ class Word2vec(Step):
 
     verb, takes, gives = "word2vec", "tokens", "word vectors"
 
-    def checked(self) -> Self:
-        """Check a user's settings."""
+    def _checked(self) -> dict[str, Any]:
         least = {
             "dimensions": 1,
             "window": 1,
@@ -184,20 +189,19 @@ class Word2vec(Step):
             "seed": 0,
         }
         rate = self.learning_rate
-        return replace(
-            self,
-            **{name: whole_number(name, getattr(self, name), low) for name, low in least.items()},
+        return dict(
+            {name: whole_number(name, getattr(self, name), low) for name, low in least.items()},
             model=one_of("model", self.model, ("skipgram", "cbow")),
             subsample=number("subsample", self.subsample, 0, 1),
             learning_rate=None if rate is None else number("learning_rate", rate, 0, 1),
         )
 
-    def train(self, stream: Stream) -> tuple[WordTable, Array]:
+    def apply(self, data: Stream) -> tuple[WordTable, Array]:
         """Give the vectors of the words that are frequent enough, and their counts, the highest first."""
         from lexloom.embeddings import word2vec
 
-        words, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
-        counts = term_totals(stream.ids, places, len(words))
+        words, places = distinct(data.forms, data.hidden == 0, ordered=True)
+        counts = term_totals(data.ids, places, len(words))
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= self.min_count)]
         if len(order) < 2:
             raise InputError(
@@ -210,7 +214,7 @@ class Word2vec(Step):
             size, f"Training {len(order):,} vectors", "Raise min_count, or lower dimensions."
         )
         ranks = np.append(places_of(order, len(words)), np.int32(-1))[places]
-        ids, offsets = expand(stream.ids, stream.offsets, offsets_of(ranks >= 0), ranks[ranks >= 0])
+        ids, offsets = expand(data.ids, data.offsets, offsets_of(ranks >= 0), ranks[ranks >= 0])
         settings = {name: value for name, value in asdict(self).items() if name != "min_count"}
         matrix = word2vec.train(ids, offsets, counts[order], **settings)
         return WordTable(spelled(words.take(order)), matrix), counts[order]

@@ -20,7 +20,7 @@ from lexloom.features.counting import count_all
 from lexloom.features.merging import in_columns
 from lexloom.matrix import TermMatrix
 from lexloom.reading.origins import Place
-from lexloom.recipe.base import Recipe, Step
+from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.matrix_steps import Count, NoTermsError
 from lexloom.recipe.token_steps import word_counts
 from lexloom.recipe.vector_steps import Embed, Embedded
@@ -97,12 +97,12 @@ def write_vectors(job: Job, staging: Staging, recipe: Recipe, is_fitted: bool) -
     return _contents(learned, moves, None, 0, unknown)
 
 
-def last_of(steps: Sequence[Step], corpus: Corpus) -> Any:
+def last_of(steps: Sequence[AnyStep], corpus: Corpus) -> Any:
     """Give what the last step makes of a batch."""
     return replay(steps, corpus)[0]
 
 
-def totals_of(steps: Sequence[Step], corpus: Corpus) -> Totals:
+def totals_of(steps: Sequence[AnyStep], corpus: Corpus) -> Totals:
     """Sum up a batch for a table of frequencies, whose `tokens` are all words."""
     stream = last_of(steps, corpus)
     terms, counts = count_all(stream)
@@ -127,7 +127,7 @@ def _columns(count: Count, terms: Strings) -> Array:
     return count.columns_of_terms(terms)
 
 
-def _own_counts(steps: Sequence[Step], listed: Count | None, corpus: Corpus) -> OwnCounts:
+def _own_counts(steps: Sequence[AnyStep], listed: Count | None, corpus: Corpus) -> OwnCounts:
     found, counts = count_all(last_of(steps, corpus))
     terms, frequency = spelled(found), counts.frequency
     if listed:
@@ -179,9 +179,9 @@ def _unknown(key: Key, draft: Draft) -> int:
     return draft.content.unknown
 
 
-def _words(steps: Sequence[Step], embed: Embed, corpus: Corpus) -> Totals:
+def _words(steps: Sequence[AnyStep], embed: Embed, corpus: Corpus) -> Totals:
     return Totals.of(*embed.count(last_of(steps, corpus)))
 
 
-def _moments(steps: Sequence[Step], corpus: Corpus) -> Array:
+def _moments(steps: Sequence[AnyStep], corpus: Corpus) -> Array:
     return last_of(steps, corpus).moments()  # type: ignore[no-any-return]

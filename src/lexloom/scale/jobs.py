@@ -41,7 +41,7 @@ _MOST_ALIKE = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Draft(Stored):
+class Draft(Stored, saved_as="Draft"):
     """A batch that has been worked on, and has yet to be placed."""
 
     documents: Documents

@@ -247,11 +247,11 @@ class ShardedMatrix(Sharded[TermMatrix]):
         self, *, tf: str = Tfidf.tf, idf: str | None = Tfidf.idf, norm: str | None = Tfidf.norm
     ) -> "ShardedMatrix":
         """Weigh as `TermMatrix.tfidf` does. The texts are not read again for this."""
-        return self._weighted(Tfidf(tf, idf, norm))
+        return self._weighted(Tfidf.of(tf=tf, idf=idf, norm=norm))
 
     def bm25(self, *, k1: float = Bm25.k1, b: float = Bm25.b) -> "ShardedMatrix":
         """Weigh as `TermMatrix.bm25` does."""
-        return self._weighted(Bm25.checked(k1, b))
+        return self._weighted(Bm25.of(k1=k1, b=b))
 
     def collect(self) -> TermMatrix:
         """Read all shards into one `TermMatrix`."""

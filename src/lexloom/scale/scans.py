@@ -3,10 +3,9 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial, wraps
-from inspect import signature
+from functools import partial
 from operator import methodcaller
-from typing import Any, ClassVar, Concatenate, NoReturn, ParamSpec, Self
+from typing import Any, ClassVar, NoReturn, Self
 
 import pandas as pd
 
@@ -28,18 +27,17 @@ from lexloom.reading.documents import Reading
 from lexloom.reading.finding import Source as Paths
 from lexloom.reading.spooling import spooled
 from lexloom.reading.writing import write_table, writer_for
-from lexloom.recipe.base import Recipe, Regroup, Step
+from lexloom.recipe.base import AnyStep, Recipe, Regroup
 from lexloom.recipe.matrix_steps import Count
-from lexloom.recipe.token_steps import word_counts
+from lexloom.recipe.token_steps import TokenStep, word_counts
 from lexloom.replay import Streamed, replay
 from lexloom.scale.cluster import checked_client
 from lexloom.scale.fitting import last_of, totals_of, write_counts, write_vectors
 from lexloom.scale.results import Home, ShardedMatrix, ShardedVectors, joined
 from lexloom.scale.sources import Source, Verb
 from lexloom.scale.sums import GroupSum, TermSum
+from lexloom.token_verbs import TokenVerbs
 from lexloom.tokens import Tokens
-
-Options = ParamSpec("Options")
 
 BATCH_BYTES = 16_000_000
 
@@ -80,21 +78,6 @@ def scan_of(reading: Reading, language: str, client: Any, batch_bytes: int) -> "
         checked_client(client)
     source = Source(spooled(reading, 0), language, batch_bytes, client)
     return Scan(source, Corpus([], language=language))
-
-
-def _like(
-    verb: Callable[Concatenate[Any, Options], Any],
-) -> Callable[Concatenate[Any, Options], "TokenScan"]:
-    """Give a scan a verb that makes tokens. Called on no documents, it checks and records its step."""
-
-    @wraps(verb, assigned=("__name__", "__annotations__"))
-    def streamed(
-        self: "_Scan", /, *arguments: Options.args, **options: Options.kwargs
-    ) -> "TokenScan":
-        return TokenScan(self._source, verb(self._empty, *arguments, **options))
-
-    streamed.__doc__ = f"Do as `{verb.__qualname__}`, a batch at a time."
-    return streamed
 
 
 class _Scan(Streamed):
@@ -224,7 +207,11 @@ class Scan(_Scan):
 
     _in_memory = Corpus
 
-    tokenize = _like(Corpus.tokenize)
+    def tokenize(
+        self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None
+    ) -> "TokenScan":
+        """Do as `Corpus.tokenize`, a batch at a time."""
+        return TokenScan(self._source, self._empty.tokenize(style, pattern=pattern))
 
     def clean(self, **options: bool) -> "Scan":
         """Do as `Corpus.clean`, a batch at a time."""
@@ -257,29 +244,19 @@ class Scan(_Scan):
         self._source.export_rows(path, "Reading", Corpus._exported, "export", write)
 
 
-class TokenScan(_Scan):
+class TokenScan(_Scan, TokenVerbs):
     """The tokens of a scan."""
 
     _in_memory = Tokens
 
-    words = _like(Tokens.words)
-    lower = _like(Tokens.lower)
-    drop_stopwords = _like(Tokens.drop_stopwords)
-    stem = _like(Tokens.stem)
-    tag = _like(Tokens.tag)
-    lemmatize = _like(Tokens.lemmatize)
-    keep = _like(Tokens.keep)
-    drop = _like(Tokens.drop)
-    ngrams = _like(Tokens.ngrams)
-    char_ngrams = _like(Tokens.char_ngrams)
-    join_phrases = _like(Tokens.join_phrases)
+    def __init__(self, source: Source, empty: Tokens) -> None:
+        super().__init__(source, empty)
+        self._stream, self._recipe = empty._stream, empty._recipe
 
     def count(self, **options: Any) -> ShardedMatrix:
         """Do as `Tokens.count`. The limits are applied to the counts of all batches together."""
         check_count_options(options)
-        given = signature(Tokens.count).bind(self, **options)
-        given.apply_defaults()
-        return self._counted(self.recipe.then(Count.checked(*given.kwargs.values())))
+        return self._counted(self.recipe.then(Count.of(**options)))
 
     def frequencies(
         self, by: Any = None, *, period: str | None = None, top: int | None = None
@@ -308,6 +285,9 @@ class TokenScan(_Scan):
         tables, documents = self._gathered("Looking up words", make)
         return _stacked(tables or [nothing], documents)
 
+    def _then(self, step: TokenStep) -> Self:
+        return type(self)(self._source, self._empty._then(step))
+
     def _finish(self, corpus: Corpus) -> Tokens:
         return _tokens(self.recipe, corpus)
 
@@ -331,7 +311,7 @@ def _frequency_table(totals: Any, top: int | None) -> pd.DataFrame:
     return GroupCounts.of_all(totals.tokens, *columns).table(top)
 
 
-def _group_counts(steps: list[Step], by: Any, period: str | None, corpus: Corpus) -> GroupCounts:
+def _group_counts(steps: list[AnyStep], by: Any, period: str | None, corpus: Corpus) -> GroupCounts:
     for name in by or ():  # As many names as the batch has documents could pass for labels.
         corpus._documents.column(name, "by")
     stream = last_of(steps, corpus)

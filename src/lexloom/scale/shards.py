@@ -20,7 +20,7 @@ from lexloom.scale.folders import SHARD_NAME, Folder
 
 
 @dataclass(frozen=True, eq=False)
-class PackedCounts(Stored):
+class PackedCounts(Stored, saved_as="PackedCounts"):
     """Counts in the narrowest type that holds them, which is most of the saving on disk."""
 
     values: Array
@@ -50,7 +50,7 @@ class PackedCounts(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class OwnCounts(Stored):
+class OwnCounts(Stored, saved_as="OwnCounts"):
     """A batch's counts, in columns of its own."""
 
     terms: Strings
@@ -63,14 +63,14 @@ class OwnCounts(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class OwnRows(Stored):
+class OwnRows(Stored, saved_as="OwnRows"):
     """A batch's part of a table."""
 
     table: pd.DataFrame
 
 
 @dataclass(frozen=True, eq=False)
-class Shard(Stored):
+class Shard(Stored, saved_as="Shard"):
     """Some rows of a matrix, with their names and metadata."""
 
     documents: Documents
@@ -78,7 +78,7 @@ class Shard(Stored):
 
 
 @dataclass(frozen=True, eq=False)
-class Contents(Stored):
+class Contents(Stored, saved_as="Contents"):
     """What all shards of a folder have in common."""
 
     learned: TermMatrix | DocumentVectors
@@ -95,7 +95,7 @@ class Contents(Stored):
         """Learn a weighting, if one is given."""
         if step is None:
             return self
-        step = step.learn_from(int(self.sizes.sum()), self.frequency, self.tokens)
+        step = step.fit_totals(int(self.sizes.sum()), self.frequency, self.tokens)
         return replace(self, learned=self.learned._but(_recipe=self.learned.recipe.then(step)))
 
     def _to_save(self) -> "Contents":

@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from lexloom.core.annotations import Annotations
 from lexloom.core.arrays import Array, lengths_of, owners_of
 from lexloom.core.characters import count_characters
 from lexloom.core.expansion import expand
@@ -63,7 +64,9 @@ def split_tokens(stream: Stream, marks: Array) -> tuple[Stream, Array]:
         originals=pieces,
         wholes=split.originals,
         kinds=np.where(split.kinds == WITH_FULL_STOP, 0, split.kinds),
-        spans=None if stream.spans is None else _piece_spans(stream, pieces, starts, ids),
+        annotations=Annotations(
+            None if stream.spans is None else _piece_spans(stream, pieces, starts, ids)
+        ),
     ), moved[cuts.searchsorted(marks)]
 
 

@@ -8,7 +8,7 @@ from itertools import chain, islice
 import numpy as np
 import regex
 
-from lexloom.core.arrays import Array, offsets_of
+from lexloom.core.arrays import Array, lengths_of, offsets_of
 from lexloom.core.characters import MAY_COMPOSE, map_having, python_ranges, unicode_ranges
 from lexloom.core.errors import InputError, InputTypeError, warn
 from lexloom.core.normalizing import normalized
@@ -40,6 +40,9 @@ from lexloom.segment.styles import STYLES
 from lexloom.segment.syntax import UnsupportedError, parse
 
 nfc = normalized
+
+PLACE = "place"
+"""Once tokens are joined, the column of where in its document each one's last part was."""
 
 _SAMPLE_BYTES = 1 << 16
 _KINDS = {
@@ -110,13 +113,31 @@ def tokenize(source: Source, language: str, with_spans: bool = False) -> Stream:
         scanned = scan(source.texts, automaton)
     else:
         scanned = number_lists(_matches(source.texts, re.compile(str(source.pattern))))
-    stream = as_stream(scanned, language).but(
-        source=source, spans=_spans(source) if with_spans else None
-    )
+    stream = as_stream(scanned, language).but(source=source)
+    if with_spans:
+        stream = stream.annotated(spans=_spans(source))
     if source.style == "treebank":
         stream = split_tokens(stream, stream.offsets[:0])[0]
         return stream.but(forms=stream.originals)
     return stream
+
+
+def located(stream: Stream) -> Stream:
+    """Give single tokens their spans. The texts are cut again for that, and no model runs."""
+    if stream.spans is not None or stream.source is None:
+        return stream
+    cut = tokenize(stream.source, stream.language, with_spans=True)
+    if stream.wholes is not None and cut.wholes is None:
+        cut = split_tokens(cut, cut.offsets[:0])[0]
+    if (places := stream.annotations.columns.get(PLACE)) is not None:
+        is_joined = np.ones(len(cut.ids) + 1, bool)
+        is_joined[0] = is_joined[
+            places + cut.offsets[:-1].repeat(lengths_of(stream.offsets)) + 1
+        ] = False
+        return stream.annotated(
+            spans=cut.annotations.reindexed(cut.offsets, is_joined=is_joined[:-1]).spans
+        )
+    return stream.annotated(spans=cut.spans)
 
 
 def treebank_words(text: str, language: str) -> list[str]:
@@ -126,14 +147,10 @@ def treebank_words(text: str, language: str) -> list[str]:
     return [piece for token, kind in pairs for piece in _treebank_pieces(token, kind, language)]
 
 
-def encoded_tokens(text: str) -> list[bytes]:
-    """Cut one text in the unicode style, likewise. Blank lines are among the tokens."""
-    return short_scan(text, style_automaton("unicode"))[0]
-
-
 def plain_tokens(text: str) -> list[str]:
-    """Give the tokens of `encoded_tokens` as a stream would spell them."""
-    tokens = [token for token in map(bytes.decode, encoded_tokens(text)) if not token.isspace()]
+    """Cut one text in the unicode style, likewise."""
+    encoded = short_scan(text, style_automaton("unicode"))[0]
+    tokens = [token for token in map(bytes.decode, encoded) if not token.isspace()]
     return tokens if text.isascii() else list(map(nfc, tokens))
 
 
