@@ -11,7 +11,7 @@ from itertools import islice
 
 from lexloom.reading.columns import column_key, names_text
 
-QUOTED = rb'"(?:[^"]++|"")*+"'
+QUOTED = rb'"(?>[^"]*+(?:""[^"]*+)*)"'
 DELIMITERS = ",;\t|"
 MOST_TITLE_LINES = 20
 _SAMPLE_ROWS = 60
@@ -87,8 +87,8 @@ def rows(
 
 def find_layout(content: bytes, text: str | None, delimiters: str = DELIMITERS) -> Layout | None:
     """Work out the layout from the first rows, or give None if the file has none."""
-    lead = re.match(rb"(?:[ ,;\t|]*+(?:\n|\Z))*+", content)
-    start = lead.end() if lead else 0
+    filled = re.search(rb"[^ ,;\t|\n]", content)
+    start = content.rfind(b"\n", 0, filled.start()) + 1 if filled else len(content)
     lines = _head(content, None, start)
     if not lines:
         return None
