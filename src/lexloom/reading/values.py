@@ -1,5 +1,6 @@
 """Turning metadata that was read as text into numbers and dates, where nothing is lost."""
 
+import re
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
@@ -16,8 +17,9 @@ _THOUSANDS = r"-?[1-9]\d{0,2}[.,]\d{3}|-?\d{1,3}"
 _DATE = r"\d{4}-\d\d-\d\d"
 _TIME = r"[T ]\d\d:\d\d(?::\d\d(?:\.\d{1,9})?)?"
 _EXACT_DIGITS = 15
-_MAY_CONVERT = r".{0,12}\d.{0,40}|\s*(?i:true|false)?\s*"
+_MAY_CONVERT = r".{0,12}\d.{0,40}|\s*(?:(?i:true|false)\s*)?"
 _TELLING_CELLS = 1000
+_FEW = 50
 _LOCAL_DATES = {
     r"\d{4}/\d\d?/\d\d?": ["%Y/%m/%d"],
     r"\d\d?\.\d\d?\.\d{4}": ["%d.%m.%Y"],
@@ -44,7 +46,7 @@ def typed(cells: pa.ChunkedArray, *, decimal_comma: bool = False) -> pa.ChunkedA
     >>> typed(pa.chunked_array([["7", "007"]])).to_pylist()
     ['7', '007']
     """
-    if not _all_match(cells[:50], _MAY_CONVERT, empty=True):
+    if not _all_match(cells[:_FEW], _MAY_CONVERT, empty=True):
         return cells
     trimmed = pc.utf8_trim_whitespace(cells)
     trimmed = pc.if_else(pc.equal(trimmed, ""), None, trimmed)
@@ -127,11 +129,14 @@ def to_series(column: pa.ChunkedArray) -> pd.Series:
 
 def _all_match(cells: pa.ChunkedArray, pattern: str, *, empty: bool = False) -> bool:
     """Tell whether every filled cell matches. The first few settle it for most columns."""
-    for part in (cells[:50], cells):
-        verdict = pc.all(pc.match_substring_regex(part, f"^(?:{pattern})$")).as_py()
-        if verdict is False:
-            return False
-    return verdict or empty
+    # Arrow compiles a pattern anew in each call, which is most of the work on a wide table.
+    first = [cell for cell in cells[:_FEW].to_pylist() if cell is not None]
+    if not all(re.fullmatch(pattern, cell, re.ASCII) for cell in first):
+        return False
+    if len(cells) <= _FEW:
+        return bool(first) or empty
+    verdict = pc.all(pc.match_substring_regex(cells, f"^(?:{pattern})$")).as_py()
+    return empty if verdict is None else bool(verdict)
 
 
 def _times(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
