@@ -2,6 +2,7 @@
 
 import os
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from lexloom.core.errors import InputError
@@ -49,7 +50,8 @@ def corpus_of(reading: Reading, language: str) -> Corpus:
     """Read files that have been listed."""
     found = reading.documents()
     corpus = Corpus(found.texts, names=found.names, meta=found.meta, language=language)
-    return corpus._read_from(found.paths)._but(_text_column=found.text_column)
+    documents = replace(corpus._documents, files=tuple(found.paths), originals=found.originals)
+    return corpus._but(_documents=documents)
 
 
 def sample() -> Corpus:

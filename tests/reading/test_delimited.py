@@ -16,9 +16,6 @@ TEXTS = ['Say "hi",\nthen go', "NA", "007", "null"]
         CLEAN.rstrip(),
         "\ufeff" + CLEAN,
         "\n\n" + CLEAN,
-        CLEAN.replace("\n", "\r\n"),
-        CLEAN.replace("\n", "\r"),
-        CLEAN.replace("\n", "\r\r\n"),
         CLEAN.replace("NA\n", "NA\r\n"),
         CLEAN.replace("id,text", " id , TEXT "),
         CLEAN.replace("id,", "id, ").replace("1,", "1, ").replace("2,", "2, "),
@@ -28,6 +25,24 @@ TEXTS = ['Say "hi",\nthen go', "NA", "007", "null"]
 def test_forms_of_one_file(save, read, content):
     found = read(save("a.csv", content), text="text")
     assert (found.texts, found.meta, found.said) == (TEXTS, {"id": ["1", "2", "3", "#4"]}, "")
+
+
+@pytest.mark.parametrize("inside", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r", "\r\r\n"])
+def test_a_line_break_in_a_cell_stays_as_it_is(save, read, ending, inside):
+    content = CLEAN.replace("\n", ending).replace(f"{ending}then", f"{inside}then")
+    found = read(save("a.csv", content), text="text")
+    assert (found.texts, found.said) == ([f'Say "hi",{inside}then go', *TEXTS[1:]], "")
+
+
+def test_crlf_ends_rows_between_stray_quotes(save, read):
+    found = read(save("a.tsv", 'id\ttext\r\n1\t"a\r\n2\tb"\r\n3\t"c" d\r\n'), text="text")
+    assert found.texts == ['"a', 'b"', '"c" d']
+
+
+@pytest.mark.parametrize("lead", ["", ",\n", " \n\n"])
+def test_a_header_may_start_with_a_blank_name(save, read, lead):
+    assert read(save("a.csv", f"{lead},text\n0,hello there\n")).texts == ["hello there"]
 
 
 @pytest.mark.parametrize("empty", ["", ",", "   ", ",,,"])

@@ -59,6 +59,14 @@ def test_refusals(tmp_path, save, zipped, workbook):
         "corner.xlsx": (zipped(corner), "1,048,576 rows by 16,384 columns"),
         "unplaced.xlsx": (zipped(unplaced), "1,000,000 rows by 16,000 columns"),
         "repeats.xlsx": (zipped(repeats), "200 times"),
+        "formulas.xlsx": (
+            zipped(repeats | {sheet: repeats[sheet].replace(b"<v>", b"<f>A1</f><v>")}),
+            "200 times",
+        ),
+        "cased.xlsx": (
+            zipped({name.replace("/shared", "/Shared"): part for name, part in repeats.items()}),
+            "200 times",
+        ),
         "deep.json": ("[" * 10**6, "nested too deeply"),
         "deep.eml": (b"".join(part % (n, n) for n in range(1200)), "recursion"),
     }

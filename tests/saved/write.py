@@ -94,7 +94,14 @@ def scan():
     return lx.scan(path, text="text", batch_bytes=250)
 
 
+def table():
+    path = Path(scratch().name, "prices.jsonl")
+    path.write_text('{"price":1.50,"review":"Rye bread.","n":1}\n{"review":null,"n":[2]}\n')
+    return lx.read(path, text="review")
+
+
 RECIPES = {
+    "corpus-table": table,
     "corpus": lambda: with_every_column().clean(html=True),
     "corpus-sentences": lambda: lx.Corpus("Es regnet. Schön!", language="de").sentences(),
     "tokens": lambda: corpus().tokenize().lemmatize().words().lower().drop_stopwords(),
@@ -150,7 +157,10 @@ def _recipes(saved):
 def _answers(saved):
     match saved:
         case lx.Corpus():
-            return {"texts": saved.to_list(), "language": saved.language}
+            path = Path(scratch().name, "rows.jsonl")
+            saved.export(path)
+            rows = path.read_text("utf-8")
+            return {"texts": saved.to_list(), "language": saved.language, "rows": rows}
         case lx.Tokens():
             new = NEW if "from_lists" not in repr(saved.recipe) else [text.split() for text in NEW]
             counts = saved.count().transform(new)

@@ -8,12 +8,15 @@ from typing import IO, Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from lexloom.core.arrays import lengths_of, offsets_of, owners_of
+from lexloom.core.cells import from_series
 from lexloom.core.documents import Documents
 from lexloom.core.errors import TooLargeError, warn
 from lexloom.core.files import PathLike, atomic_write
+from lexloom.core.originals import add_columns
 from lexloom.core.rows import LARGEST_INT32, Rows
 from lexloom.corpus import Corpus
 from lexloom.document_vectors import DocumentVectors
@@ -150,16 +153,11 @@ def with_openings(table: pd.DataFrame, corpus: Corpus, columns: dict[str, str]) 
     )
 
 
-def user_rows(corpus: Corpus, added: pd.DataFrame | None = None) -> pd.DataFrame:
+def user_rows(corpus: Corpus, added: pd.DataFrame | None = None) -> pa.Table:
     """Give the documents as the table that they were read from, with `added` columns at its end."""
-    table = corpus.meta.reset_index(drop=True)
-    name, place = corpus._text_column or ("text", 0)
-    table.insert(min(place, table.shape[1]), _unused(name, table), corpus.to_pandas()["text"].array)
-    if corpus._text_column is None:
-        table.insert(0, _unused("document", table), corpus.names)
-    for heading, column in () if added is None else added.items():
-        table[_unused(str(heading), table)] = column.array
-    return table
+    table = corpus._rows("document" if corpus._text_column is None else None)
+    columns = () if added is None else added.items()
+    return add_columns(table, ((str(name), from_series(column)) for name, column in columns))
 
 
 def _unused(name: str, table: pd.DataFrame) -> str:

@@ -22,9 +22,8 @@ from lexloom.core.stores import is_url
 from lexloom.core.wording import counted, visible
 
 if TYPE_CHECKING:
-    from pandas import DataFrame
-
     from lexloom.corpus import Corpus
+    from lexloom.reading.writing import Piece
 
 
 class Format(StrEnum):
@@ -72,7 +71,7 @@ class Output:
 
             writer_for(self.path)
 
-    def write(self, table: "DataFrame", *, whole: bool = False) -> None:
+    def write(self, table: "Piece", *, whole: bool = False) -> None:
         """Send `table` on its way. A terminal gets only the first rows, unless `whole` is set."""
         self.report(self.send([table], whole=whole))
 
@@ -85,7 +84,7 @@ class Output:
         if self.path:
             say(f"Wrote {counted(rows, 'row')} to {self.path}.")
 
-    def send(self, pieces: Iterable["DataFrame"], *, whole: bool = False) -> int:
+    def send(self, pieces: Iterable["Piece"], *, whole: bool = False) -> int:
         """Write a table that comes in pieces. Give the number of rows that went to a file."""
         from lexloom.reading.writing import write_stream, write_table
 

@@ -12,17 +12,20 @@ from rich.text import Text
 
 from lexloom.cli.messages import say
 from lexloom.core.wording import shorten, visible
+from lexloom.reading.cells import flat
+from lexloom.reading.values import to_series
+from lexloom.reading.writing import Piece
 
 FIRST_ROWS = 30
 MOST_ROWS = 2000
 """Even on request: a longer table takes seconds to lay out, and scrolls out of reach."""
 
 
-def print_table(pieces: Iterable[pd.DataFrame], *, whole: bool = False) -> None:
+def print_table(pieces: Iterable[Piece], *, whole: bool = False) -> None:
     """Print the first rows, and say how to get the rest."""
     most, heads, total = MOST_ROWS if whole else FIRST_ROWS, [], 0
     for piece in pieces:
-        heads += [piece.head(most - total)] if total < most else []
+        heads += [_shown(piece[: most - total])] if total < most else []
         total += len(piece)
     shown = pd.concat(heads)
     table = Table(box=box.SIMPLE_HEAD, show_edge=False)
@@ -34,6 +37,13 @@ def print_table(pieces: Iterable[pd.DataFrame], *, whole: bool = False) -> None:
     Console(file=sys.stdout).print(table)
     if len(shown) < total:
         say(f"The first {len(shown):,} of {total:,} rows. For all, add -o FILE or use a pipe.")
+
+
+def _shown(piece: Piece) -> pd.DataFrame:
+    if isinstance(piece, pd.DataFrame):
+        return piece
+    columns = [to_series(flat(column.combine_chunks())) for column in piece.columns]
+    return pd.concat(columns, axis=1).set_axis(piece.column_names, axis=1)
 
 
 def _cell(value: Any) -> Text:

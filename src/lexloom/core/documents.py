@@ -17,6 +17,7 @@ from lexloom.core.errors import (
     suggestion,
     unknown_column,
 )
+from lexloom.core.originals import TEXTS, Originals, join_originals
 from lexloom.core.stored import Stored, lazy, require
 
 
@@ -31,6 +32,8 @@ class Documents(Stored, saved_as="Documents"):
     """The files that were read, which no output may replace."""
     sources: Array | None = None
     """For chunks and sentences, the text that each was first cut from. See `provenance`."""
+    originals: Originals | None = None
+    """The table that a corpus was read from, for writing its rows back."""
 
     unsaved = ("files",)
 
@@ -95,7 +98,12 @@ class Documents(Stored, saved_as="Documents"):
         """Pick documents, which keep their names."""
         columns = None if self.columns is None else self.columns.iloc[rows].reset_index(drop=True)
         sources = None if self.sources is None else self.sources[rows]
-        return Documents(len(rows), self.index[rows], columns, self.files, sources=sources)
+        originals = self.originals and self.originals.take(rows)
+        return Documents(len(rows), self.index[rows], columns, self.files, sources, originals)
+
+    def without_originals(self) -> "Documents":
+        """Describe the documents for a result that never writes their rows back."""
+        return replace(self, originals=None) if self.originals else self
 
     def with_columns(self, columns: Mapping[Any, Any]) -> "Documents":
         """Add or replace columns. A single value goes to every document."""
@@ -106,13 +114,19 @@ class Documents(Stored, saved_as="Documents"):
             for name, values in columns.items()
         }
         merged: dict[Any, Any] = dict(self.table.items()) | new
-        return replace(self, columns=pd.DataFrame(merged, index=self.table.index, copy=True))
+        table = pd.DataFrame(merged, index=self.table.index, copy=True)
+        return replace(
+            self, columns=table, originals=self.originals and self.originals.without(new)
+        )
 
     def pieces(self, owners: Array, sources: Array) -> "Documents":
         """Describe pieces of documents, given each piece's document and each document's source."""
         table = self.table.iloc[owners].reset_index(drop=True)
         table = beside(table, {"document": self.index[owners]})
-        return Documents(len(owners), None, table, self.files, sources=sources[owners])
+        originals = self.originals and self.originals.without([TEXTS]).take(owners)
+        renamed = dict(zip(self.table.columns, table.columns[1:], strict=True))
+        originals = originals and originals.renamed(renamed)
+        return Documents(len(owners), None, table, self.files, sources[owners], originals)
 
     def _validate(self) -> None:
         require(self.count >= 0)
@@ -120,6 +134,10 @@ class Documents(Stored, saved_as="Documents"):
         require(self.columns is None or (len(self.columns) == self.count or self.columns.empty))
         if self.sources is not None:
             check_vector(self.sources, np.int64, self.count)
+        if self.originals:
+            cells = self.originals.cells
+            require(len(cells) == self.count or not cells.num_columns)
+            require(set(self.originals.names) <= {TEXTS, *self.table.columns})
         if self.columns is not None and self.columns.columns.empty:
             self.__dict__["columns"] = None
 
@@ -151,7 +169,8 @@ def join_documents(parts: Sequence[Documents]) -> Documents:
     files = tuple(dict.fromkeys(file for part in parts for file in part.files))
     table = pd.DataFrame(columns) if columns else None
     count = sum(part.count for part in parts)
-    return Documents(count, names, table, files, sources=_joined_sources(parts))
+    originals = join_originals([(part.originals, part.table) for part in parts])
+    return Documents(count, names, table, files, _joined_sources(parts), originals)
 
 
 def _joined_sources(parts: Sequence[Documents]) -> Array | None:

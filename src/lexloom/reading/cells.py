@@ -1,16 +1,11 @@
 """Turning columns of any values into Arrow arrays that every file format can hold."""
 
-import json
-from collections.abc import Iterable
 from contextlib import suppress
-from typing import Any
 
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.core.columns import portable
-from lexloom.core.strings import well_formed
+from lexloom.core.cells import TAGGED, spelled, untagged
 
 
 def as_one_cell(content: bytes | pa.Buffer, kind: pa.DataType) -> pa.Array:
@@ -24,36 +19,11 @@ def is_text(column: pa.Array) -> bool:
     return column.type in (pa.string(), pa.large_string(), pa.string_view())
 
 
-def spelled(values: Iterable[object]) -> pa.Array:
-    """Write each value as text: lists and dictionaries as JSON, and None as missing."""
-
-    def spell(value: object) -> str:
-        nested = isinstance(value, list | dict)
-        return json.dumps(value, ensure_ascii=False, default=str) if nested else str(value)
-
-    texts = [None if value is None else well_formed(spell(value)) for value in values]
-    return pa.array(texts, pa.large_string())
-
-
-def from_series(series: "pd.Series[Any]") -> pa.Array:
-    """Convert a pandas column. One that mixes kinds of value becomes text."""
-    if isinstance(series.dtype, pd.SparseDtype):
-        series = pd.Series(series.to_numpy())
-    series = portable(series)
-    try:
-        column = pa.array(series, from_pandas=True)
-    except (pa.ArrowException, OverflowError, UnicodeError):
-        return spelled(series.astype(object).where(series.notna(), None))
-    if isinstance(column.type, pa.BaseExtensionType):  # Periods and intervals.
-        return spelled(series.astype(object).where(series.notna(), None))
-    if is_text(column):
-        column = column.cast(pa.large_string())
-    return column.combine_chunks() if isinstance(column, pa.ChunkedArray) else column
-
-
 def flat(column: pa.Array) -> pa.Array:
     """Reduce a column to numbers, truth values, dates or text, as a sheet's cells are."""
     kind, types = column.type, pa.types
+    if kind == TAGGED:
+        return untagged(column)[0]
     if types.is_dictionary(kind):
         return flat(column.dictionary_decode())
     if types.is_timestamp(kind):

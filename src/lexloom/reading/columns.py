@@ -35,9 +35,16 @@ def names_text(name: str, text: str | None) -> bool:
 
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Trim the names, name the blank ones, and number repeats: `note`, `note_2`."""
+    return numbered_repeats(
+        name.strip() or f"unnamed{place}" for place, name in enumerate(names, 1)
+    )
+
+
+def numbered_repeats(names: Iterable[str]) -> list[str]:
+    """Number the names that repeat."""
     uses: dict[str, int] = {}
-    for place, typed in enumerate(names, 1):
-        name = base = typed.strip() or f"unnamed{place}"
+    for base in names:
+        name = base
         while name in uses:
             uses[base] += 1
             name = f"{base}_{uses[base]}"
@@ -64,14 +71,12 @@ def find_column(table: pa.Table, wanted: str, owner: str) -> str:
 def obvious_text_column(table: pa.Table, owner: str) -> str:
     """Choose the text column by its name and its share of the prose, or list the candidates."""
     textual: list[str] = [name for name in table.column_names if _may_be_text(table[name])]
+    if len(named := [name for name in textual if column_key(name) == "text"]) == 1:
+        return named[0]
     prose = {name: _prose_size(table[name]) for name in textual}
     most = max(prose.values(), default=0)
     candidates = [name for name in textual if prose[name] * _CLEAR_LEAD >= most]
-    for found in (
-        [name for name in textual if column_key(name) == "text"],
-        [name for name in candidates if is_text_name(name)],
-        candidates,
-    ):
+    for found in ([name for name in candidates if is_text_name(name)], candidates):
         if len(found) == 1:
             return found[0]
     if not candidates:

@@ -5,6 +5,7 @@ from codecs import BOM_UTF8
 from contextlib import suppress
 from functools import reduce
 from itertools import pairwise
+from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,11 +17,19 @@ from lexloom.core.wording import counted
 from lexloom.reading.columns import distinct_names, is_text_name
 from lexloom.reading.formulas import unguard
 from lexloom.reading.layout import DELIMITERS, QUOTED, Layout, find_layout, rows
-from lexloom.reading.quoting import has_bare_return, line_blocks, row_ends
+from lexloom.reading.quoting import line_blocks, row_ends, rows_with_line_feeds
 
 _LARGEST_BLOCK = 1 << 30
-_ROW_END = re.compile(rb'(?:"[^"]*+"|[^\r\n])*+(\r*\n|\r)')
 _WHOLE_CELL = re.compile(QUOTED + rb'|(?!").*', re.DOTALL)
+
+
+class Parsed(NamedTuple):
+    """A table of strings, and how its file was laid out."""
+
+    columns: pa.Table
+    layout: Layout | None
+    headings: dict[int, str]
+    """Each column's place and name in the file."""
 
 
 def parse_delimited(
@@ -31,15 +40,15 @@ def parse_delimited(
     marked: bool = False,
     delimiters: str = DELIMITERS,
     layout: Layout | None = None,
-) -> tuple[pa.Table, Layout | None]:
+) -> Parsed:
     """Read UTF-8 `content` as columns of strings. A cell left empty is missing.
 
     A piece of a large file comes with the file's head before it, and with its `layout`.
     """
-    content = rows_with_line_feeds(content, marked)
+    content = rows_with_line_feeds(content)
     layout = layout or find_layout(content, text, delimiters)
     if layout is None:
-        return pa.table({}), None
+        return Parsed(pa.table({}), None, {})
     table = _parse(content, layout, path)
     if marked:
         table = pa.table([unguard(column) for column in table.columns], names=table.column_names)
@@ -62,23 +71,7 @@ def parse_delimited(
         if column.null_count < len(column) or (layout.has_header and names[place].strip())
     ]
     table = table.rename_columns(distinct_names(names)).select(used)
-    return _without_empty_rows(table, path), layout
-
-
-def rows_with_line_feeds(content: bytes, marked: bool) -> bytes:
-    """End lines in LF. In a file whose rows already do, a CR inside a cell is the user's own."""
-    if marked:
-        end = _ROW_END.match(content)
-        return content[: end.start(1)] + content[end.end(1) - 1 :] if end else content
-    if b"\r" not in content:
-        return content
-    end = _ROW_END.match(content)
-    if end and end[1] != b"\n":
-        content = content.replace(end[1], b"\n")
-    if not has_bare_return(content):
-        return content
-    outside_quotes = rb"((?<![^,;\t|\r\n])%b)|\r\n?" % QUOTED
-    return re.sub(outside_quotes, lambda match: match[1] or b"\n", content)
+    return Parsed(_without_empty_rows(table, path), layout, {place: names[place] for place in used})
 
 
 def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
@@ -93,6 +86,8 @@ def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
         warn(
             f"The quotation marks in {path} do not enclose whole cells, so they were kept as text."
         )
+        start = layout.first.start
+        content = content[:start] + content[start:].replace(b"\r\n", b"\n")
     content = _checked_rows(content, layout, path, quoted)
     table = _split(content, [0, len(content)], layout, quoted)
     if table is None:

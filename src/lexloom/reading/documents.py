@@ -11,6 +11,7 @@ import pyarrow as pa
 
 from lexloom.core.errors import InputError, InputTypeError, MissingExtraError, listing, warn
 from lexloom.core.options import one_of
+from lexloom.core.originals import Originals
 from lexloom.core.progress import task
 from lexloom.reading.columns import column_key, find_column, is_text_name, obvious_text_column
 from lexloom.reading.decoding import STANDARD_INPUT, Decoder
@@ -18,7 +19,7 @@ from lexloom.reading.finding import File, Source, find_files
 from lexloom.reading.formats import read_delimited, read_text, read_unlabelled
 from lexloom.reading.mailboxes import MAIL_READERS
 from lexloom.reading.naming import compile_name_pattern
-from lexloom.reading.origins import Origin, metadata_of, names_of, places
+from lexloom.reading.origins import Origin, metadata_of, names_of, places, table_origin
 from lexloom.reading.pages import EXTRA_READERS, read_pdf
 from lexloom.reading.parts import NoDocumentsError, Reader, Table
 from lexloom.reading.results import is_word_vectors
@@ -41,8 +42,8 @@ class Documents:
     names: list[str] | None
     meta: pd.DataFrame | None
     paths: list[str]
-    text_column: tuple[str, int] | None
-    """The name and place of the texts in the first table, if there was one."""
+    originals: Originals | None
+    """The tables as they were, if there were any."""
 
 
 @dataclass(frozen=True)
@@ -107,8 +108,8 @@ class Reading:
         self.check_kinds(any(is_prose), not all(is_prose))
         texts, origins = self.join(contents)
         (place,) = places([origins], self.name_pattern)
-        names, meta = names_of(origins, place), metadata_of(origins, place)
-        return Documents(texts, names, meta, self.paths, place.text_column)
+        meta, originals = metadata_of(origins, place)
+        return Documents(texts, names_of(origins, place), meta, self.paths, originals)
 
     def check_kinds(self, has_prose: bool, has_tables: bool) -> None:
         """Refuse an option that no file has a use for."""
@@ -270,8 +271,7 @@ def _join_tables(
         else:
             column = find_column(table, text, file.shown)
         texts += _as_texts(table[column], column, file.shown).chunks
-        cells = (table.drop_columns(column), part.convert, column, names.index(column))
-        origins.append(Origin(file.name, file.path, len(table), part.whole, *cells))
+        origins.append(table_origin(file.name, file.path, part, column))
     if chosen:
         quoted = listing([f'"{name}"' for name in chosen], 5)
         warn(f"Took the texts from column {quoted}. To choose another, name it with text=.")

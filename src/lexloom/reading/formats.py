@@ -1,22 +1,17 @@
 """The formats that can be read. To add one, write a reader and list it in `READERS`."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
-
-import pyarrow as pa
 
 from lexloom.core.errors import InputError
 from lexloom.reading.archives import ZIP_MAGIC
-from lexloom.reading.cells import is_text
-from lexloom.reading.columns import distinct_names
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.delimited import parse_delimited
 from lexloom.reading.formulas import is_marked
 from lexloom.reading.layout import Layout, find_layout
 from lexloom.reading.mailboxes import read_mailbox, read_message
 from lexloom.reading.pages import read_html, read_pdf, read_word
+from lexloom.reading.parquet import read_parquet
 from lexloom.reading.parts import Reader, Table
 from lexloom.reading.records import read_json, read_json_lines
 from lexloom.reading.spreadsheets import read_spreadsheet
@@ -37,40 +32,11 @@ def read_delimited(
     if content.startswith(ZIP_MAGIC):
         raise InputError(f"{path} is an Excel or zip file under another name. Correct its suffix.")
     utf8 = decoder.utf8(content, path)
-    columns, layout = parse_delimited(utf8, path, text, marked=is_marked(content), layout=layout)
-    semicolons = layout is not None and layout.delimiter == ";"
-    return Table(columns, "decimal comma" if semicolons else "typed")
-
-
-def read_parquet(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
-    """Read Parquet, whose columns have their types already."""
-    import pyarrow.parquet
-
-    with reading_parquet(path):
-        return parquet_rows(pyarrow.parquet.ParquetFile(pa.BufferReader(content)).read())
-
-
-@contextmanager
-def reading_parquet(path: str) -> Iterator[None]:
-    """Name the file if Arrow cannot read it."""
-    try:
-        yield
-    except (pa.ArrowException, OSError, UnicodeError) as error:
-        cause = str(error).partition("\n")[0].rstrip(".")
-        raise InputError(f"{path} is damaged or not Parquet ({cause}). Get a new copy.") from None
-
-
-def parquet_rows(table: pa.Table) -> Table:
-    """Check some rows of a Parquet file, and give their columns plain types."""
-    table.validate(full=True)
-    names = distinct_names(table.column_names)
-    columns = {}
-    for name, column in zip(names, table.columns, strict=True):
-        if pa.types.is_dictionary(column.type):
-            column = column.cast(column.type.value_type)
-        if not name.startswith("__index_level_"):  # The row numbers that pandas leaves.
-            columns[name] = column.cast(pa.large_string()) if is_text(column) else column
-    return Table(pa.table(columns))
+    columns, layout, headings = parse_delimited(
+        utf8, path, text, marked=is_marked(content), layout=layout
+    )
+    convert = "decimal comma" if layout is not None and layout.delimiter == ";" else "typed"
+    return Table(columns, convert, headings=tuple(headings.values()))
 
 
 def read_unlabelled(

@@ -13,15 +13,16 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
+from lexloom.core.cells import Kind, tagged
 from lexloom.core.errors import LineError, TooLargeError
+from lexloom.core.originals import add_columns
 from lexloom.core.stores import opened
 from lexloom.reading.decoding import GZIP_MAGIC, Decoder, accessing, undecodable
-from lexloom.reading.delimited import rows_with_line_feeds
 from lexloom.reading.finding import File
 from lexloom.reading.formats import read_delimited, read_text
 from lexloom.reading.layout import Layout, Row, find_layout
 from lexloom.reading.parts import Reader, Table
-from lexloom.reading.quoting import Ends, row_ends
+from lexloom.reading.quoting import Ends, row_ends, rows_with_line_feeds
 from lexloom.reading.records import read_json, read_json_lines
 from lexloom.reading.units import UNITS, cut
 
@@ -124,7 +125,10 @@ class Framing:
         if self.column is None or self.column in table.columns.column_names:
             return table
         nothing = pa.nulls(len(table.columns), pa.large_string())
-        return replace(table, columns=table.columns.append_column(self.column, nothing))
+        columns = table.columns.append_column(self.column, nothing)
+        absent = [(self.column, tagged(nothing, Kind.ABSENT))]
+        originals = add_columns(table.originals or pa.table({}), absent)
+        return replace(table, columns=columns, originals=originals)
 
 
 def _line_feeds(lines: bytes) -> int:
@@ -173,7 +177,7 @@ def find_framing(file: File, unit: str, text: str | None, decoder: Decoder) -> F
 
 def _with_layout(framing: Framing, start: bytes, file: File, text: str | None) -> Framing | None:
     utf8 = Decoder("utf-8" if framing.is_recoded else framing.encoding).utf8(start, file.shown)
-    utf8 = rows_with_line_feeds(utf8, marked=False)
+    utf8 = rows_with_line_feeds(utf8)
     layout = find_layout(utf8, text)
     if layout is None:
         return None

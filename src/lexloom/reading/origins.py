@@ -3,19 +3,32 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from lexloom.core.cells import TAGGED, Kind, join_cells, tagged
 from lexloom.core.errors import InputError, listing, warn
+from lexloom.core.originals import TEXTS, Originals, hollow
 from lexloom.core.stored import Stored, require
 from lexloom.reading.cells import flat, is_text
 from lexloom.reading.columns import column_key, distinct_names
 from lexloom.reading.naming import name_columns
+from lexloom.reading.parts import Table
 from lexloom.reading.values import CONVERSIONS, telling_cells, to_series
 
-_Pieces = dict[int, tuple[pa.ChunkedArray, str | None]]
+
+class _Piece(NamedTuple):
+    """One file's part of a column."""
+
+    cells: pa.ChunkedArray
+    convert: str | None
+    name: str
+
+
+_Pieces = dict[int, _Piece]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +44,32 @@ class Origin(Stored, saved_as="Origin"):
     """A table's cells beside the texts, before `convert` has settled their types."""
     convert: str | None = None
     text_name: str | None = None
-    text_place: int = 0
+    originals: Originals | None = None
+    """The table's header, and the cells that `columns` does not hold as they were."""
 
     def _validate(self) -> None:
         require(self.convert in CONVERSIONS)
+
+
+def table_origin(name: str, path: str, table: Table, text_name: str) -> Origin:
+    """Describe the rows of a table whose texts are in the column `text_name`."""
+    names, own = table.columns.column_names, table.originals or pa.table({})
+    cells = dict(zip(own.column_names, own.columns, strict=True))
+    fields = {}
+    for column, heading in zip(
+        names, [*table.headings, *names[len(table.headings) :]], strict=True
+    ):
+        type = cells[column].type if column in cells else TAGGED
+        is_typed_text = type != TAGGED and is_text(table.columns[column])
+        field = pa.field(heading, type if is_typed_text else pa.null())
+        fields[TEXTS if column == text_name else column] = field
+        if is_typed_text and is_text(cells[column]):
+            cells[column] = table.columns[column]  # The header keeps its type of string.
+    if (gaps := hollow(cells.pop(text_name, table.columns[text_name]))) is not None:
+        cells[TEXTS] = gaps
+    columns, originals = table.columns.drop_columns(text_name), Originals.of(fields, cells)
+    size = len(table.columns)
+    return Origin(name, path, size, table.whole, columns, table.convert, text_name, originals)
 
 
 @dataclass(frozen=True)
@@ -50,7 +85,6 @@ class Place:
     """The metadata that file names hold, with a row for each origin."""
     examples: Sequence[Origin] = ()
     """A few rows that give each column the type that it has in all batches together."""
-    text_column: tuple[str, int] | None = None
 
 
 def places(
@@ -74,8 +108,7 @@ def places(
     if len(sizes) - len(empty) > 1 and not all(wholes):
         per_file = {"file": pa.chunked_array([names]), **per_file}
     table = pd.DataFrame({name: to_series(column) for name, column in per_file.items()})
-    text_column = next(((it.text_name, it.text_place) for it in origins if it.text_name), None)
-    first = Place(0, 0, any(wholes), None, examples, text_column)
+    first = Place(0, 0, any(wholes), None, examples)
     found, start, done, rows = [], 0, 0, dict.fromkeys(sizes, 0)
     for batch in batches:
         row, own = rows[batch[0].path] if batch else 0, table.iloc[done : done + len(batch)]
@@ -101,21 +134,64 @@ def names_of(origins: Sequence[Origin], place: Place) -> list[str] | None:
     return names
 
 
-def metadata_of(origins: Sequence[Origin], place: Place) -> pd.DataFrame | None:
-    """Stack the tables' columns by name, and add what the file names hold."""
+def metadata_of(
+    origins: Sequence[Origin], place: Place
+) -> tuple[pd.DataFrame | None, Originals | None]:
+    """Stack the tables' columns by name, and add what the file names hold.
+
+    Give the tables as they were too.
+    """
     origins = [origin for origin in origins if origin.size]
     stacked, lead = [*place.examples, *origins], sum(origin.size for origin in place.examples)
-    sizes = [origin.size for origin in stacked]
-    columns = [
-        (name, to_series(_stack(pieces, sizes)).iloc[lead:])
-        for name, pieces in _by_name(stacked).items()
-    ]
+    sizes, pieces = [origin.size for origin in stacked], _by_name(stacked)
+    typed = {name: _stack(column, sizes) for name, column in pieces.items()}
+    columns = [(name, to_series(column).iloc[lead:]) for name, column in typed.items()]
     if place.per_file is not None:
         owners = np.arange(len(origins)).repeat(sizes[len(place.examples) :])
         columns += [(str(name), column.iloc[owners]) for name, column in place.per_file.items()]
     series = [column.reset_index(drop=True) for _, column in columns]
     meta = dict(zip(distinct_names(name for name, _ in columns), series, strict=True))
-    return pd.DataFrame(meta, copy=False) if meta else None
+    originals = _originals(stacked, len(place.examples), pieces, typed)
+    return pd.DataFrame(meta, copy=False) if meta else None, originals
+
+
+def _originals(
+    origins: Sequence[Origin],
+    examples: int,
+    pieces: dict[str, _Pieces],
+    typed: dict[str, pa.ChunkedArray],
+) -> Originals | None:
+    """Stack the cells as they were, but for plain text. The examples only add to the header."""
+    tables = {place: it.originals for place, it in enumerate(origins) if it.originals}
+    if not tables:
+        return None
+    headers = {place: table.fields for place, table in tables.items()}
+    held = {place: table.columns for place, table in tables.items()}
+    first, rows = min(tables), range(examples, len(origins))
+
+    def cells_of(name: str, place: int) -> pa.ChunkedArray:
+        if (piece := pieces[name].get(place)) is None:
+            gaps = pa.nulls(origins[place].size)
+            return tagged(gaps, Kind.ABSENT) if origins[place].convert == "dates" else gaps
+        if piece.name in held[place]:
+            return held[place][piece.name]
+        is_guessed = piece.convert in ("typed", "decimal comma") and not is_text(typed[name])
+        return tagged(piece.cells, Kind.UNTYPED) if is_guessed else piece.cells
+
+    fields, cells = [], {}
+    for name, column in pieces.items():
+        place, piece = next(iter(column.items()))
+        fields.append((name, headers[place][piece.name]))
+        original = join_cells([cells_of(name, place) for place in rows])
+        if not (is_text(original) and is_text(typed[name])):
+            cells[name] = original
+    fields.insert(tables[first].text_column[1], (TEXTS, headers[first][TEXTS]))
+    if any(TEXTS in held.get(place, ()) for place in rows):
+        gaps = [
+            held.get(place, {}).get(TEXTS, pa.repeat("", origins[place].size)) for place in rows
+        ]
+        cells[TEXTS] = join_cells(gaps)
+    return Originals.of(dict(fields), cells)
 
 
 def examples_of(origins: Sequence[Origin]) -> list[Origin]:
@@ -140,7 +216,8 @@ def _example(origins: list[Origin]) -> Origin:
         cells[name] = telling_cells(pa.chunked_array(chunks), first.convert)
     size = max(map(len, cells.values()), default=1)
     repeated = {name: column.take(np.arange(size) % len(column)) for name, column in cells.items()}
-    return replace(first, size=size, columns=pa.table(repeated))
+    header = first.originals and replace(first.originals, cells=pa.table({}))
+    return replace(first, size=size, columns=pa.table(repeated), originals=header)
 
 
 def _by_name(origins: Sequence[Origin]) -> dict[str, _Pieces]:
@@ -151,26 +228,26 @@ def _by_name(origins: Sequence[Origin]) -> dict[str, _Pieces]:
         if origin.columns is None:
             continue
         own = {*origin.columns.column_names, origin.text_name}
-        for name in origin.columns.column_names:
+        for name, cells in zip(origin.columns.column_names, origin.columns.columns, strict=True):
             first = spellings.setdefault(column_key(name), name)
             shared = name if first in own or place in pieces.get(first, ()) else first
-            pieces.setdefault(shared, {})[place] = origin.columns[name], origin.convert
+            pieces.setdefault(shared, {})[place] = _Piece(cells, origin.convert, name)
     return pieces
 
 
 def _stack(pieces: _Pieces, sizes: list[int]) -> pa.ChunkedArray:
     """Join one column across files. Its type is settled on the whole, so `007` keeps `7` text."""
-    conversions = {convert for _, convert in pieces.values()}
-    if len(conversions) == 1 and all(is_text(column) for column, _ in pieces.values()):
-        whole = _concatenate({place: column for place, (column, _) in pieces.items()}, sizes)
+    conversions = {piece.convert for piece in pieces.values()}
+    if len(conversions) == 1 and all(is_text(piece.cells) for piece in pieces.values()):
+        whole = _concatenate({place: piece.cells for place, piece in pieces.items()}, sizes)
         return CONVERSIONS[conversions.pop()](whole)
-    columns = {place: CONVERSIONS[convert](column) for place, (column, convert) in pieces.items()}
+    columns = {place: CONVERSIONS[it.convert](it.cells) for place, it in pieces.items()}
     try:
         return _concatenate(columns, sizes)
     except pa.ArrowException:  # The files disagree on the type.
         as_text = {
-            place: flat(column.combine_chunks()).cast(pa.large_string())
-            for place, (column, _) in pieces.items()
+            place: flat(piece.cells.combine_chunks()).cast(pa.large_string())
+            for place, piece in pieces.items()
         }
         return _concatenate(as_text, sizes)
 

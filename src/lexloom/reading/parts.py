@@ -24,6 +24,10 @@ class Table:
     """It may be settings, so it counts only if the user named the file."""
     notes: tuple[str, ...] = ()
     """Messages with {} for the path. Files with the same note share one message."""
+    headings: tuple[str, ...] = ()
+    """The names of the first columns as the file has them, which may be blank or repeat."""
+    originals: pa.Table | None = None
+    """Those columns, by name, whose cells `columns` does not hold as they were."""
 
 
 Reader = Callable[[bytes, str, Decoder, str | None], str | Table]

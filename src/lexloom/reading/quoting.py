@@ -1,5 +1,6 @@
 """Following the quotation marks of a delimited file, to find where its rows end."""
 
+import io
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from lexloom.core.compiled import helper, kernel, read_eight, signed, unsigned
 from lexloom.core.lanes import lowest_lane
 
 _QUOTE, _LINE_FEED, _RETURN, _SPACE = b'"\n\r '
+_EDGES = tuple(b",;\t|\r\n")
 BLOCK = 1 << 21
 
 _EACH = 0x0101010101010101
@@ -43,9 +45,18 @@ def row_ends(
     return Ends(*_follow(data, ord(delimiter or "\n"), padded, inside))
 
 
-def has_bare_return(content: bytes) -> bool:
-    """Tell whether a carriage return may lie outside the quotes."""
-    return b"\r" in content and _has_bare_return(np.frombuffer(content, np.uint8))
+def rows_with_line_feeds(content: bytes) -> bytes:
+    """End rows in LF. A carriage return inside a quoted cell is the user's own.
+
+    >>> rows_with_line_feeds(b'a,"b\\r\\nc"\\r\\n5" nail,d\\r')
+    b'a,"b\\r\\nc"\\n5" nail,d\\n'
+    """
+    if b"\r" not in content:
+        return content
+    changed = io.BytesIO(content)  # Unlike an array, it gives its bytes without a second copy.
+    size = _end_rows(np.frombuffer(content, np.uint8), np.frombuffer(changed.getbuffer(), np.uint8))
+    changed.truncate(size)
+    return changed.getvalue() if size else content
 
 
 def line_blocks(content: bytes, start: int) -> Iterator[tuple[int, int]]:
@@ -62,7 +73,7 @@ def _is_either(byte: int, one: int, other: int) -> bool:
 
 
 @helper
-def _next_mark(data: Array, place: int, other: int) -> int:
+def next_mark(data: Array, place: int, other: int) -> int:
     """Find the next quote or `other` byte, eight bytes at a time."""
     while place + 8 <= len(data):
         quotes, others = (
@@ -78,18 +89,53 @@ def _next_mark(data: Array, place: int, other: int) -> int:
     return place
 
 
+@helper
+def _is_edge(data: Array, place: int, step: int) -> bool:
+    """Tell whether a cell may end here, after any spaces. The delimiter is not known yet."""
+    while 0 <= place < len(data) and data[place] == _SPACE:
+        place += step
+    return not 0 <= place < len(data) or data[place] in _EDGES
+
+
+@helper
+def _after_quoted(data: Array, opening: int) -> int:
+    """Find the end of the cell that a quote opens, or else of that quote."""
+    if not _is_edge(data, opening - 1, -1):
+        return opening + 1
+    place = next_mark(data, opening + 1, _QUOTE) + 1
+    while place < len(data) and data[place] == _QUOTE:
+        place = next_mark(data, place + 1, _QUOTE) + 1
+    return place if place <= len(data) and _is_edge(data, place, 1) else opening + 1
+
+
 @kernel
-def _has_bare_return(data: Array) -> bool:
-    place, inside = _next_mark(data, 0, _RETURN), False
-    while place < len(data) and (inside or data[place] == _QUOTE):
-        inside ^= data[place] == _QUOTE
-        place = _next_mark(data, place + 1, _RETURN)
-    return place < len(data) or inside
+def _end_rows(data: Array, changed: Array) -> int:
+    """Copy `data` with LF for each line ending outside quotes. Give the size, or 0 if none has CR."""
+    size = done = place = 0
+    while place < len(data):
+        place = next_mark(data, place, _RETURN)
+        if place < len(data) and data[place] == _QUOTE:
+            place = _after_quoted(data, place)
+        elif place < len(data):
+            for step in range(place - done):
+                changed[unsigned(size + step)] = data[unsigned(done + step)]
+            size, done = size + place - done, place
+            while place < len(data) and data[place] == _RETURN:
+                place += 1
+            if place == len(data) or data[place] != _LINE_FEED:
+                for _ in range(place - done):
+                    changed[size] = _LINE_FEED
+                    size += 1
+            done = place
+    for step in range(len(data) - done if done else 0):
+        changed[size] = data[done + step]
+        size += 1
+    return size
 
 
 @kernel
 def _follow(data: Array, delimiter: int, padded: bool, inside: bool) -> tuple[int, int, bool, bool]:
-    first, last, is_clean, place = 0, 0, True, _next_mark(data, 0, _LINE_FEED) + 1
+    first, last, is_clean, place = 0, 0, True, next_mark(data, 0, _LINE_FEED) + 1
     while place <= len(data):
         if data[place - 1] == _LINE_FEED:
             if not inside:
@@ -106,5 +152,5 @@ def _follow(data: Array, delimiter: int, padded: bool, inside: bool) -> tuple[in
             while padded and before >= 0 and data[before] == _SPACE:
                 before -= 1
             inside = before < 0 or _is_either(data[before], delimiter, _LINE_FEED)
-        place = _next_mark(data, place, _LINE_FEED) + 1
+        place = next_mark(data, place, _LINE_FEED) + 1
     return first, last, inside, is_clean

@@ -4,18 +4,21 @@ import json
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import repeat
+from operator import contains
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lexloom.core.cells import Kind, join_cells, spelled, tagged, untagged
 from lexloom.core.errors import InputError, LineError, TooLargeError, listing
 from lexloom.core.strings import well_formed
 from lexloom.core.threads import run_parts
-from lexloom.reading.cells import spelled
 from lexloom.reading.columns import column_key, distinct_names, is_text_name, names_text
 from lexloom.reading.decoding import Decoder, with_line_feeds
+from lexloom.reading.json_values import original_values
 from lexloom.reading.parts import NoDocumentsError, Table
 from lexloom.reading.quoting import line_blocks
 
@@ -24,7 +27,17 @@ Record = dict[str, Any]
 # Records that share no keys make a table that grows with the square of the file.
 MOST_CELLS_PER_BYTE = 20
 _ALWAYS_ALLOWED_CELLS = 10_000_000
-_parse = json.JSONDecoder(strict=False).decode
+# A fraction stays as it is spelled, in bytes, which no other JSON value is.
+_parse = json.JSONDecoder(strict=False, parse_float=str.encode, parse_constant=str.encode).decode
+_KINDS = {
+    str: Kind.TEXT,
+    type(None): Kind.TEXT,
+    int: Kind.NUMBER,
+    bytes: Kind.NUMBER,
+    bool: Kind.TRUTH,
+    list: Kind.NESTED,
+    dict: Kind.NESTED,
+}
 _SAMPLE_BYTES = 1 << 15
 _TOO_DEEP = "it is nested too deeply or has too long a number"
 
@@ -32,13 +45,11 @@ _TOO_DEEP = "it is nested too deeply or has too long a number"
 def read_json_lines(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
     """Read one JSON object a line."""
     content = decoder.utf8(content, path)
-    columns = _uniform_lines(content, path) if len(content) > _SAMPLE_BYTES else None
-    if columns is None:
-        return _from_lines(with_line_feeds(content.decode()), path)
-    return Table(columns, "dates")
+    table = _uniform_lines(content, path) if len(content) > _SAMPLE_BYTES else None
+    return table or _from_lines(with_line_feeds(content.decode()), path)
 
 
-def _uniform_lines(content: bytes, path: str) -> pa.Table | None:
+def _uniform_lines(content: bytes, path: str) -> Table | None:
     """Read with Arrow, if all records keep to the keys and plain types of the first ones.
 
     Left to itself, Arrow would round long ids, guess dates and reject mixed columns.
@@ -49,7 +60,7 @@ def _uniform_lines(content: bytes, path: str) -> pa.Table | None:
     schema = _from_lines(with_line_feeds(sample), path).columns.schema
     parsing = pyarrow.json.ParseOptions(schema, unexpected_field_behavior="error")
 
-    def parse(span: tuple[int, int]) -> pa.Table | None:
+    def parse(span: tuple[int, int]) -> tuple[pa.Table, dict[str, pa.ChunkedArray]] | None:
         block = pa.py_buffer(content)[span[0] : span[1]]
         data = np.frombuffer(block, np.uint8)
         openers = data[np.append(0, np.flatnonzero(data[:-1] == ord("\n")) + 1)]
@@ -60,12 +71,22 @@ def _uniform_lines(content: bytes, path: str) -> pa.Table | None:
         table.validate(full=True)
         floats = (column for column in table.columns if pa.types.is_floating(column.type))
         is_exact = all((pc.max(pc.abs(column)).as_py() or 0) < 2**53 for column in floats)
-        return table if is_exact and len(table) == len(openers) else None
+        is_whole = is_exact and len(table) == len(openers)
+        return (table, original_values(data, table)) if is_whole else None
 
-    with suppress(pa.ArrowException):
-        tables = run_parts(parse, line_blocks(content, 0))
-        return None if any(table is None for table in tables) else pa.concat_tables(tables)
-    return None
+    try:
+        found = run_parts(parse, line_blocks(content, 0))
+    except pa.ArrowException:
+        return None
+    blocks = [block for block in found if block]
+    if len(blocks) < len(found):
+        return None
+    originals = {
+        name: join_cells([own.get(name, table[name]) for table, own in blocks])
+        for name in dict.fromkeys(name for _, own in blocks for name in own)
+    }
+    columns = pa.concat_tables(table for table, _ in blocks)
+    return Table(columns, "dates", originals=pa.table(originals))
 
 
 def read_json(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
@@ -174,19 +195,37 @@ def _table(records: list[Record], path: str, size: int) -> Table:
             f"{path} has {len(keys):,} different keys in {len(records):,} records, too many for "
             "one table. Give the records the same keys."
         )
-    try:
-        columns = [_column([record.get(key) for record in records]) for key in keys]
-    except RecursionError:
-        raise InputError(f"{path} is nested too deeply. Flatten its records.") from None
-    return Table(pa.table(columns, names=distinct_names(map(well_formed, keys))), "dates")
-
-
-def _column(values: list[object]) -> pa.Array:
-    """Keep a column of one plain kind as it is. Mixed and nested values become text."""
-    kinds = set(map(type, values)) - {type(None)}
-    if kinds in ({str}, {bool}) or kinds <= {int, float}:
+    names = distinct_names(headings := tuple(map(well_formed, keys)))
+    columns, originals = {}, {}
+    for name, key in zip(names, keys, strict=True):
+        values = [record.get(key) for record in records]
         try:
-            return pa.array(values, pa.large_string() if kinds == {str} else None)
-        except (pa.ArrowException, OverflowError, UnicodeError):
-            pass  # A number past 64 bits, or half of a surrogate pair.
-    return spelled(values)
+            columns[name], original = _column(values)
+        except RecursionError:
+            raise InputError(f"{path} is nested too deeply. Flatten its records.") from None
+        if columns[name].null_count:
+            present = np.frombuffer(bytes(map(contains, records, repeat(key))), bool)
+            if not present.all():
+                spellings, kinds = untagged(columns[name] if original is None else original)
+                original = tagged(spellings, np.where(present, kinds, Kind.ABSENT))
+        if original is not None:
+            originals[name] = original
+    return Table(pa.table(columns), "dates", headings=headings, originals=pa.table(originals))
+
+
+def _column(values: list[Any]) -> tuple[pa.Array, pa.ChunkedArray | None]:
+    """Keep a column of one plain kind as it is. Mixed and nested values become text.
+
+    Give the cells as they were too, if that column does not hold them so.
+    """
+    types = set(map(type, values)) - {type(None)}
+    with suppress(pa.ArrowException, OverflowError, UnicodeError):  # Past 64 bits; a surrogate.
+        if types in ({str}, {bool}, {int}, set()):
+            return pa.array(values, pa.large_string() if types == {str} else None), None
+        if types <= {int, bytes}:
+            numbers = pa.array([float(it) if type(it) is bytes else it for it in values])
+            spellings = [b"%d" % it if type(it) is int else it for it in values]
+            return numbers, tagged(pa.array(spellings, pa.large_binary()), Kind.NUMBER)
+    texts = spelled(values, from_json=True)
+    kinds = np.frombuffer(bytes(map(_KINDS.__getitem__, map(type, values))), np.uint8)
+    return texts, tagged(texts, kinds)

@@ -23,7 +23,6 @@ _SIGNATURES = (
     {"topic_terms", "topic_score"},
     {"cluster_terms", "cluster_score"},
     {"prediction", "known"},
-    {"_document"},
 )
 _FIRST_ROW = 1 << 16
 _QUOTED_NAME = re.compile(r'"(\w+)"[,\t\r\n]')
@@ -41,8 +40,8 @@ def is_result(path: str, content: bytes | None = None) -> bool:
         if REPORT_SIGNATURE in file.read(500):
             return True
         file.seek(0)
-        names = set(_names(file))
-        return any(signature <= names for signature in _SIGNATURES)
+        names = _names(file)
+        return names[:1] == ["_document"] or any(map(set(names).issuperset, _SIGNATURES))
     return False
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from lexloom.core.stores import stamps
 from lexloom.reading.decoding import STANDARD_INPUT
 from lexloom.reading.finding import File
-from lexloom.reading.formats import read_parquet
+from lexloom.reading.parquet import read_parquet
 
 PACKING = 4
 """About how many times gzip shrinks text. Parquet does less."""

@@ -2,21 +2,39 @@
 
 import io
 import re
+from collections import defaultdict
+from datetime import date, datetime, time, timedelta
 from typing import Any
 from xml.etree import ElementTree
 
+import numpy as np
 import pyarrow as pa
 
+from lexloom.core.cells import Kind, tagged
 from lexloom.core.errors import InputError, TooLargeError, listing, suggestion
 from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
+from lexloom.reading.binary_workbooks import OLE_MAGIC, measure
 from lexloom.reading.columns import column_key, names_text
 from lexloom.reading.decoding import Decoder, most_unpacked, past_expansion
-from lexloom.reading.delimited import parse_delimited
+from lexloom.reading.delimited import Parsed, parse_delimited
 from lexloom.reading.layout import MOST_TITLE_LINES
 from lexloom.reading.parts import Table, parsing
 
 ALWAYS_ALLOWED_CELLS = 20_000_000
 _KIND = "an Excel workbook"
+_REMEDY = "Delete the stray cells far from the table (Ctrl+End finds them)."
+_KINDS: dict[type, int] = defaultdict(
+    int,
+    {
+        int: Kind.NUMBER,
+        float: Kind.NUMBER,
+        bool: Kind.TRUTH,
+        date: Kind.DATE,
+        datetime: Kind.TIMESTAMP,
+        time: Kind.TIME,
+        timedelta: Kind.DURATION,
+    },
+)
 _FILLED_CELL = re.compile(
     rb"""<(?:\w++:)?c\s[^<>]*?\br\s*=\s*["']([A-Za-z]{1,9})(\d{1,12})(?>[^<>]*+)(?<!/)>(?!</)"""
 )
@@ -34,6 +52,8 @@ def read_spreadsheet(
     import python_calamine as calamine
 
     with parsing(path, _KIND):
+        if content.startswith(OLE_MAGIC):
+            _check_binary(content, path)
         stream = _prepared(content, path) if content.startswith(ZIP_MAGIC) else io.BytesIO(content)
         try:
             book = calamine.CalamineWorkbook.from_filelike(stream)
@@ -54,10 +74,33 @@ def read_spreadsheet(
         if chosen is None:
             return Table(pa.table({}))
         others = [f'"{name}"' for name in filled if name != chosen.name]
-        lines = ["\t".join(map(_typed, row)) for row in chosen.to_python(preserve_errors=True)]
-    columns, _ = parse_delimited("\n".join([*lines, ""]).encode(), path, text, delimiters="\t")
+        lines, kinds = [], []
+        for row in chosen.to_python(preserve_errors=True):
+            lines.append("\t".join(map(_typed, row)))
+            if len(lines[-1]) >= len(row):  # It holds more than tabs.
+                kinds.append(bytes(map(_KINDS.__getitem__, map(type, row))))
+    parsed = parse_delimited("\n".join([*lines, ""]).encode(), path, text, delimiters="\t")
     note = f'Read only sheet "{chosen.name}" of {{}}, not {listing(others, 5)}.'
-    return Table(columns, "typed", notes=(f"{note} Choose one with sheet=.",) if others else ())
+    return Table(
+        parsed.columns,
+        "typed",
+        notes=(f"{note} Choose one with sheet=.",) if others else (),
+        headings=tuple(parsed.headings.values()),
+        originals=_originals(parsed, kinds),
+    )
+
+
+def _originals(parsed: Parsed, kinds: list[bytes]) -> pa.Table | None:
+    """Give the cells their kinds again. The table is the last of the sheet's filled rows."""
+    table, layout, places = parsed
+    if not (layout and len(table)) or len(layout.first.typed) != len(kinds[0]):
+        return None
+    grid = np.frombuffer(b"".join(kinds[-len(table) :]), np.uint8).reshape(len(table), -1)
+    columns = [
+        tagged(column, grid[:, place]) if grid[:, place].any() else column
+        for place, column in zip(places, table.columns, strict=True)
+    ]
+    return pa.table(columns, table.column_names)
 
 
 def _names_text(rows: list[list[Any]], text: str | None) -> bool:
@@ -79,7 +122,23 @@ def _typed(cell: Any) -> str:
         return '"' + cell.replace('"', '""') + '"' if cell else ""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
         return str(int(cell))
+    if isinstance(cell, bool):
+        return str(cell).upper()
+    if isinstance(cell, timedelta):
+        days, rest = divmod(abs(cell), timedelta(days=1))
+        hours, minutes = str(rest).split(":", 1)
+        return f"{'-' * (cell.days < 0)}{24 * days + int(hours)}:{minutes}"
     return str(getattr(cell, "value", cell))  # An error such as #N/A has its spelling in `value`.
+
+
+def _check_binary(content: bytes, path: str) -> None:
+    cells, text = measure(content)
+    if text > most_unpacked(len(content)):
+        raise past_expansion(path)
+    if cells > max(ALWAYS_ALLOWED_CELLS, len(content)):
+        raise TooLargeError(
+            f"{path} has nearly empty sheets of {cells:,} cells, which is past the limit. {_REMEDY}"
+        )
 
 
 def _prepared(content: bytes, path: str) -> io.BytesIO:
@@ -93,14 +152,16 @@ def _prepared(content: bytes, path: str) -> io.BytesIO:
         return b'<c %b t="str"><v>%b</v>' % (cell[1], cell[3].zfill(width)) if width else cell[0]
 
     # A text is stored once, however many cells repeat it.
-    sizes = dict(
-        enumerate(map(len, _SHARED_TEXT.split(parts.get("xl/sharedStrings.xml", b""))[1:]))
-    )
+    shared = b"".join(it for name, it in parts.items() if "sharedstrings" in name.lower())
+    sizes = dict(enumerate(map(len, _SHARED_TEXT.split(shared)[1:])))
+    longest = max(sizes.values(), default=0)
     room = most_unpacked(len(content))
     for name, part in parts.items():
         if b"sheetData" in part:
             _check_extent(part, path)
-            room -= sum(sizes.get(int(place), 0) for place in _SHARED_CELL.findall(part))
+            places = _SHARED_CELL.findall(part)
+            unusual = max(part.count(b'"s"') + part.count(b"'s'") - len(places), 0)
+            room -= sum(sizes.get(int(place), 0) for place in places) + unusual * longest
             if room < 0:
                 raise past_expansion(path)
             parts[name] = _WHOLE_NUMBER.sub(pad, part) if widths else part
@@ -134,7 +195,7 @@ def _check_extent(sheet: bytes, path: str) -> None:
     if width * height > max(ALWAYS_ALLOWED_CELLS, len(sheet)):
         raise TooLargeError(
             f"{path} has a nearly empty sheet of {height:,} rows by {width:,} columns, which is "
-            "past the limit. Delete the stray cells far from the table (Ctrl+End finds them)."
+            f"past the limit. {_REMEDY}"
         )
 
 

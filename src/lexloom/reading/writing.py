@@ -1,35 +1,42 @@
-"""Writing a DataFrame to a file or a pipe."""
+"""Writing a table to a file or a pipe."""
 
 import json
 import operator
 from codecs import BOM_UTF8
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import BinaryIO, Literal
+from typing import BinaryIO, Literal, TypeAlias
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lexloom.core.cells import TAGGED, Kind, from_series, join_cells, spelled, tagged, untagged
 from lexloom.core.errors import InputError, listing
 from lexloom.core.files import PathLike, atomic_write, suffix_of
 from lexloom.core.options import one_of
 from lexloom.core.progress import task
 from lexloom.core.strings import well_formed
-from lexloom.reading.cells import flat, from_series, is_text, spelled
+from lexloom.reading.casting import as_type, column_types, with_kinds
+from lexloom.reading.cells import flat, is_text
+from lexloom.reading.columns import numbered_repeats
 from lexloom.reading.formulas import MARKED_HEADER_END, guard
 from lexloom.reading.workbook import MOST_ROWS, write_workbook
 
-Frames = pd.DataFrame | Iterable[pd.DataFrame]
+Piece: TypeAlias = pd.DataFrame | pa.Table
+"""Rows of a result, or a user's own rows."""
+Frames: TypeAlias = Piece | Iterable[Piece]
 """A table, or its rows in pieces that can be gone through more than once."""
-Writer = Callable[[Iterable[pd.DataFrame], BinaryIO], None]
+Writer = Callable[[Iterable[Piece], BinaryIO], None]
 
 _BATCH_CELLS = 1 << 19
 _BATCH_BYTES = 1 << 20
 _WIDE = 64
+_NOT_FINITE = pa.array(["nan", "inf", "-inf", "NaN", "Infinity", "-Infinity"], pa.large_string())
 
 
 def write_table(frame: Frames, path: PathLike, *, inputs: Iterable[PathLike] = ()) -> int:
@@ -45,10 +52,10 @@ def write_table(frame: Frames, path: PathLike, *, inputs: Iterable[PathLike] = (
 
 
 class _Counted:
-    def __init__(self, pieces: Iterable[pd.DataFrame]) -> None:
+    def __init__(self, pieces: Iterable[Piece]) -> None:
         self._pieces, self.sizes = pieces, dict[int, int]()
 
-    def __iter__(self) -> Iterator[pd.DataFrame]:
+    def __iter__(self) -> Iterator[Piece]:
         for number, piece in enumerate(self._pieces):
             self.sizes[number] = len(piece)
             yield piece
@@ -76,12 +83,29 @@ def writer_for(path: PathLike) -> Writer:
     return _FILE_WRITERS[suffix_of(path)]
 
 
-def pieces_of(frame: Frames) -> Iterable[pd.DataFrame]:
+def pieces_of(frame: Frames) -> Iterable[Piece]:
     """Give a table as pieces."""
-    return [frame] if isinstance(frame, pd.DataFrame) else frame
+    return [frame] if isinstance(frame, pd.DataFrame | pa.Table) else frame
 
 
-def _to_arrow(frame: pd.DataFrame) -> pa.Table:
+@dataclass(frozen=True)
+class _Named:
+    """The pieces in Arrow, for a format that cannot hold two columns of one name."""
+
+    pieces: Iterable[Piece]
+    format: str
+
+    def __iter__(self) -> Iterator[pa.Table]:
+        for piece in self.pieces:
+            if isinstance(piece, pa.Table):
+                yield piece.rename_columns(numbered_repeats(piece.column_names))
+            else:
+                yield _with_distinct_names(_to_arrow(piece), self.format)
+
+
+def _to_arrow(frame: Piece) -> pa.Table:
+    if isinstance(frame, pa.Table):
+        return frame
     names = [well_formed(str(name)) for name in frame.columns]
     return pa.table([from_series(series) for _, series in frame.items()], names=names)
 
@@ -95,7 +119,7 @@ def _batches(table: pa.Table, width: int) -> Iterator[pa.RecordBatch]:
 
 
 def _write_delimited(
-    frames: Iterable[pd.DataFrame], stream: BinaryIO, *, delimiter: str, bom: bool
+    frames: Iterable[Piece], stream: BinaryIO, *, delimiter: str, bom: bool
 ) -> None:
     for number, frame in enumerate(frames):
         names, columns, is_guarded = _guarded(frame)
@@ -105,22 +129,41 @@ def _write_delimited(
             stream.write(
                 BOM_UTF8 * bom + header.encode() + (MARKED_HEADER_END if marked else b"\n")
             )
-        if len(names) == 1 and is_text(columns[0]):
-            columns = [columns[0].fill_null("")]  # A blank line would not count as a row.
+        if len(names) == 1 and columns[0].null_count + (columns[0].type == TAGGED):
+            columns = [
+                untagged(columns[0])[0].fill_null("")
+            ]  # A blank line would not count as a row.
         if width := len(names) - len(columns):
             values = pa.array(frame.iloc[:, -width:].to_numpy().ravel(), from_pandas=True)
             columns.append(pa.FixedSizeListArray.from_arrays(values, width))
         _write_rows(columns, names, delimiter, stream)
 
 
-def _guarded(frame: pd.DataFrame) -> tuple[list[str], list[pa.Array], bool]:
+def _guarded(frame: Piece) -> tuple[list[str], list[pa.Array], bool]:
     """Give the names and cells that no spreadsheet would run, and whether any had to change."""
-    plain = [pa.array([well_formed(str(name)) for name in frame.columns], pa.string())]
-    plain += [
-        flat(column.combine_chunks()) for column in _to_arrow(_without_last_numbers(frame)).columns
-    ]
-    safe = [guard(cells) if is_text(cells) else cells for cells in plain]
+    if isinstance(frame, pa.Table):
+        names, table = frame.column_names, frame
+    else:
+        names = [well_formed(str(name)) for name in frame.columns]
+        table = _to_arrow(_without_last_numbers(frame))
+    plain = [pa.array(names, pa.string()), *map(_in_one_array, table.columns)]
+    safe = list(map(_guard_text, plain))
     return safe[0].to_pylist(), safe[1:], any(map(operator.is_not, safe, plain))
+
+
+def _in_one_array(column: pa.ChunkedArray) -> pa.Array:
+    column = column.cast(pa.large_string()) if is_text(column) else column
+    cells = column.chunk(0) if column.num_chunks == 1 else column.combine_chunks()
+    return cells if cells.type == TAGGED else flat(cells)
+
+
+def _guard_text(cells: pa.Array) -> pa.Array:
+    if cells.type != TAGGED:
+        return guard(cells) if is_text(cells) else cells
+    spellings, kinds = untagged(cells)
+    texts = pc.if_else(kinds == Kind.TEXT, spellings, None)
+    safe = guard(texts)
+    return cells if safe is texts else tagged(pc.coalesce(safe, spellings), kinds).chunk(0)
 
 
 def _write_rows(
@@ -149,6 +192,13 @@ def _delimited_cells(column: pa.Array, delimiter: str) -> pa.Array:
         cells, width = _delimited_cells(column.flatten(), delimiter), column.type.list_size
         rows = pa.LargeListArray.from_arrays(np.arange(0, len(cells) + 1, width), cells)
         return pc.binary_join(rows, _text(delimiter))
+    if column.type == TAGGED:
+        spellings, kinds = untagged(column)
+        needs_quotes = pc.match_substring_regex(spellings, r'[",;|\t\r\n]|^$')
+        is_quoted = pc.or_(needs_quotes, kinds == Kind.TEXT)
+        if pc.any(is_quoted).as_py():
+            spellings = pc.if_else(is_quoted, _delimited_cells(spellings, delimiter), spellings)
+        return spellings.fill_null("")
     if is_text(column):
         doubled = pc.replace_substring(column, '"', '""')
         column = pc.binary_join_element_wise(_text('"'), doubled, _text('"'), _text(""))
@@ -164,25 +214,50 @@ def _write_joined(records: pa.Array, between: str, stream: BinaryIO) -> None:
     stream.write(pc.binary_join(as_one_list, _text(between))[0].as_buffer())
 
 
-def _write_json(frames: Iterable[pd.DataFrame], stream: BinaryIO, *, lines: bool) -> None:
+def _write_json(frames: Iterable[Piece], stream: BinaryIO, *, lines: bool) -> None:
     """Join the records in Arrow: pandas would round every float, and `json` is far slower."""
     lead, between, end = ("", "\n", "\n") if lines else ("[", ",\n", "]\n")
-    for table in map(_to_arrow, frames):
-        _require_distinct_names(table, "JSON")
+    named = _Named(frames, "JSON")
+    has_own_rows = isinstance(next(iter(frames), None), pa.Table)
+    for table in with_kinds(named, "json") if has_own_rows else named:
         keys = [json.dumps(name, ensure_ascii=False) + ":" for name in table.column_names]
         for batch in filter(len, _batches(table, len(keys))):
-            parts: list[pa.Array | pa.Scalar] = []
-            for key, column in zip(keys, batch.columns, strict=True):
-                parts += [_text(("," if parts else "{") + key), _json_values(column)]
             stream.write(lead.encode())
-            records = pc.binary_join_element_wise(*parts, _text("}"), _text(""))
+            records = _json_records(keys, batch.columns)
             _write_joined(records, between, stream)
             lead = between
     stream.write(end.encode() if lead == between else b"" if lines else b"[]\n")
 
 
+def _json_records(keys: list[str], columns: list[pa.Array]) -> pa.Array:
+    parts: list[pa.Array | pa.Scalar] = []
+    lacks_keys = False
+    for key, column in zip(keys, columns, strict=True):
+        values = _json_values(column)
+        label = _text("," * (bool(parts) or bool(values.null_count)) + key)
+        if values.null_count:
+            lacks_keys = lacks_keys or not parts
+            label, values = pc.if_else(values.is_valid(), label, _text("")), values.fill_null("")
+        parts += [label, values]
+    if lacks_keys:  # Any member may be the first, which has no comma.
+        parts = [pc.ascii_ltrim(pc.binary_join_element_wise(*parts, _text("")), ",")]
+    return pc.binary_join_element_wise(_text("{"), *parts, _text("}"), _text(""))
+
+
 def _json_values(column: pa.Array) -> pa.Array:
-    """Spell each cell as a JSON value. NaN and infinity, which JSON lacks, become null."""
+    """Spell each cell as a JSON value, or as missing if its key is absent.
+
+    NaN and infinity, which JSON lacks, become null.
+    """
+    if column.type == TAGGED:
+        spellings, kinds = untagged(column)
+        is_bare = np.isin(kinds, (Kind.NUMBER, Kind.TRUTH, Kind.NESTED))
+        cells = (
+            spellings if is_bare.all() else pc.if_else(is_bare, spellings, _json_values(spellings))
+        )
+        cells = pc.if_else(kinds == Kind.TRUTH, pc.ascii_lower(cells), cells)
+        cells = pc.if_else(pc.is_in(cells, _NOT_FINITE), None, cells).fill_null("null")
+        return pc.if_else(kinds == Kind.ABSENT, None, cells)
     if pa.types.is_nested(column.type):
         return spelled(column.to_pylist()).fill_null("null")
     if not pa.types.is_timestamp(column.type):  # Or each batch could choose its own precision.
@@ -208,36 +283,39 @@ def _escaped(cells: pa.Array) -> pa.Array:
     return cells
 
 
-def _write_parquet(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
+def _write_parquet(frames: Iterable[Piece], stream: BinaryIO) -> None:
     import pyarrow.parquet
 
-    schemas = []
-    for table in map(_to_arrow, frames):  # A piece in which a column is empty has no type for it.
-        _require_distinct_names(table, "Parquet")
-        schemas.append(table.schema)
-    schema = pa.unify_schemas(schemas, promote_options="permissive")
+    named = _Named(frames, "Parquet")
+    first = list(islice(named, 2))
+    tables = first if len(first) == 1 else named
+    types = column_types(tables, "parquet")
+    schema = pa.schema(zip(first[0].column_names, types, strict=True))
     with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
-        for piece in [table] if len(schemas) == 1 else map(_to_arrow, frames):
-            writer.write_table(piece.cast(schema))
+        for table in tables:
+            writer.write_table(pa.table(list(map(as_type, table.columns, types)), schema=schema))
 
 
-def _write_excel(frames: Iterable[pd.DataFrame], stream: BinaryIO) -> None:
+def _write_excel(frames: Iterable[Piece], stream: BinaryIO) -> None:
     tables: list[pa.Table] = []
     for table in map(_to_arrow, frames):
         tables.append(table)
         if sum(map(len, tables)) > MOST_ROWS:  # Enough to refuse it.
             break
-    whole = pa.concat_tables(tables, promote_options="permissive") if tables[1:] else tables[0]
+    columns = map(join_cells, zip(*(table.columns for table in tables), strict=True))
+    exact = [tagged(*untagged(it)) if pa.types.is_decimal(it.type) else it for it in columns]
+    (whole,) = with_kinds([pa.table(exact, tables[0].column_names)], "excel")
     write_workbook(whole, stream)
 
 
-def _require_distinct_names(table: pa.Table, format: str) -> None:
+def _with_distinct_names(table: pa.Table, format: str) -> pa.Table:
     repeated = [f'"{name}"' for name, count in Counter(table.column_names).items() if count > 1]
     if repeated:
         raise InputError(
             f"{format} cannot hold two columns of one name: {listing(repeated)}. "
             "Rename one, or write CSV."
         )
+    return table
 
 
 _STREAM_WRITERS: dict[str, Writer] = {

@@ -11,8 +11,8 @@ from lexloom.core.stores import opened
 from lexloom.reading.decoding import accessing
 from lexloom.reading.documents import Content, Reading
 from lexloom.reading.finding import File
-from lexloom.reading.formats import parquet_rows, reading_parquet
 from lexloom.reading.framing import LONGEST_RECORD, Framing, too_long
+from lexloom.reading.parquet import limited_batches, parquet_rows, reading_parquet, unpacked_bytes
 from lexloom.scale.runners import report
 
 _WORKING_MEMORY = 4
@@ -112,9 +112,11 @@ class RowGroups(Part):
             # Repeated cells are stored once, so the sizes on file are only a lower bound.
             step = min(max(fitting // 8, 1), _MOST_PARQUET_ROWS)
             held, size = [], 0
-            for batch in file.iter_batches(step, self.groups, use_threads=False):
+            for batch in limited_batches(
+                stream, file, self.groups, self.size, self.file.shown, step
+            ):
                 held.append(batch)
-                size += batch.nbytes
+                size += unpacked_bytes(batch)
                 if size >= self.batch_bytes:
                     yield pa.Table.from_batches(held)
                     report(self.size * sum(map(len, held)) // rows)

@@ -8,7 +8,7 @@ from hashlib import sha256
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-import pandas as pd
+import pyarrow as pa
 
 from lexloom.core.errors import InputError, TooLargeError
 from lexloom.core.files import PathLike, as_location
@@ -97,15 +97,15 @@ class Source:
         self,
         target: PathLike | None,
         label: str,
-        rows_of: Callable[[Corpus], pd.DataFrame],
+        rows_of: Callable[[Corpus], pa.Table],
         settings: Any,
         write: Callable[[Each], Any],
     ) -> Any:
         """Export a table that has some rows for each batch. `settings` stand for `rows_of`."""
 
         def make(job: Job, staging: Staging) -> Each:
-            work = partial(_own_rows, rows_of)
-            sizes = job.placed().run(label, make=work, gist=no_gist, folder=staging.drafts).filled()
+            work = {"make": partial(_own_rows, rows_of), "gist": no_gist, "keeps_meta": False}
+            sizes = job.placed().run(label, folder=staging.drafts, **work).filled()
             return Each(
                 "Writing", staging.drafts, list(map(draft_name, sizes)), attrgetter("content.table")
             )
@@ -151,5 +151,5 @@ class Source:
         return job
 
 
-def _own_rows(rows_of: Callable[[Corpus], pd.DataFrame], corpus: Corpus) -> OwnRows:
+def _own_rows(rows_of: Callable[[Corpus], pa.Table], corpus: Corpus) -> OwnRows:
     return OwnRows(rows_of(corpus))

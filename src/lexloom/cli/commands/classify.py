@@ -21,7 +21,8 @@ from lexloom.core.files import check_output
 from lexloom.core.wording import counted, visible
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+    from pandas import Series
+    from pyarrow import Table
 
     from lexloom.corpus import Corpus
 
@@ -179,9 +180,7 @@ def predict(
         say(repr(trained.evaluate(corpus, source.label)).partition("\n")[0])
 
 
-def _predicted(
-    model: Any, least: float | None, probabilities: bool, corpus: "Corpus"
-) -> "DataFrame":
+def _predicted(model: Any, least: float | None, probabilities: bool, corpus: "Corpus") -> "Table":
     from lexloom.cli.layouts import user_rows
 
     added = model.predictions(corpus, **{} if least is None else {"min_confidence": least})
@@ -191,11 +190,13 @@ def _predicted(
 
 
 def _write_predictions(
-    output: Output, added: int, has_confidence: bool, pieces: Iterable["DataFrame"]
+    output: Output, added: int, has_confidence: bool, pieces: Iterable["Table"]
 ) -> tuple[int, int, int]:
     """Write the rows. Give their number, and those of unknown texts and of empty predictions."""
     unknown = empty = 0
     for piece in pieces:  # By place, since the user's own columns may have these names.
-        empty += int(piece.iloc[:, -added].isna().sum())
-        unknown += int((~piece.iloc[:, 1 + has_confidence - added]).sum())
+        empty += piece.column(piece.num_columns - added).null_count
+        unknown += int(
+            (~piece.column(piece.num_columns + 1 + has_confidence - added).to_numpy()).sum()
+        )
     return output.send(pieces), unknown, empty
