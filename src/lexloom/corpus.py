@@ -9,19 +9,22 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from lexloom.collection import PREVIEW_ROWS
 from lexloom.compare.joins import Duplicates
 from lexloom.compare.near_copies import OVERLAP, NearCopies
 from lexloom.core.arrays import Array, lengths_of, owners_of
+from lexloom.core.cells import from_series
 from lexloom.core.documents import Documents, beside, join_documents
 from lexloom.core.errors import InputError, InputTypeError, listing, suggestion, warn
 from lexloom.core.files import PathLike
 from lexloom.core.groups import find_groups
 from lexloom.core.options import whole_number, word_list
+from lexloom.core.originals import TEXTS, add_columns, cells_as_read
 from lexloom.core.provenance import as_sources, known_sources, with_source_column
 from lexloom.core.stored import require
-from lexloom.core.strings import Strings
+from lexloom.core.strings import Strings, well_formed
 from lexloom.core.texts import Texts, as_strings
 from lexloom.core.wording import counted
 from lexloom.deduplicating import Deduplicable, checked_threshold
@@ -61,10 +64,6 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
 
     _texts: Strings
     _language: str
-    _text_column: tuple[str, int] | None = None
-    """The name and place that the texts had in the table that they were read from."""
-
-    unsaved = ("_text_column",)
 
     def __init__(
         self, texts: Texts, *, names: Any = None, meta: Any = None, language: str | None = None
@@ -73,6 +72,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
             self.__dict__.update(texts.__getstate__())
             strings, language = texts._texts, language or texts._language
             names = texts._documents.names if names is None else names
+            originals = texts._documents.originals if meta is None else None
             meta = texts._documents.columns if meta is None else meta
         else:
             _warn_if_path(texts)
@@ -81,7 +81,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         self.__dict__.update(
             _texts=strings,
             _language="en" if language is None else language_code(language),
-            _documents=replace(documents, files=texts._inputs(), sources=texts._documents.sources)
+            _documents=replace(documents, files=texts._inputs(), sources=texts._documents.sources, originals=originals)
             if isinstance(texts, Corpus)
             else documents,
             _recipe=texts._recipe if isinstance(texts, Corpus) else Recipe(),
@@ -198,7 +198,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
             warn_if_marks_are_cut(self._texts, step.pattern)
         return Tokens._assemble(
             _stream=step.apply(self._texts),
-            _documents=self._documents,
+            _documents=self._documents.without_originals(),
             _recipe=self._recipe.then(step),
         )
 
@@ -232,13 +232,37 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         overlap = OVERLAP if threshold is None else threshold
         return NearCopies(self._texts, checked_threshold(overlap, "a share, such as 0.8"))
 
-    def _exported(self) -> pd.DataFrame:
-        table, names = self.to_pandas().reset_index(drop=True), self._documents.names
-        table = with_source_column(table, self._documents)
-        only_counted = names is None or (
-            isinstance(names, pd.RangeIndex) and not self._recipe.picks
-        )
-        return table if only_counted else beside(table, {"name": names})
+    @property
+    def _text_column(self) -> tuple[str, int] | None:
+        """The name and place that the texts had in the table that they were read from."""
+        originals = self._documents.originals
+        return originals.text_column if originals else None
+
+    def _cells(self, documents: Documents) -> dict[str, Any]:
+        """Give the cells as they were read, by their names in the metadata or `TEXTS`."""
+        texts, is_cleaned = self._texts.to_arrow(), bool(self._recipe.replayed)
+        return cells_as_read(documents.originals, texts, documents.table, is_cleaned=is_cleaned)
+
+    def _rows(self) -> pa.Table:
+        """Give the table that was read, or else names and texts; and then any other metadata."""
+        documents = with_source_column(self._documents)
+        cells, originals = self._cells(documents), documents.originals
+        if originals:
+            table = pa.table(list(map(cells.pop, originals.names)), originals.header.column_names)
+            return add_columns(table, cells.items())
+        leading = {"document": from_series(pd.Series(documents.index)), "text": cells.pop(TEXTS)}
+        return add_columns(pa.table(cells), leading.items(), first=True)
+
+    def _exported(self) -> pa.Table:
+        """Give the columns of `to_pandas`, after the names if those say more than a row's number."""
+        documents, names = with_source_column(self._documents), self._documents.names
+        cells = self._cells(documents)
+        columns = [cells[name] for name in (TEXTS, *documents.table)]
+        header = beside(documents.table.iloc[:0], {"text": []})
+        if not (names is None or (isinstance(names, pd.RangeIndex) and not self._recipe.picks)):
+            columns.insert(0, from_series(pd.Series(names)))
+            header = beside(header, {"name": []})
+        return pa.table(columns, list(map(well_formed, header.columns)))
 
     def _then(self, step: AnyStep) -> "Corpus":
         return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))

@@ -80,7 +80,8 @@ def prepare(steps: Sequence[AnyStep], texts: Texts) -> tuple[Any, Documents, Seq
         )
     # Cleaning twice is not always the same as cleaning once.
     done = recipe.replayed
-    return data, texts._documents, steps[len(done) :] if done == steps[: len(done)] else steps
+    documents = texts._documents.without_originals()
+    return data, documents, steps[len(done) :] if done == steps[: len(done)] else steps
 
 
 def check_language(steps: Iterable[AnyStep], texts: object) -> None:

@@ -20,7 +20,7 @@ TEXTS = "\0texts"
 
 
 @dataclass(frozen=True, eq=False)
-class Originals(Stored):
+class Originals(Stored, saved_as="Originals"):
     """The columns that were read, in their order, and the cells that the metadata has changed."""
 
     names: tuple[str, ...]
@@ -108,13 +108,13 @@ def join_originals(parts: Sequence[tuple[Originals | None, pd.DataFrame]]) -> Or
     return Originals.of(fields, joined)
 
 
-def rows_as_read(
+def cells_as_read(
     originals: Originals | None, texts: pa.Array, meta: pd.DataFrame, *, is_cleaned: bool
-) -> pa.Table:
-    """Give the table that was read, and after it the metadata that was not in it."""
+) -> dict[str, Any]:
+    """Give the columns that were read, and after them the metadata that was not among them."""
     others = {str(name): column for name, column in meta.items()}
     originals = originals or Originals.of({TEXTS: pa.field("text", texts.type)}, {})
-    held, columns = originals.columns, []
+    held, columns = originals.columns, {}
     for name, field in originals.fields.items():
         if name == TEXTS:
             column = _filled(held[name], texts, is_cleaned) if name in held else texts
@@ -124,9 +124,8 @@ def rows_as_read(
         if column.type == pa.large_string():
             with suppress(pa.ArrowException):  # It had no type, or too much text for that one.
                 column = column.cast(field.type)
-        columns.append(column)
-    table = pa.table(columns, originals.header.column_names)
-    return add_columns(table, ((name, from_series(it)) for name, it in others.items()))
+        columns[name] = column
+    return columns | {name: from_series(it) for name, it in others.items()}
 
 
 def add_columns(

@@ -45,13 +45,13 @@ def as_sources(texts: Strings, known: Array | None) -> Array:
     return hashes.view(np.int64) if known is None else _first_of(known, hashes.view(np.int64))
 
 
-def with_source_column(table: pd.DataFrame, documents: Documents) -> pd.DataFrame:
+def with_source_column(documents: Documents) -> Documents:
     """Add the column from which `known_sources` tells the same after export and reading."""
     if documents.sources is None:
-        return table
+        return documents
     codes, sources = pd.factorize(np.asarray(known_sources(documents)).view(np.uint64))
     cells = pd.array([f"t{it:016x}" if it else None for it in sources.tolist()], "string")
-    return table.assign(**{COLUMN: cells.take(codes)})
+    return documents.with_columns({COLUMN: cells.take(codes)})
 
 
 def _first_of(sources: Array, others: Array) -> Array:

@@ -53,11 +53,14 @@ class Draft(Stored, saved_as="Draft"):
 
     def placed(self, place: Place) -> Documents:
         """Give the documents as they are in the whole corpus."""
-        return _placed(self.documents, self.origins, place)
+        return _placed(self.documents, self.origins, place).without_originals()
 
     def bare(self) -> "Draft":
         """Give the draft without metadata."""
-        origins = (it if it.columns is None else replace(it, columns=None) for it in self.origins)
+        origins = (
+            it if it.columns is None else replace(it, columns=None, originals=None)
+            for it in self.origins
+        )
         return replace(
             self, documents=replace(self.documents, columns=None), origins=tuple(origins)
         )
@@ -67,7 +70,8 @@ def _placed(documents: Documents, origins: Sequence[Origin], place: Place) -> Do
     if origins:
         names = names_of(origins, place)
         index = None if names is None else pd.Index(names, dtype=str)
-        documents = Documents(documents.count, index, metadata_of(origins, place))
+        meta, originals = metadata_of(origins, place)
+        documents = Documents(documents.count, index, meta, originals=originals)
     if documents.names is not None:
         return documents
     return replace(documents, names=pd.RangeIndex(place.start, place.start + documents.count))
@@ -98,6 +102,7 @@ class Work:
     new_sum: Callable[[], Sum] = PlainSum
     folder: Folder | None = None
     """Where to keep each draft, and to look for those of an earlier run."""
+    keeps_meta: bool = True
 
     def corpus(
         self, task: Task, index: int, contents: list[Content]
@@ -110,8 +115,7 @@ class Work:
             if call is None:
                 place = next(known)[index]
                 documents, origins = _placed(corpus._documents, origins, place), []
-                column = corpus._text_column or place.text_column
-                corpus = corpus._but(_documents=documents, _text_column=column)
+                corpus = corpus._but(_documents=documents)
             elif len(corpus):
                 corpus = call(corpus)
         return corpus, origins
@@ -132,8 +136,10 @@ class Work:
                 corpus, origins = self.corpus(task, index, contents or [])
                 del contents
                 content = self.make(corpus) if self.make and len(corpus) else None
-            draft = Draft(corpus._documents, tuple(origins), tuple(notes), content, is_last)
+            documents = corpus._documents.without_originals()
+            draft = Draft(documents, tuple(origins), tuple(notes), content, is_last)
             del corpus
+            draft = draft if self.keeps_meta else draft.bare()
             if self.folder:
                 self.folder.write(draft_name((task.number, index)), draft, lasting=False)
             yield (task.number, index), draft

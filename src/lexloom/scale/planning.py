@@ -10,14 +10,9 @@ from lexloom.core.stores import opened
 from lexloom.reading.decoding import Decoder, accessing
 from lexloom.reading.documents import Reading
 from lexloom.reading.finding import File
-from lexloom.reading.formats import (
-    PROSE_READERS,
-    read_parquet,
-    read_unlabelled,
-    reader_by_content,
-    reading_parquet,
-)
+from lexloom.reading.formats import PROSE_READERS, read_unlabelled, reader_by_content
 from lexloom.reading.framing import HEAD_SIZE, find_framing, first_bytes, whole_line
+from lexloom.reading.parquet import read_parquet, reading_parquet
 from lexloom.reading.quoting import Ends
 from lexloom.reading.sizes import unpacked_size
 from lexloom.scale.parts import Flow, Part, Range, RowGroups

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
+import pyarrow as pa
 
 from lexloom.core.arrays import Array, check_vector
 from lexloom.core.documents import Documents
@@ -66,7 +66,7 @@ class OwnCounts(Stored, saved_as="OwnCounts"):
 class OwnRows(Stored, saved_as="OwnRows"):
     """A batch's part of a table."""
 
-    table: pd.DataFrame
+    table: pa.Table
 
 
 @dataclass(frozen=True, eq=False)
