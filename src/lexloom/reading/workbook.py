@@ -3,7 +3,7 @@
 import io
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from datetime import date
+from datetime import date, time, timedelta
 from math import isfinite
 from traceback import clear_frames
 from typing import Any, BinaryIO
@@ -11,9 +11,11 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from lexloom.core.cells import TAGGED
 from lexloom.core.errors import TooLargeError
 from lexloom.core.progress import task
 from lexloom.core.scratch import Scratch, using_temporary_folder
+from lexloom.reading.casting import sheet_value
 from lexloom.reading.cells import flat, is_text
 
 MOST_ROWS = 1_048_575  # The header takes one more.
@@ -27,11 +29,12 @@ def write_workbook(table: pa.Table, stream: BinaryIO) -> None:
     """Write one sheet in which text is never a formula or a link, and nothing is cut."""
     _check_shape(table)
     names = table.column_names
-    columns = [flat(column.combine_chunks()) for column in table.columns]
+    whole = (column.combine_chunks() for column in table.columns)
+    columns = [column if column.type == TAGGED else flat(column) for column in whole]
     _check_lengths("the header", pa.array(names, pa.string()))
     for name, column in zip(names, columns, strict=True):
-        if is_text(column):
-            _check_lengths(f'column "{name}"', column)
+        if is_text(texts := flat(column)):
+            _check_lengths(f'column "{name}"', texts)
 
     # Zipped in memory, so that a failure before the last write is the temporary folder's.
     packed = io.BytesIO()
@@ -103,6 +106,8 @@ def _write_text(sheet: Any, row: int, place: int, text: str) -> None:
 def _cell_writer(book: Any, sheet: Any, place: int, column: pa.Array) -> Callable[[int, Any], None]:
     """Choose how a column's cells are written. A value that Excel would alter goes in as text."""
     kind = column.type
+    if kind == TAGGED:
+        return _mixed_writer(book, sheet, place)
     if is_text(column):
         return lambda row, value: _write_text(sheet, row, place, value)
     if pa.types.is_boolean(kind):
@@ -127,3 +132,24 @@ def _cell_writer(book: Any, sheet: Any, place: int, column: pa.Array) -> Callabl
             sheet.write_string(row, place, str(value))
 
     return write_number
+
+
+def _mixed_writer(book: Any, sheet: Any, place: int) -> Callable[[int, Any], None]:
+    """Write cells that each have their own kind."""
+    writers: dict[type, Callable[[int, Any], None]] = {}
+
+    def writer_for(value: Any) -> Callable[[int, Any], None]:
+        if not isinstance(value, time | timedelta):
+            return _cell_writer(book, sheet, place, pa.array([0 if type(value) is int else value]))
+        style = book.add_format({"num_format": "h:mm:ss" if type(value) is time else "[h]:mm:ss"})
+        return lambda row, value: sheet.write_datetime(row, place, value, style)
+
+    def write(row: int, cell: dict[str, Any]) -> None:
+        spelling, kind = cell.values()
+        if spelling is not None:
+            value = sheet_value(spelling, kind)
+            if type(value) not in writers:
+                writers[type(value)] = writer_for(value)
+            writers[type(value)](row, value)
+
+    return write
