@@ -211,7 +211,7 @@ class _Writer:
 def _table_bytes(frame: pd.DataFrame) -> Any:
     columns = {str(name): portable(column) for name, column in frame.items()}
     try:
-        table = pa.Table.from_pandas(frame.assign(**columns), preserve_index=False)
+        table = pa.Table.from_pandas(pd.DataFrame(columns, frame.index), preserve_index=False)
         table.slice(0, 1).to_pandas()  # What cannot be opened again must not be saved.
     except (pa.ArrowException, OverflowError, TypeError, ValueError) as error:
         raise InputError(
