@@ -81,7 +81,12 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         self.__dict__.update(
             _texts=strings,
             _language="en" if language is None else language_code(language),
-            _documents=replace(documents, files=texts._inputs(), sources=texts._documents.sources, originals=originals)
+            _documents=replace(
+                documents,
+                files=texts._inputs(),
+                sources=texts._documents.sources,
+                originals=originals,
+            )
             if isinstance(texts, Corpus)
             else documents,
             _recipe=texts._recipe if isinstance(texts, Corpus) else Recipe(),

@@ -156,7 +156,9 @@ def with_openings(table: pd.DataFrame, corpus: Corpus, columns: dict[str, str]) 
 def user_rows(corpus: Corpus, added: pd.DataFrame | None = None) -> pa.Table:
     """Give the documents as the table that they were read from, with `added` columns at its end."""
     columns = () if added is None else added.items()
-    return add_columns(corpus._rows(), ((str(name), from_series(column)) for name, column in columns))
+    return add_columns(
+        corpus._rows(), ((str(name), from_series(column)) for name, column in columns)
+    )
 
 
 def _unused(name: str, table: pd.DataFrame) -> str:
