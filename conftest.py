@@ -45,7 +45,7 @@ def _docstring_names(doctest_namespace):
 @pytest.fixture
 def show_progress(monkeypatch):
     """Give a function that sends progress to `display(label, total)`, in place of the bars."""
-    from lexloom.core import progress
+    from lexloom.core.messages import progress
 
     monkeypatch.setattr(progress, "is_watched", lambda: True)
     return lambda display: monkeypatch.setattr(progress._BARS, "show", display)

@@ -4,7 +4,7 @@ from functools import partial
 
 from benchmarks.harness import DATA, at_least, at_most, column, seconds
 from lexloom.cleaning.pipeline import clean
-from lexloom.core.strings import Strings
+from lexloom.core.text.strings import Strings
 
 CORPUS_OF = {
     "html": "IMDB train",

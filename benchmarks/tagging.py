@@ -6,7 +6,8 @@ import numpy as np
 
 import lexloom as lx
 from benchmarks.harness import at_least, at_most, column, race, seconds
-from lexloom.language import lemmas, tagger
+from lexloom.annotate import tagger
+from lexloom.language import lemmas
 from training import sources, variants
 from training.tagger import accuracy
 

@@ -26,7 +26,7 @@ COMPILED = ("@kernel", "@helper", "@intrinsic", "@overload")
 def instrument():
     """Trace lexloom's plain Python. Numba cannot compile traced code, so kernels are left out."""
     for name, module in list(sys.modules.items()):
-        if not name.startswith("lexloom.") or name == "lexloom.core.compiled":
+        if not name.startswith("lexloom.") or name == "lexloom.core.compute.compiled":
             continue
         owners = [module, *filter(inspect.isclass, vars(module).values())]
         for function in {id(f): f for o in owners for f in vars(o).values()}.values():

@@ -2,7 +2,8 @@ import pyarrow.parquet as pq
 import pytest
 
 import lexloom as lx
-from lexloom.core import threads, vocabulary
+from lexloom.core.compute import threads
+from lexloom.core.text import vocabulary
 from lexloom.features import ngrams
 from lexloom.segment import scanner
 

@@ -17,7 +17,7 @@ import typer
 import lexloom as lx
 import lexloom.sklearn
 from lexloom.cli.app import app, main
-from lexloom.evaluation import Evaluation, RegressionEvaluation
+from lexloom.supervised.evaluation import Evaluation, RegressionEvaluation
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"

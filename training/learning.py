@@ -3,8 +3,7 @@
 import numba
 import numpy as np
 
-from lexloom.core.arrays import owners_of
-from lexloom.language.tag_features import (
+from lexloom.annotate.tag_features import (
     CONTEXT_TEMPLATES,
     FACTS,
     KEYS,
@@ -16,6 +15,7 @@ from lexloom.language.tag_features import (
     pass_word,
     slot_of,
 )
+from lexloom.core.compute.arrays import owners_of
 
 _VOTES_ON = owners_of(VOTE_OFFSETS)
 

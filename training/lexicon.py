@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 
 import numpy as np
 
-from lexloom.core.strings import Strings
-from lexloom.language import tag_features as features
+from lexloom.annotate import tag_features as features
+from lexloom.core.text.strings import Strings
 from lexloom.language.tagset import TAGS
 from training import inflecting, sources
 

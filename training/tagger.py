@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexloom.core.arrays import frozen, offsets_of
-from lexloom.core.strings import Strings
-from lexloom.language.tagger import MODEL_FILE, Model, tag_ids
+from lexloom.annotate.tagger import MODEL_FILE, Model, tag_ids
+from lexloom.core.compute.arrays import frozen, offsets_of
+from lexloom.core.text.strings import Strings
 from lexloom.language.tagset import TAGS
 from training import learning, lexicon, sources, variants
 

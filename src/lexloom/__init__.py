@@ -8,30 +8,30 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from lexloom.core.errors import LexloomError, LexloomWarning
+from lexloom.core.messages.errors import LexloomError, LexloomWarning
 from lexloom.core.release import __version__ as __version__
 
 if TYPE_CHECKING:
     from lexloom import plot
-    from lexloom.classifier import Classifier
-    from lexloom.core.threads import set_threads
-    from lexloom.corpus import Corpus, concat
-    from lexloom.distances import hamming, jaccard, levenshtein, match
-    from lexloom.document_vectors import DocumentVectors
-    from lexloom.index import Index
+    from lexloom.core.compute.threads import set_threads
     from lexloom.language.stoplists import stopwords
     from lexloom.language.tagset import explain_tag
-    from lexloom.matrix import TermMatrix
-    from lexloom.one_text import lemmatize, pos_tag, sent_tokenize, stem, word_tokenize
-    from lexloom.regressor import Regressor
+    from lexloom.objects.corpus import Corpus, concat
+    from lexloom.objects.distances import hamming, jaccard, levenshtein, match
+    from lexloom.objects.document_vectors import DocumentVectors
+    from lexloom.objects.index import Index
+    from lexloom.objects.matrix import TermMatrix
+    from lexloom.objects.one_text import lemmatize, pos_tag, sent_tokenize, stem, word_tokenize
+    from lexloom.objects.sources import read, sample
+    from lexloom.objects.themes import Themes
+    from lexloom.objects.tokens import Tokens
+    from lexloom.objects.vectors import Vectors
     from lexloom.saving import load
     from lexloom.scale.results import ShardedMatrix, ShardedVectors
     from lexloom.scale.scans import Scan, TokenScan, scan
-    from lexloom.sources import read, sample
-    from lexloom.themes import Themes
-    from lexloom.tokens import Tokens
-    from lexloom.training import cross_validate, train
-    from lexloom.vectors import Vectors
+    from lexloom.supervised.classifier import Classifier
+    from lexloom.supervised.regressor import Regressor
+    from lexloom.supervised.training import cross_validate, train
 
 __all__ = [
     "Classifier",
@@ -75,25 +75,25 @@ __all__ = [
 _HOMES = {
     name: module
     for module, names in {
-        "classifier": "Classifier",
-        "core.threads": "set_threads",
-        "corpus": "Corpus concat",
-        "distances": "hamming jaccard levenshtein match",
-        "document_vectors": "DocumentVectors",
-        "index": "Index",
+        "core.compute.threads": "set_threads",
         "language.stoplists": "stopwords",
         "language.tagset": "explain_tag",
-        "matrix": "TermMatrix",
-        "one_text": "lemmatize pos_tag sent_tokenize stem word_tokenize",
-        "regressor": "Regressor",
+        "objects.corpus": "Corpus concat",
+        "objects.distances": "hamming jaccard levenshtein match",
+        "objects.document_vectors": "DocumentVectors",
+        "objects.index": "Index",
+        "objects.matrix": "TermMatrix",
+        "objects.one_text": "lemmatize pos_tag sent_tokenize stem word_tokenize",
+        "objects.sources": "read sample",
+        "objects.themes": "Themes",
+        "objects.tokens": "Tokens",
+        "objects.vectors": "Vectors",
         "saving": "load",
         "scale.results": "ShardedMatrix ShardedVectors",
         "scale.scans": "Scan TokenScan scan",
-        "sources": "read sample",
-        "themes": "Themes",
-        "tokens": "Tokens",
-        "training": "cross_validate train",
-        "vectors": "Vectors",
+        "supervised.classifier": "Classifier",
+        "supervised.regressor": "Regressor",
+        "supervised.training": "cross_validate train",
     }.items()
     for name in names.split()
 }

@@ -5,17 +5,18 @@ from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import Any
 
-from lexloom.collection import Result
-from lexloom.core.edits import remember
-from lexloom.core.errors import FileError, InputError, MissingFileError
-from lexloom.core.files import PathLike, as_location, is_folder, sole_writer
-from lexloom.core.stored import STORED_TYPES
-from lexloom.core.stores import is_url
-from lexloom.core.strings import Strings
-from lexloom.recipe import storage
+from lexloom.core.files.atomic import sole_writer
+from lexloom.core.files.edits import remember
+from lexloom.core.files.paths import PathLike, as_location, is_folder
+from lexloom.core.files.remote import is_url
+from lexloom.core.messages.errors import FileError, InputError, MissingFileError
+from lexloom.core.savable import SAVED_TYPES
+from lexloom.core.text.strings import Strings
+from lexloom.objects.collection import Result
+from lexloom.recipe import file_format
 
 # A file can name only classes that have been defined. These import all the others.
-for _module in ("training", "index"):
+for _module in ("supervised.training", "objects.index"):
     import_module(f"lexloom.{_module}")
 
 
@@ -42,9 +43,9 @@ def unpickled(version: int, fields: dict[str, Any]) -> object:
     """Give the object of a pickle, with what it held in memory alone too."""
     if fields["type"] == "strings":
         return Strings(fields["data"], fields["offsets"])
-    if fields["type"] not in STORED_TYPES:
+    if fields["type"] not in SAVED_TYPES:
         import_module("lexloom.scale.scans")  # A worker may meet a scan's pieces first.
-    return storage.assembled(fields, version, "This pickle")
+    return file_format.assembled(fields, version, "This pickle")
 
 
 def _load(path: PathLike, location: str) -> Any:
@@ -53,7 +54,7 @@ def _load(path: PathLike, location: str) -> Any:
 
         return open_shards(location)
     remember(location)
-    value = storage.read(path)
+    value = file_format.read(path)
     if not isinstance(value, Result):
         raise InputError(f"{path} is damaged: it holds only part of an object. Save it again.")
     return value._read_from([location])

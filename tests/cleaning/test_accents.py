@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lexloom.cleaning.accents import strip_accents
-from lexloom.core.strings import Strings
+from lexloom.core.text.strings import Strings
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])

@@ -4,7 +4,7 @@ import pyarrow.parquet as pq
 import pytest
 
 from lexloom.cleaning.pipeline import clean
-from lexloom.core.strings import Strings
+from lexloom.core.text.strings import Strings
 
 HEADERS = "From: ann@example.org\nSubject: Re: a long\n subject\nX-Mailer: Post\n\n"
 

@@ -2,8 +2,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexloom.cleaning.pipeline import clean
-from lexloom.core import threads
-from lexloom.core.strings import Strings
+from lexloom.core.compute import threads
+from lexloom.core.text.strings import Strings
 
 OPTIONS = ["html", "urls", "emails", "digits", "punctuation", "accents", "gutenberg", "mail"]
 EVERYTHING = dict.fromkeys(OPTIONS, True)

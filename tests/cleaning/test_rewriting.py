@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexloom.cleaning.rewriting import map_containing
-from lexloom.core.strings import Strings
+from lexloom.core.text.strings import Strings
 
 
 @given(st.lists(st.text("aAbBcé", max_size=6), min_size=2))

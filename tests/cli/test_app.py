@@ -65,7 +65,7 @@ def test_running_out_of_memory_is_a_message(run, monkeypatch):
     def read(*arguments, **options):
         raise MemoryError
 
-    monkeypatch.setattr("lexloom.sources.corpus_of", read)
+    monkeypatch.setattr("lexloom.objects.sources.corpus_of", read)
     outcome = run("freq", "note.txt")
     assert outcome.status == 1
     assert "not enough memory" in outcome.err

@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from lexloom.cli.messages import notes_shown, say, with_flags
-from lexloom.core.errors import warn
+from lexloom.core.messages.errors import warn
 
 
 @pytest.mark.parametrize(

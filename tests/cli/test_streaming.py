@@ -23,7 +23,7 @@ def large(monkeypatch):
     def be_large():
         monkeypatch.setattr(streaming, "LARGE", 100)
         monkeypatch.setattr("lexloom.scale.scans.BATCH_BYTES", 1500)
-        monkeypatch.setattr("lexloom.sources.corpus_of", None)
+        monkeypatch.setattr("lexloom.objects.sources.corpus_of", None)
 
     return be_large
 

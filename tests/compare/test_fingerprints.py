@@ -2,7 +2,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lexloom.compare.fingerprints import fingerprints
-from lexloom.core.strings import Strings
+from lexloom.core.text.strings import Strings
 
 ENDINGS = st.text("aAbéÉЖж😀\0 \n\xa0", max_size=4)
 OPENINGS = st.sampled_from(["", "", "a" * 62, "A" * 64, "a " * 63])

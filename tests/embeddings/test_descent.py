@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.special import expit
 
-from lexloom.core.compiled import kernel
+from lexloom.core.compute.compiled import kernel
 from lexloom.embeddings.descent import GROUP, RUNAWAY, STRIP, add_scaled, descend
 
 

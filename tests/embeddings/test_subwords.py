@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.core.errors import InputError
-from lexloom.core.strings import Strings
+from lexloom.core.messages.errors import InputError
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings import subwords
 from lexloom.embeddings.subwords import Splitter, Tokenizer
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexloom.core.arrays import frozen
+from lexloom.core.compute.arrays import frozen
 from lexloom.embeddings import word2vec
 from lexloom.embeddings.windows import CERTAIN, Network, Text, learn
 

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexloom.core.arrays import offsets_of
+from lexloom.core.compute.arrays import offsets_of
 from lexloom.embeddings import word2vec
 from lexloom.embeddings.windows import CERTAIN
 

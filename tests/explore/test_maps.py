@@ -3,7 +3,7 @@ import pytest
 from scipy.sparse import csr_matrix
 from scipy.spatial import KDTree
 
-from lexloom.core.rows import Rows
+from lexloom.core.sparse.csr import Rows
 from lexloom.explore.maps import LANDMARKS, plane
 
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.core.arrays import offsets_of
+from lexloom.core.compute.arrays import offsets_of
 from lexloom.explore.word_tree import WordTree
 
 WORD = st.integers(0, 3)

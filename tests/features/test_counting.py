@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from sklearn.feature_extraction.text import CountVectorizer
 
 import lexloom as lx
-from lexloom.core import rows
+from lexloom.core.sparse import csr
 
 documents = st.lists(st.lists(st.sampled_from("aAbBcé!"), max_size=15), min_size=1, max_size=8)
 
@@ -78,7 +78,7 @@ def test_a_vocabulary_keeps_its_order_and_names_what_never_occurs():
 
 def test_indices_widen_past_32_bits(monkeypatch):
     assert lx.Corpus(["a b c"]).count().matrix.indices.dtype == np.int32
-    monkeypatch.setattr(rows, "LARGEST_INT32", 2)
+    monkeypatch.setattr(csr, "LARGEST_INT32", 2)
     matrix = lx.Corpus(["a b c"]).count().tfidf().matrix
     assert matrix.indices.dtype == matrix.indptr.dtype == np.int64
     assert (matrix @ matrix.T)[0, 0] == pytest.approx(1)

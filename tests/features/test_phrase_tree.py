@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.core.phrases import spelled
+from lexloom.core.text.phrases import spelled
 from lexloom.features import phrase_tree
 from lexloom.features.phrase_tree import PhraseTree
 

@@ -3,8 +3,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lexloom.core.errors import InputError
-from lexloom.core.strings import Strings
+from lexloom.core.messages.errors import InputError
+from lexloom.core.text.strings import Strings
 from lexloom.language.lemmas import lemma_of, lemmas_of
 from lexloom.language.tagset import TAGS
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lexloom.core.errors import InputError, InputTypeError
+from lexloom.core.messages.errors import InputError, InputTypeError
 from lexloom.language.tagset import CLASSES, TAGS, explain_tag, tags_named
 
 

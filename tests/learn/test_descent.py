@@ -4,7 +4,7 @@ from scipy import sparse
 from sklearn.linear_model import Ridge
 from sklearn.svm import LinearSVC
 
-from lexloom.core.rows import Rows
+from lexloom.core.sparse.csr import Rows
 from lexloom.learn.descent import Descent
 
 MATRIX = sparse.random(120, 40, density=0.15, format="csr", dtype=np.float32, random_state=0)

@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.choosing import automatic_blocks
-from lexloom.core.strings import Strings
+from lexloom.core.text.strings import Strings
 from lexloom.recipe.block_steps import Edge
 from lexloom.recipe.blocks import Block, Blocks
 from lexloom.recipe.token_steps import Tokenize
+from lexloom.supervised.candidates import automatic_blocks
 
 PIECES = [
     "The",

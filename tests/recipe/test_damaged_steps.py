@@ -5,7 +5,7 @@ import zipfile
 import pytest
 
 import lexloom as lx
-from lexloom.recipe import storage
+from lexloom.recipe import file_format
 from lexloom.recipe.block_steps import Edge
 
 
@@ -19,6 +19,6 @@ def test_a_test_of_tags_with_no_tagging(tmp_path):
 
 
 def test_an_edge_past_64_bits(tmp_path):
-    storage.write(Edge(2**70), tmp_path / "bad")
+    file_format.write(Edge(2**70), tmp_path / "bad")
     with pytest.raises(lx.LexloomError, match="an edge is too long"):
         lx.load(tmp_path / "bad")

@@ -13,11 +13,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.core.rows import Counts, Rows
-from lexloom.core.stored import STORED_TYPES
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
-from lexloom.recipe import storage
+from lexloom.core.savable import SAVED_TYPES
+from lexloom.core.sparse.csr import Counts, Rows
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
+from lexloom.recipe import file_format
 from lexloom.recipe.base import Regroup, Step
 from lexloom.recipe.short_route import ShortText
 from lexloom.recipe.token_steps import Respelling, TokenStep
@@ -29,7 +29,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:This was saved when")
 KINDS = (
     sorted(
         name
-        for name, kind in STORED_TYPES.items()
+        for name, kind in SAVED_TYPES.items()
         if issubclass(kind, Step) and not issubclass(kind, Regroup) and name != "Word2vec"
     )
     if lx.load
@@ -49,7 +49,7 @@ def chains():
         saved = lx.load(path) if "subwords" not in path.name else lx.Corpus([])
         for recipe in saved.recipes.values() if hasattr(saved, "recipes") else [saved.recipe]:
             for end, step in enumerate(steps := recipe.replayed, 1):
-                found.setdefault(step.saved_as, {})[repr(steps[:end])] = steps[:end]
+                found.setdefault(step._saved_as, {})[repr(steps[:end])] = steps[:end]
     return {name: list(uses.values())[:4] for name, uses in found.items()}
 
 
@@ -92,9 +92,9 @@ def test_replay_gives_what_fitting_gave(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_file_and_a_pickle_give_the_same_step(kind, tmp_path):
     for *before, step in chains()[kind]:
-        storage.write(step, tmp_path / "step")
+        file_format.write(step, tmp_path / "step")
         data = run(before, [WORDS, ""], [*before, step][0])
-        for copy in (storage.read(tmp_path / "step"), pickle.loads(pickle.dumps(step))):
+        for copy in (file_format.read(tmp_path / "step"), pickle.loads(pickle.dumps(step))):
             assert (type(copy), repr(copy)) == (type(step), repr(step))
             assert same(copy.apply(data), step.apply(data))
 
@@ -148,4 +148,4 @@ def test_a_new_respelling_holds_through_later_steps():
     assert tokens.tag().to_lists() == [["Th", "gs", "wr", "n't", "fling"]]
     assert tokens.lemmatize().to_lists() == [["th", "goos", "b", "not", "fl"]]
     with pytest.raises(TypeError, match="WithoutE has no saved form"):
-        storage.dump(tokens, io.BytesIO())
+        file_format.dump(tokens, io.BytesIO())

@@ -5,7 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.language import stems, tagger
+from lexloom.annotate import tagger
+from lexloom.language import stems
 
 TEXT = "Mr. Fox was willing, but they'll say it isn’t ready.\n\nThe geese can't fly"
 

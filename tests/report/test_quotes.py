@@ -1,5 +1,5 @@
 from lexloom.report.quotes import quotes
-from lexloom.report.tables import Term
+from lexloom.report.views import Term
 
 
 def test_a_term_is_quoted_as_typed_from_its_own_group_or_document(study):

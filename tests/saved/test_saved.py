@@ -1,8 +1,8 @@
 """Files of earlier releases open, and answer as they did. Mend the code, never a fixture."""
 
+import io
 import json
 import pickle
-import pickletools
 import pkgutil
 import re
 import runpy
@@ -15,8 +15,8 @@ from zipfile import ZipFile
 import pytest
 
 import lexloom as lx
-from lexloom.core.stored import STORED_TYPES
-from lexloom.recipe.storage import saved_fields
+from lexloom.core.savable import SAVED_TYPES
+from lexloom.recipe.file_format import saved_fields
 
 HERE = Path(__file__).parent
 SCRIPT = runpy.run_path(str(HERE / "write.py"))
@@ -67,9 +67,15 @@ def test_it_answers_as_when_it_was_saved(path):
 def test_a_pickle_names_no_module_that_may_move(path):
     saved = lx.load(path)
     content = pickle.dumps(saved)
-    strings = {value for _, value, _ in pickletools.genops(content) if isinstance(value, str)}
-    assert {value for value in strings if value.startswith("lexloom")} == {"lexloom"}
-    assert SCRIPT["answers"](pickle.loads(content)) == SCRIPT["answers"](saved)
+    modules = set()
+
+    class Noting(pickle.Unpickler):
+        def find_class(self, module, name):
+            modules.add(module)
+            return super().find_class(module, name)
+
+    assert SCRIPT["answers"](Noting(io.BytesIO(content)).load()) == SCRIPT["answers"](saved)
+    assert {module for module in modules if module.startswith("lexloom")} == {"lexloom"}
 
 
 @pytest.fixture
@@ -81,7 +87,7 @@ def all_classes():
 
 def test_every_saved_attribute_is_in_a_fixture(all_classes):
     """So one that is renamed or removed without an upgrade makes a fixture fail."""
-    today = {(name, key) for name, kind in STORED_TYPES.items() for key in saved_fields(kind)}
+    today = {(name, key) for name, kind in SAVED_TYPES.items() for key in saved_fields(kind)}
     found = set()
     for file in (file for fixture in FIXTURES for file in files_of(fixture)):
         with ZipFile(file) as archive:
@@ -93,11 +99,11 @@ def test_every_saved_attribute_is_in_a_fixture(all_classes):
 
 
 def test_every_saved_class_has_a_fixture(all_classes):
-    assert set(STORED_TYPES) - classes_in(FIXTURES) == IN_UNFINISHED_JOBS
+    assert set(SAVED_TYPES) - classes_in(FIXTURES) == IN_UNFINISHED_JOBS
 
 
 def test_a_new_process_knows_every_class_that_it_may_open():
-    code = "import lexloom; lexloom.load; print(*lexloom.core.stored.STORED_TYPES)"
+    code = "import lexloom; lexloom.load; print(*lexloom.core.savable.SAVED_TYPES)"
     known = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert classes_in(path for path in FIXTURES if path.is_file()) - RENAMED <= set(known)
 

@@ -14,8 +14,8 @@ import numpy as np
 import pandas as pd
 
 import lexloom as lx
-from lexloom.core.stored import FORMAT_VERSION
-from lexloom.core.strings import Strings
+from lexloom.core.savable import FORMAT_VERSION
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded
 
 FOLDER = Path(__file__).with_name(f"format-{FORMAT_VERSION}")

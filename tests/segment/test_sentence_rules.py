@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from lexloom.core.errors import InputError, InputTypeError
+from lexloom.core.messages.errors import InputError, InputTypeError
 from lexloom.segment import sentence_rules as rules
 from lexloom.segment.sentences import split_sentences
 

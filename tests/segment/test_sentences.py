@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.core.errors import InputError, InputTypeError
-from lexloom.core.strings import Strings
+from lexloom.core.messages.errors import InputError, InputTypeError
+from lexloom.core.text.strings import Strings
 from lexloom.segment.sentences import find_sentences, split_sentences
 
 WHOLE = [

@@ -10,10 +10,10 @@ from functools import cache
 import numpy as np
 
 from lexloom.cleaning.rewriting import shrink
-from lexloom.core.arrays import Array, frozen
-from lexloom.core.characters import character_table
-from lexloom.core.compiled import kernel, signed, unsigned
-from lexloom.core.strings import Strings, decode
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.compute.compiled import kernel, signed, unsigned
+from lexloom.core.text.characters import character_table
+from lexloom.core.text.strings import Strings, decode
 
 # What a character is to its neighbours. It loses a mark whose role shares a bit with its own.
 _ANY_ACCENT, _STRESS, _IS_MARK = 1, 2, 4

@@ -4,11 +4,11 @@ from functools import cache
 
 import numpy as np
 
-from lexloom.core.arrays import Array, lengths_of
-from lexloom.core.characters import unicode_ranges
-from lexloom.core.compiled import kernel, signed, unsigned
-from lexloom.core.strings import Strings
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, lengths_of
+from lexloom.core.compute.compiled import kernel, signed, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.text.characters import unicode_ranges
+from lexloom.core.text.strings import Strings
 from lexloom.segment.automaton import Automaton, build
 from lexloom.segment.scanner import find_spans
 from lexloom.segment.styles import EMAIL, URL, WORD

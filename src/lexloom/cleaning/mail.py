@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 
 from lexloom.cleaning.rewriting import shrink, text_start
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, kernel, signed, unsigned
-from lexloom.core.strings import Strings, decode
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
+from lexloom.core.text.strings import Strings, decode
 from lexloom.segment.matching import Matcher, match_at, matcher_of
 
 _LINE_END = r"(?!.)"

@@ -9,9 +9,9 @@ import numpy as np
 from lexloom.cleaning import markup_syntax as syntax
 from lexloom.cleaning import tags
 from lexloom.cleaning.rewriting import shrink, text_start
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, kernel, signed, unsigned
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
+from lexloom.core.text.strings import Strings
 
 _DEEPEST = 512
 _CLOSED_SLOTS = 4096

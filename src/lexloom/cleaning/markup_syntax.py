@@ -8,9 +8,9 @@ import numpy as np
 
 from lexloom.cleaning import tags
 from lexloom.cleaning.tags import slot_of
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, signed, unsigned
-from lexloom.core.hashing import read_padded
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, signed, unsigned
+from lexloom.core.text.hashing import read_padded
 
 # How much the rest of a tag looks like one: "<b and c>", "<b>", "<b id=1>".
 NO_TAG, WORDY, BARE, SURE = range(4)

@@ -7,7 +7,7 @@ from lexloom.cleaning.mail import message_bodies
 from lexloom.cleaning.markup import visible_texts
 from lexloom.cleaning.rewriting import map_containing
 from lexloom.cleaning.tidying import tidy
-from lexloom.core.strings import Strings
+from lexloom.core.text.strings import Strings
 
 
 def clean(

@@ -5,11 +5,11 @@ from functools import cache
 
 import numpy as np
 
-from lexloom.core import progress
-from lexloom.core.arrays import Array, frozen, offsets_of
-from lexloom.core.compiled import helper, kernel, signed, unsigned
-from lexloom.core.strings import Strings
-from lexloom.core.threads import run_parts, share_rows, split_rows
+from lexloom.core.compute.arrays import Array, frozen, offsets_of
+from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows, split_rows
+from lexloom.core.messages import progress
+from lexloom.core.text.strings import Strings
 
 _BATCH = 1 << 19  # Bytes to hold as Python objects at a time.
 _LOWER = 0x20

@@ -6,8 +6,8 @@ from html.entities import html5
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen
-from lexloom.core.compiled import helper, unsigned
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.compute.compiled import helper, unsigned
 
 # An element's traits. The lowest two bits are the gap around it.
 NO_GAP, SPACE, LINE, PARAGRAPH = range(4)

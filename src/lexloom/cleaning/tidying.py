@@ -5,10 +5,10 @@ from functools import cache
 import numpy as np
 
 from lexloom.cleaning.rewriting import shrink
-from lexloom.core.arrays import Array, frozen
-from lexloom.core.characters import CODE_POINTS, character_table
-from lexloom.core.compiled import helper, kernel, signed, unsigned
-from lexloom.core.strings import Strings, decode
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
+from lexloom.core.text.characters import CODE_POINTS, character_table
+from lexloom.core.text.strings import Strings, decode
 from lexloom.segment.styles import ALPHANUMERIC, DIGIT, MARK
 
 # What becomes of a character. The kernel's fast loop takes those up to _SPACE.

@@ -24,7 +24,7 @@ from lexloom.cli.commands.tokenize import tokenize
 from lexloom.cli.commands.vectorize import vectorize
 from lexloom.cli.commands.vectors import embed, word2vec
 from lexloom.cli.flags import with_flag_groups
-from lexloom.core.errors import LexloomError
+from lexloom.core.messages.errors import LexloomError
 
 COMMANDS = (
     analyze,

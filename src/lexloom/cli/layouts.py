@@ -11,17 +11,18 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from lexloom.core.arrays import lengths_of, offsets_of, owners_of
-from lexloom.core.cells import from_series
-from lexloom.core.documents import Documents
-from lexloom.core.errors import TooLargeError, warn
-from lexloom.core.files import PathLike, atomic_write
-from lexloom.core.originals import add_columns
-from lexloom.core.rows import LARGEST_INT32, Rows
-from lexloom.corpus import Corpus
-from lexloom.document_vectors import DocumentVectors
+from lexloom.core.compute.arrays import lengths_of, offsets_of, owners_of
+from lexloom.core.files.atomic import atomic_write
+from lexloom.core.files.paths import PathLike
+from lexloom.core.messages.errors import TooLargeError, warn
+from lexloom.core.metadata.cells import from_series
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.metadata.originals import add_columns
+from lexloom.core.sparse.csr import LARGEST_INT32, Rows
 from lexloom.explore.frequencies import term_column
-from lexloom.matrix import TermMatrix
+from lexloom.objects.corpus import Corpus
+from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.matrix import TermMatrix
 
 MOST_PADDED_BYTES = 500_000_000
 """NumPy pads every string to the longest, so one long URL can make a list of terms enormous."""

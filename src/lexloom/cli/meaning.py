@@ -9,15 +9,15 @@ from typer import Option
 
 import lexloom as lx
 from lexloom.cli.steps import Steps
-from lexloom.core.files import as_path
-from lexloom.core.progress import task
+from lexloom.core.files.paths import as_path
+from lexloom.core.messages.progress import task
 
 if TYPE_CHECKING:
-    from lexloom.comparable import Comparable
-    from lexloom.corpus import Corpus
-    from lexloom.document_vectors import DocumentVectors
+    from lexloom.objects.comparable import Comparable
+    from lexloom.objects.corpus import Corpus
+    from lexloom.objects.document_vectors import DocumentVectors
+    from lexloom.objects.vectors import Vectors
     from lexloom.scale.scans import Scan
-    from lexloom.vectors import Vectors
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
-from lexloom.core.errors import LexloomWarning
-from lexloom.core.wording import visible
+from lexloom.core.messages.errors import LexloomWarning
+from lexloom.core.messages.wording import visible
 
 KEYWORDS = (
     "text|encoding|sheet|unit|language|name_pattern|pattern|min_length|across_gaps|vocabulary"

@@ -16,13 +16,13 @@ from typer import BadParameter, Exit, Option
 from lexloom.cli.messages import say
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
-from lexloom.core.errors import FileError
-from lexloom.core.files import PathLike, as_location, check_output, suffix_of
-from lexloom.core.stores import is_url
-from lexloom.core.wording import counted, visible
+from lexloom.core.files.paths import PathLike, as_location, check_output, suffix_of
+from lexloom.core.files.remote import is_url
+from lexloom.core.messages.errors import FileError
+from lexloom.core.messages.wording import counted, visible
 
 if TYPE_CHECKING:
-    from lexloom.corpus import Corpus
+    from lexloom.objects.corpus import Corpus
     from lexloom.reading.writing import Piece
 
 

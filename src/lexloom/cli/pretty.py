@@ -11,8 +11,8 @@ from rich.table import Table
 from rich.text import Text
 
 from lexloom.cli.messages import say
-from lexloom.core.wording import shorten, visible
-from lexloom.reading.cells import flat
+from lexloom.core.messages.wording import shorten, visible
+from lexloom.reading.arrow_columns import flat
 from lexloom.reading.values import to_series
 from lexloom.reading.writing import Piece
 

@@ -7,8 +7,8 @@ from typing import TypeVar
 from typer import BadParameter
 
 import lexloom as lx
-from lexloom.core.errors import InputError
-from lexloom.core.files import PathLike, check_output, suffix_of
+from lexloom.core.files.paths import PathLike, check_output, suffix_of
+from lexloom.core.messages.errors import InputError
 
 Saved = TypeVar("Saved")
 
@@ -40,7 +40,7 @@ def saved_path(output: str) -> PathLike:
 
 def load_as(kind: type[Saved], path: PathLike) -> Saved:
     """Open a file that must hold one kind of object."""
-    from lexloom.recipe.storage import holds
+    from lexloom.recipe.file_format import holds
 
     needed = _NEEDED[kind.__name__]
     if not is_saved(path) and os.path.exists(path) and not holds(path):  # noqa: PTH110
@@ -54,7 +54,7 @@ def load_as(kind: type[Saved], path: PathLike) -> Saved:
 def refuse_saved(paths: Iterable[PathLike]) -> None:
     """Refuse a saved object where texts are to be read."""
     for path in filter(is_saved, paths):
-        from lexloom.recipe.storage import kind_in
+        from lexloom.recipe.file_format import kind_in
 
         if kind := kind_in(path):
             raise _wrong_kind(path, kind, "texts or tables")

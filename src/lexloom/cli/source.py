@@ -13,12 +13,12 @@ from typer import Argument, BadParameter, Option
 import lexloom as lx
 from lexloom.cli.messages import say
 from lexloom.cli.saved import refuse_saved
-from lexloom.core.errors import InputError, unknown_column
-from lexloom.core.files import PathLike, as_path
-from lexloom.core.stores import is_url
+from lexloom.core.files.paths import PathLike, as_path
+from lexloom.core.files.remote import is_url
+from lexloom.core.messages.errors import InputError, unknown_column
 
 if TYPE_CHECKING:
-    from lexloom.corpus import Corpus
+    from lexloom.objects.corpus import Corpus
     from lexloom.reading.documents import Reading
 
 LABELS_FOR_FILES = (
@@ -88,7 +88,7 @@ class Source:
 
     def corpus(self, reading: "Reading") -> "Corpus":
         """Read the listed files into memory."""
-        from lexloom.sources import corpus_of
+        from lexloom.objects.sources import corpus_of
 
         return self._with_label(corpus_of(reading, self.language))
 

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Annotated, TypeVar, cast
 from typer import BadParameter, Option
 
 import lexloom as lx
-from lexloom.core.errors import InputError, MissingFileError, warn
-from lexloom.core.files import as_path
+from lexloom.core.files.paths import as_path
+from lexloom.core.messages.errors import InputError, MissingFileError, warn
 
 if TYPE_CHECKING:
-    from lexloom.corpus import Corpus
+    from lexloom.objects.corpus import Corpus
+    from lexloom.objects.tokens import Tokens
     from lexloom.scale.scans import Scan
-    from lexloom.tokens import Tokens
 
 
 Texts = TypeVar("Texts", "Corpus", "Scan")

@@ -12,11 +12,11 @@ from lexloom.cli.output import Output, check_target
 from lexloom.cli.saved import SUFFIX
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
-from lexloom.core.files import PathLike, as_location, check_output, is_folder
-from lexloom.core.progress import task
+from lexloom.core.files.paths import PathLike, as_location, check_output, is_folder
+from lexloom.core.messages.progress import task
 
 if TYPE_CHECKING:
-    from lexloom.corpus import Corpus
+    from lexloom.objects.corpus import Corpus
     from lexloom.scale.scans import Scan
 
 LARGE = 250_000_000
@@ -69,7 +69,7 @@ def deliver(
     result: Any, output: Output, write: Callable[[Any], int]
 ) -> tuple[tuple[int, int], int]:
     """Save a matrix or vectors, or `write` them where their shards are. Give their shape too."""
-    from lexloom.collection import Result
+    from lexloom.objects.collection import Result
 
     is_whole = isinstance(result, Result)
     if output.path and output.suffix == SUFFIX:

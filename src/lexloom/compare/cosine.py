@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array, check_memory
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.rows import Rows
-from lexloom.core.threads import SMALLEST_PART, run_parts, split_rows
+from lexloom.core.compute.arrays import Array, check_memory
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.threads import SMALLEST_PART, run_parts, split_rows
+from lexloom.core.sparse.csr import Rows
 
 
 def check_table(height: int, width: int, remedy: str, cell_bytes: int = 8) -> None:

@@ -6,12 +6,12 @@ import numpy as np
 
 from lexloom.compare.joins import Duplicates, PairBudget
 from lexloom.compare.neighbours import SPARE, check_answer
-from lexloom.core import progress
-from lexloom.core.arrays import Array, lengths_of, offsets_of, owners_of
-from lexloom.core.ranking import best_of_rows, best_of_table, where_true
-from lexloom.core.rows import Rows, stack_rows
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, lengths_of, offsets_of, owners_of
+from lexloom.core.messages import progress
+from lexloom.core.sparse.csr import Rows, stack_rows
+from lexloom.core.sparse.ranking import best_of_rows, best_of_table, where_true
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 
 _CELLS_AT_ONCE = 1 << 24
 _PAIRS_AT_ONCE = 1 << 13

@@ -9,11 +9,11 @@ import numpy as np
 
 from lexloom.compare.joins import ROUNDING, Found, Lists, PrefixJoin, enter, rarest_first
 from lexloom.compare.products import multiply_row, row_table
-from lexloom.core.arrays import Array, lengths_of
-from lexloom.core.compiled import helper, kernel, unsigned
-from lexloom.core.rows import Rows
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, lengths_of
+from lexloom.core.compute.compiled import helper, kernel, unsigned
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 
 _REST = 0.92
 

@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array, frozen, offsets_of
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.strings import Strings, decode
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, frozen, offsets_of
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.text.strings import Strings, decode
 
 _MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = ord(" ")

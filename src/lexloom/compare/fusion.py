@@ -9,11 +9,11 @@ from lexloom.compare.dense import DenseSpace, blocks, rescored
 from lexloom.compare.neighbours import SPARE, check_answer
 from lexloom.compare.postings import Postings
 from lexloom.compare.spaces import SparseSpace
-from lexloom.core.arrays import Array, frozen, owners_of
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.ranking import best_of_rows, best_of_table, ranks_in
-from lexloom.core.rows import Rows, stack_rows
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, frozen, owners_of
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.sparse.csr import Rows, stack_rows
+from lexloom.core.sparse.ranking import best_of_rows, best_of_table, ranks_in
 
 DEPTH = 100
 """For fusing by rank, each ranking should be at least this long."""

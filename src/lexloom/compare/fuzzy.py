@@ -4,10 +4,10 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from lexloom.compare.neighbours import check_answer
-from lexloom.core import progress
-from lexloom.core.ranking import best_of_table, where_true
-from lexloom.core.rows import Rows, stack_rows
-from lexloom.core.threads import thread_count
+from lexloom.core.compute.threads import thread_count
+from lexloom.core.messages import progress
+from lexloom.core.sparse.csr import Rows, stack_rows
+from lexloom.core.sparse.ranking import best_of_table, where_true
 
 SCORERS = {"whole": fuzz.ratio, "words": fuzz.token_sort_ratio, "part": fuzz.partial_ratio}
 

@@ -9,12 +9,12 @@ against each other, which keeps apart the many texts that share little but a tem
 import numpy as np
 
 from lexloom.compare.joins import ROUNDING, Found, Lists, PrefixJoin, enter, rarest_first
-from lexloom.core.arrays import Array, lengths_of
-from lexloom.core.compiled import helper, kernel, unsigned
-from lexloom.core.lanes import count_bits
-from lexloom.core.ranking import ranks_in
-from lexloom.core.rows import Rows
-from lexloom.core.strings import gather
+from lexloom.core.compute.arrays import Array, lengths_of
+from lexloom.core.compute.compiled import helper, kernel, unsigned
+from lexloom.core.compute.lanes import count_bits
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.sparse.ranking import ranks_in
+from lexloom.core.text.strings import gather
 
 _BITMAP_WORDS = 3
 

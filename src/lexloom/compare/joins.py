@@ -9,13 +9,13 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from lexloom.core import progress
-from lexloom.core.arrays import Array, check_memory, lengths_of, offsets_of
-from lexloom.core.compiled import helper
-from lexloom.core.numbering import renumber
-from lexloom.core.phrases import places_of
-from lexloom.core.rows import Rows, stack_rows
-from lexloom.core.threads import run_parts
+from lexloom.core.compute.arrays import Array, check_memory, lengths_of, offsets_of
+from lexloom.core.compute.compiled import helper
+from lexloom.core.compute.threads import run_parts
+from lexloom.core.messages import progress
+from lexloom.core.sparse.csr import Rows, stack_rows
+from lexloom.core.text.numbering import renumber
+from lexloom.core.text.phrases import places_of
 
 ROUNDING = 1e-12
 """A score this close below the threshold reaches it."""

@@ -6,10 +6,10 @@ import pandas as pd
 from lexloom.compare.jaccard_join import JaccardJoin
 from lexloom.compare.screening import suspects
 from lexloom.compare.shingles import Shingles
-from lexloom.core.arrays import Array, lengths_of, offsets_of
-from lexloom.core.rows import Rows
-from lexloom.core.strings import Strings, gather
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, lengths_of, offsets_of
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.text.strings import Strings, gather
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.features.counting import Tally
 
 OVERLAP = 0.8

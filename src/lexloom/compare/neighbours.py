@@ -11,13 +11,13 @@ import numpy as np
 
 from lexloom.compare.postings import BLOCK, Postings
 from lexloom.compare.products import multiply_row, row_table
-from lexloom.core import progress
-from lexloom.core.arrays import Array, check_memory
-from lexloom.core.compiled import helper, kernel, prefetch, unsigned
-from lexloom.core.lanes import LANES, weighted_sum
-from lexloom.core.ranking import clear, offer_all, rank_row
-from lexloom.core.rows import Rows, stack_rows
-from lexloom.core.threads import run_parts, thread_count
+from lexloom.core.compute.arrays import Array, check_memory
+from lexloom.core.compute.compiled import helper, kernel, prefetch, unsigned
+from lexloom.core.compute.lanes import LANES, weighted_sum
+from lexloom.core.compute.threads import run_parts, thread_count
+from lexloom.core.messages import progress
+from lexloom.core.sparse.csr import Rows, stack_rows
+from lexloom.core.sparse.ranking import clear, offer_all, rank_row
 
 SPARE = 3
 

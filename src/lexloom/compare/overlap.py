@@ -3,10 +3,10 @@
 import numpy as np
 
 from lexloom.compare.cosine import all_products
-from lexloom.core.arrays import Array, lengths_of
-from lexloom.core.phrases import distinct, spelled
-from lexloom.core.stream import Source
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array, lengths_of
+from lexloom.core.text.phrases import distinct, spelled
+from lexloom.core.text.stream import Source
+from lexloom.core.text.strings import Strings
 from lexloom.features.character_ngrams import character_ngrams
 from lexloom.features.counting import Tally
 from lexloom.language.shapes import is_word

@@ -4,12 +4,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen, offsets_of
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.lanes import LANES, aligned_zeros
-from lexloom.core.phrases import places_of
-from lexloom.core.rows import Rows
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, frozen, offsets_of
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.lanes import LANES, aligned_zeros
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.text.phrases import places_of
 
 BLOCK = 4096
 """Documents are scored this many at a time, so that their sums stay in the cache."""

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, kernel, prefetch, unsigned
-from lexloom.core.rows import Rows
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, kernel, prefetch, unsigned
+from lexloom.core.sparse.csr import Rows
 
 _SCALE = 2.0**40
 _SMALLEST_TABLE = 256

@@ -9,9 +9,9 @@ from functools import reduce
 import numpy as np
 
 from lexloom.compare.shingles import Shingles
-from lexloom.core.arrays import Array, lengths_of, offsets_of
-from lexloom.core.compiled import helper, kernel, prefetch, unsigned
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, lengths_of, offsets_of
+from lexloom.core.compute.compiled import helper, kernel, prefetch, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
 
 _SHINGLES_A_WORD = 16
 """A word of the table has 32 slots: "seen" in its low half, and "seen twice" in its high one."""

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexloom.compare.fingerprints import whole_hashes
-from lexloom.core.arrays import Array, lengths_of, offsets_of
-from lexloom.core.characters import count_characters
-from lexloom.core.compiled import helper, kernel, unsigned
-from lexloom.core.stream import Source
-from lexloom.core.strings import Strings
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, lengths_of, offsets_of
+from lexloom.core.compute.compiled import helper, kernel, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.text.characters import count_characters
+from lexloom.core.text.stream import Source
+from lexloom.core.text.strings import Strings
 from lexloom.language.shapes import is_word
 from lexloom.segment.styles import UNSPACED
 from lexloom.segment.tokenizer import nfc, tokenize

@@ -10,11 +10,11 @@ from lexloom.compare.duplicates import CosineJoin, equal_rows
 from lexloom.compare.joins import Duplicates
 from lexloom.compare.neighbours import nearest_by_bounds, nearest_rows
 from lexloom.compare.postings import Postings
-from lexloom.core.arrays import Array, frozen, lengths_of, owners_of
-from lexloom.core.ranking import places_in, without_zeros
-from lexloom.core.rows import Rows
-from lexloom.core.stored import lazy
-from lexloom.core.tables import quick_table
+from lexloom.core.compute.arrays import Array, frozen, lengths_of, owners_of
+from lexloom.core.metadata.frames import quick_table
+from lexloom.core.savable import lazy
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.sparse.ranking import places_in, without_zeros
 
 _NEIGHBOUR_COLUMNS = pd.Index(["query", "rank", "document", "score"])
 

@@ -11,8 +11,8 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import span_pointer
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import span_pointer
 
 STRIP = 8
 GROUP = 6

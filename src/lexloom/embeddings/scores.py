@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from lexloom.compare.dense import DenseSpace, unit_vectors
-from lexloom.core.arrays import Array, owners_of
-from lexloom.core.errors import InputError
-from lexloom.core.files import PathLike, as_path
+from lexloom.core.compute.arrays import Array, owners_of
+from lexloom.core.files.paths import PathLike, as_path
+from lexloom.core.messages.errors import InputError
 from lexloom.reading.decoding import Decoder, load
 
 _CANDIDATES = 10  # Enough to get past the three given words in all their spellings.

@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.core.arrays import Array, offsets_of
-from lexloom.core.characters import count_characters
-from lexloom.core.errors import InputError, missing_extra
-from lexloom.core.stored import lazy
-from lexloom.core.strings import Strings, gather
-from lexloom.core.threads import thread_count
+from lexloom.core.compute.arrays import Array, offsets_of
+from lexloom.core.compute.threads import thread_count
+from lexloom.core.messages.errors import InputError, missing_extra
+from lexloom.core.savable import lazy
+from lexloom.core.text.characters import count_characters
+from lexloom.core.text.strings import Strings, gather
 from lexloom.language.lemmas import is_known_word
 
 LONGEST_WORD = 200

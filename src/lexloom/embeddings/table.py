@@ -6,21 +6,21 @@ from functools import partial
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
-from lexloom.core.arrays import Array, check_indices, check_vector, lengths_of, offsets_of
-from lexloom.core.dense_products import times_dense
-from lexloom.core.errors import InputError
-from lexloom.core.normalizing import normalized
-from lexloom.core.rows import Rows
-from lexloom.core.stored import Stored, lazy, require
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, check_indices, check_vector, lengths_of, offsets_of
+from lexloom.core.messages.errors import InputError
+from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.sparse.dense_products import times_dense
+from lexloom.core.text.normalizing import normalized
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.embeddings.subwords import Splitter, whole_words
 from lexloom.language.case import lower
 from lexloom.language.codes import language_name
 
 
 @dataclass(frozen=True, eq=False)
-class WordTable(Stored, saved_as="WordTable"):
+class WordTable(Savable, saved_as="WordTable"):
     """Distinct words and a matrix. With a tokenizer, the words are sub-words, and any word has a vector."""
 
     words: Strings

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import claim, helper, kernel, signed, unsigned
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import claim, helper, kernel, signed, unsigned
 from lexloom.embeddings.descent import GROUP, add_scaled, descend, merge
 
 LINE = 16

@@ -8,10 +8,10 @@ from threading import Event, Lock
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen
-from lexloom.core.lanes import aligned_zeros
-from lexloom.core.progress import task
-from lexloom.core.threads import thread_count
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.compute.lanes import aligned_zeros
+from lexloom.core.compute.threads import thread_count
+from lexloom.core.messages.progress import task
 from lexloom.embeddings.descent import GROUP, STRIP
 from lexloom.embeddings.windows import CERTAIN, LINE, Desk, Network, Text, learn
 

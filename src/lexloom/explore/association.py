@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array, lengths_of
-from lexloom.core.phrases import WORD_ID, Phrases, distinct, spelled
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array, lengths_of
+from lexloom.core.text.phrases import WORD_ID, Phrases, distinct, spelled
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
 from lexloom.explore.frequencies import term_column
 from lexloom.features.counting import term_totals
 from lexloom.features.ngrams import lined_up

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from lexloom.core.arrays import Array, check_memory
-from lexloom.core.characters import character_spans
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array, check_memory
+from lexloom.core.text.characters import character_spans
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
 from lexloom.explore.word_tree import Matches
 
 Locate = Callable[[Array], Array]

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeAlias
 
-from lexloom.core.errors import InputError, InputTypeError
-from lexloom.core.options import word_list
+from lexloom.core.messages.errors import InputError, InputTypeError
+from lexloom.core.messages.options import word_list
 
 Dictionary: TypeAlias = Mapping[Any, "Iterable[str] | Dictionary"]
 

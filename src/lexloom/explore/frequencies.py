@@ -5,12 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array, owners_of
-from lexloom.core.groups import Groups
-from lexloom.core.phrases import Terms, distinct, spelled
-from lexloom.core.ranking import best_of_rows, ranks_in
-from lexloom.core.rows import Counts, Rows
-from lexloom.core.stream import Stream
+from lexloom.core.compute.arrays import Array, owners_of
+from lexloom.core.metadata.groups import Groups
+from lexloom.core.sparse.csr import Counts, Rows
+from lexloom.core.sparse.ranking import best_of_rows, ranks_in
+from lexloom.core.text.phrases import Terms, distinct, spelled
+from lexloom.core.text.stream import Stream
 from lexloom.features.counting import Tally
 from lexloom.features.grouping import sum_rows
 from lexloom.features.weighting import TF, weigh

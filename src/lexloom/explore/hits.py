@@ -6,12 +6,12 @@ from itertools import pairwise
 
 import numpy as np
 
-from lexloom.core.arrays import Array, owners_of
-from lexloom.core.characters import character_spans
-from lexloom.core.phrases import spelled
-from lexloom.core.rows import Rows
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array, owners_of
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.text.characters import character_spans
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
 from lexloom.explore.snippets import snippet
 
 SNIPPET_WIDTH = 160

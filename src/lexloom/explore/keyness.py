@@ -12,13 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array, check_memory, frozen
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.errors import InputError, listing, warn
-from lexloom.core.groups import Groups
-from lexloom.core.phrases import Terms
-from lexloom.core.rows import Counts
-from lexloom.core.wording import shorten
+from lexloom.core.compute.arrays import Array, check_memory, frozen
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.messages.errors import InputError, listing, warn
+from lexloom.core.messages.wording import shorten
+from lexloom.core.metadata.groups import Groups
+from lexloom.core.sparse.csr import Counts
+from lexloom.core.text.phrases import Terms
 from lexloom.explore.association import signed_g2
 from lexloom.explore.frequencies import term_column
 

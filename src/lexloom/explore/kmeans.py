@@ -8,9 +8,9 @@ from functools import partial
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import kernel
-from lexloom.core.threads import run_parts
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import kernel
+from lexloom.core.compute.threads import run_parts
 
 _FEW_POINTS = 3000
 _ROUNDS = 50

@@ -7,9 +7,9 @@ others, as in LargeVis and UMAP. Points are complex numbers until the end.
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
-from lexloom.core.arrays import Array
-from lexloom.core.rows import Rows
-from lexloom.core.threads import one_library_thread
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.threads import one_library_thread
+from lexloom.core.sparse.csr import Rows
 from lexloom.explore.reduction import latent, leading
 from lexloom.features.weighting import unit_rows
 

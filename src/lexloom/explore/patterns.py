@@ -8,13 +8,13 @@ from itertools import chain, islice
 import numpy as np
 import pyarrow.compute as pc
 
-from lexloom.core.arrays import Array, offsets_of, owners_of
-from lexloom.core.errors import InputError
-from lexloom.core.phrases import spelled
-from lexloom.core.sorting import sort_order
-from lexloom.core.stream import BY_TAG, DROPPED, JOINER, Source, Stream
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, offsets_of, owners_of
+from lexloom.core.messages.errors import InputError
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.sorting import sort_order
+from lexloom.core.text.stream import BY_TAG, DROPPED, JOINER, Source, Stream
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.explore.word_tree import Matches, WordTree
 from lexloom.language.case import lower, lower_ascii
 from lexloom.language.stems import stem_all

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.dense_products import times_dense
-from lexloom.core.rows import Rows
+from lexloom.core.compute.arrays import Array
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.sparse.dense_products import times_dense
 
 _SPARE = 10
 _ROUNDS = 4

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array
+from lexloom.core.compute.arrays import Array
 
 
 def evenly_spaced(count: int, most: int) -> Array:

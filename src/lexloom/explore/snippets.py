@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from lexloom.core.arrays import Array
+from lexloom.core.compute.arrays import Array
 
 _WORD_CUT = re.compile(r"^\S{0,20}\s")
 

@@ -3,13 +3,13 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from lexloom.core.arrays import Array, frozen, lengths_of
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.expansion import tally
-from lexloom.core.phrases import distinct, spelled
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings, decode
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, frozen, lengths_of
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.text.expansion import tally
+from lexloom.core.text.phrases import distinct, spelled
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings, decode
 
 WINDOW = 50
 

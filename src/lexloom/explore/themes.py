@@ -3,10 +3,10 @@
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
-from lexloom.core.arrays import Array, lengths_of
-from lexloom.core.dense_products import times_dense
-from lexloom.core.errors import InputError
-from lexloom.core.rows import Rows
+from lexloom.core.compute.arrays import Array, lengths_of
+from lexloom.core.messages.errors import InputError
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.sparse.dense_products import times_dense
 from lexloom.explore.kmeans import kmeans
 from lexloom.explore.reduction import latent
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen, offsets_of, owners_of
-from lexloom.core.compiled import helper, kernel, unsigned
-from lexloom.core.stream import JOINER, Stream
-from lexloom.core.threads import run_parts, split_rows
+from lexloom.core.compute.arrays import Array, frozen, offsets_of, owners_of
+from lexloom.core.compute.compiled import helper, kernel, unsigned
+from lexloom.core.compute.threads import run_parts, split_rows
+from lexloom.core.text.stream import JOINER, Stream
 
 _BLOCK = 1 << 18
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array, check_memory, offsets_of
-from lexloom.core.characters import count_characters
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.numbering import Numbering
-from lexloom.core.strings import Strings, decode
-from lexloom.core.threads import run_parts, split_range
+from lexloom.core.compute.arrays import Array, check_memory, offsets_of
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.threads import run_parts, split_range
+from lexloom.core.text.characters import count_characters
+from lexloom.core.text.numbering import Numbering
+from lexloom.core.text.strings import Strings, decode
 
 _BLOCK = 1 << 14
 

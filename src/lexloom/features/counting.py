@@ -6,12 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen, offsets_of
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.phrases import Terms, distinct
-from lexloom.core.rows import LARGEST_INT32, Counts, Rows
-from lexloom.core.stream import Stream
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, frozen, offsets_of
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.sparse.csr import LARGEST_INT32, Counts, Rows
+from lexloom.core.text.phrases import Terms, distinct
+from lexloom.core.text.stream import Stream
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.groups import Groups
-from lexloom.core.rows import Rows
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.metadata.groups import Groups
+from lexloom.core.sparse.csr import Rows
 
 
 def sum_rows(rows: Rows, groups: Groups) -> Rows:

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from lexloom.core.arrays import Array, offsets_of
-from lexloom.core.expansion import tally
-from lexloom.core.numbering import renumber
-from lexloom.core.phrases import places_of
-from lexloom.core.rows import Counts, Rows, stack_rows
-from lexloom.core.sorting import sort_order
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, offsets_of
+from lexloom.core.sparse.csr import Counts, Rows, stack_rows
+from lexloom.core.text.expansion import tally
+from lexloom.core.text.numbering import renumber
+from lexloom.core.text.phrases import places_of
+from lexloom.core.text.sorting import sort_order
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 
 
 def merge_counts(parts: Sequence[tuple[Strings, Counts]]) -> tuple[Strings, Counts]:

@@ -4,13 +4,13 @@ from typing import cast
 
 import numpy as np
 
-from lexloom.core import progress
-from lexloom.core.arrays import Array, check_memory, frozen, offsets_of
-from lexloom.core.compiled import kernel, signed, unsigned
-from lexloom.core.numbering import Numbering
-from lexloom.core.phrases import WORD_ID, Phrases, Terms, distinct, spelled
-from lexloom.core.stream import JOINER, STOPWORD, Stream
-from lexloom.core.threads import run_parts, share_rows
+from lexloom.core.compute.arrays import Array, check_memory, frozen, offsets_of
+from lexloom.core.compute.compiled import kernel, signed, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.messages import progress
+from lexloom.core.text.numbering import Numbering
+from lexloom.core.text.phrases import WORD_ID, Phrases, Terms, distinct, spelled
+from lexloom.core.text.stream import JOINER, STOPWORD, Stream
 
 LONGEST = 32
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen, offsets_of
-from lexloom.core.phrases import spelled
-from lexloom.core.rows import Counts
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
-from lexloom.core.threads import run_parts
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, frozen, offsets_of
+from lexloom.core.compute.threads import run_parts
+from lexloom.core.sparse.csr import Counts
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.features.counting import Tally
 from lexloom.features.ngrams import LONGEST, lined_up
 

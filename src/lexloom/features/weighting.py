@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen, lengths_of
-from lexloom.core.compiled import kernel, unsigned
-from lexloom.core.rows import Counts, Rows
-from lexloom.core.threads import SMALLEST_PART, run_parts, share_rows, split_rows
+from lexloom.core.compute.arrays import Array, frozen, lengths_of
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.threads import SMALLEST_PART, run_parts, share_rows, split_rows
+from lexloom.core.sparse.csr import Counts, Rows
 
 TermFrequency = Callable[[Rows, Array], Array]
 """Takes rows of counts and their documents' lengths, and gives a weight for each count."""

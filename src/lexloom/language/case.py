@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lexloom.core.characters import MAY_COMPOSE, map_having
-from lexloom.core.normalizing import normalized
-from lexloom.core.strings import Strings
+from lexloom.core.text.characters import MAY_COMPOSE, map_having
+from lexloom.core.text.normalizing import normalized
+from lexloom.core.text.strings import Strings
 
 _MAY_CHANGE = rf"[[\p{{Changes_When_Lowercased}}--[A-Z]]’{MAY_COMPOSE}]"
 _DOTLESS = frozenset({"tr", "az"})

@@ -2,7 +2,7 @@
 
 import re
 
-from lexloom.core.errors import InputError, suggestion
+from lexloom.core.messages.errors import InputError, suggestion
 
 NAMES = {
     "ar": "arabic", "az": "azerbaijani", "bg": "bulgarian", "bn": "bengali", "ca": "catalan",

@@ -1,6 +1,6 @@
 """The lemma of a word of which only the class is known, such as "verb"."""
 
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
 from lexloom.language.lemmas import lemma_of
 from lexloom.language.tagset import TAGS
 

@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 from os.path import commonprefix
 
-from lexloom.core.arrays import Array
-from lexloom.core.options import one_of
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.options import one_of
+from lexloom.core.text.strings import Strings
 from lexloom.language.endings import ANY, INFLECTED_LIKE, RULES
 from lexloom.language.tagset import TAGS
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cache
 from importlib.metadata import version
 
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
 from lexloom.language.codes import language_name
 
 _SIMPLEMMA_CODES = {"no": "nb", "hr": "hbs", "sr": "hbs", "bs": "hbs"}

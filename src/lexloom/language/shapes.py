@@ -5,9 +5,9 @@ import re
 import numpy as np
 import regex
 
-from lexloom.core.arrays import Array
-from lexloom.core.characters import character_table, count_characters
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array
+from lexloom.core.text.characters import character_table, count_characters
+from lexloom.core.text.strings import Strings
 
 # Below U+2600, pictographs such as © and ™ are emoji only when a variation selector says so.
 _WORD_CHARACTER = (

@@ -6,10 +6,10 @@ from functools import cache
 
 import Stemmer
 
-from lexloom.core.errors import InputError
-from lexloom.core.options import one_of
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.options import one_of
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.language.case import lower
 from lexloom.language.codes import NAMES, language_name
 

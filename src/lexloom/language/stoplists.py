@@ -3,7 +3,7 @@
 from functools import cache
 from importlib.resources import files
 
-from lexloom.core.errors import InputError, listing
+from lexloom.core.messages.errors import InputError, listing
 from lexloom.language.codes import language_code, language_name
 
 _FOLDER = files("lexloom.language") / "data" / "stopwords"

@@ -1,6 +1,6 @@
 """The Penn Treebank tags, what each means, and the coarse classes that group them."""
 
-from lexloom.core.errors import InputError, InputTypeError, listing, suggestion
+from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion
 
 # The order is the model's: a change here means training again.
 _TABLE = {

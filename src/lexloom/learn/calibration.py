@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.stored import Stored, require
+from lexloom.core.compute.arrays import Array
+from lexloom.core.savable import Savable, require
 
 # Priors, each worth a few examples. They decide only where there are hardly any.
 _USUAL_SHARPNESS = 1.5
@@ -17,7 +17,7 @@ _LEAST_SHARE = 0.08
 
 
 @dataclass(frozen=True)
-class Calibration(Stored, saved_as="Calibration"):
+class Calibration(Savable, saved_as="Calibration"):
     """Turns scores into probabilities without changing their order."""
 
     scale: float = 1.0

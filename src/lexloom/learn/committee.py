@@ -6,15 +6,15 @@ from functools import partial
 
 import numpy as np
 
-from lexloom.core import progress
-from lexloom.core.arrays import Array, check_memory
-from lexloom.core.rows import Rows
-from lexloom.core.stored import Stored, require
-from lexloom.core.threads import run_parts
+from lexloom.core.compute.arrays import Array, check_memory
+from lexloom.core.compute.threads import run_parts
+from lexloom.core.messages import progress
+from lexloom.core.savable import Savable, require
+from lexloom.core.sparse.csr import Rows
 from lexloom.learn.calibration import Calibration, blend, blend_numbers, calibrate
 from lexloom.learn.folds import deal_runs
-from lexloom.learn.linear import SOLVERS, Lesson, Linear, as_outputs, class_scores, outputs_for
-from lexloom.learn.tables import product, side_by_side
+from lexloom.learn.linear import SOLVERS, Linear, TrainingSet, as_outputs, class_scores, outputs_for
+from lexloom.learn.products import product, side_by_side
 from lexloom.learn.voting import Voters
 
 _FOLDS = 5
@@ -25,7 +25,7 @@ _FEWEST_FOR_DAMPING = 500
 
 
 @dataclass(frozen=True)
-class Member(Stored, saved_as="Member"):
+class Member(Savable, saved_as="Member"):
     """One model on some blocks of features."""
 
     kind: str
@@ -79,7 +79,7 @@ class Task:
 
 
 @dataclass(frozen=True)
-class Verdict:
+class Validation:
     """What held-out documents showed."""
 
     members: list[Member]
@@ -102,7 +102,7 @@ def held_out_scores(task: Task, members: Sequence[Member]) -> tuple[Array, Array
     return np.concatenate(scores, axis=1), np.concatenate(targets)
 
 
-def weigh_members(task: Task, members: Sequence[Member], keep_shares: bool) -> Verdict:
+def weigh_members(task: Task, members: Sequence[Member], keep_shares: bool) -> Validation:
     """Find each member's factor, or with `keep_shares` only their common scale."""
     scores, targets = held_out_scores(task, members)
     given = np.array([member.factor for member in members])
@@ -126,26 +126,28 @@ def weigh_members(task: Task, members: Sequence[Member], keep_shares: bool) -> V
     if task.classes and len(targets) >= _FEWEST_FOR_DAMPING:
         summed = np.einsum("m,mdc->dc", factors, scores) + class_scores(biases[np.newaxis])
         calibration = calibrate(summed, targets)
-    return Verdict(weighed, marks.tolist(), biases, calibration)
+    return Validation(weighed, marks.tolist(), biases, calibration)
 
 
-def calibrate_member(task: Task, member: Member) -> Verdict:
+def calibrate_member(task: Task, member: Member) -> Validation:
     """Calibrate one model, and leave its answers as they are."""
     calibration = Calibration()
     if task.classes:
         scores, targets = held_out_scores(task, [member])
         calibration = calibrate(scores[0], targets)
-    return Verdict([member], [np.nan], np.zeros(outputs_for(task.classes)), calibration)
+    return Validation([member], [np.nan], np.zeros(outputs_for(task.classes)), calibration)
 
 
-def fit_members(task: Task, members: Sequence[Member], is_hasty: bool) -> tuple[list[Array], Array]:
+def fit_members(
+    task: Task, members: Sequence[Member], stops_early: bool
+) -> tuple[list[Array], Array]:
     """Fit on all documents. Give the summed weights of each block, and the summed biases."""
     blocks, everything = task.features(None), np.arange(len(task.targets))
     outputs = outputs_for(task.classes)
     with progress.task("Training", len(members)) as advance:
 
         def fit(member: Member) -> Linear:
-            fitted = _fit(task, member, side_by_side(blocks, member.mix), everything, is_hasty)
+            fitted = _fit(task, member, side_by_side(blocks, member.mix), everything, stops_early)
             advance(1)
             return fitted
 
@@ -183,17 +185,17 @@ def _held_out_scores(
         outputs = task.voters(blocks[0], chosen, member.setting).outputs(blocks[0].take(held))
     else:
         rows = side_by_side(blocks, member.mix)
-        weights, biases = _fit(task, member, rows, chosen, is_hasty=True)
+        weights, biases = _fit(task, member, rows, chosen, stops_early=True)
         outputs = product(rows, weights, held) + biases
     advance(1)
     return class_scores(outputs) if task.classes else outputs
 
 
-def _fit(task: Task, member: Member, rows: Rows, chosen: Array, is_hasty: bool) -> Linear:
+def _fit(task: Task, member: Member, rows: Rows, chosen: Array, stops_early: bool) -> Linear:
     check_memory(
         16 * (rows.width + len(rows)) * max(task.classes, 1),
         f"A model of {task.classes:,} classes and {rows.width:,} terms",
         "Check the label column, or keep fewer terms with count(max_terms=...).",
     )
-    lesson = Lesson(rows, chosen, task.targets[chosen], task.classes, is_hasty)
-    return SOLVERS[member.kind](lesson, member.setting)
+    examples = TrainingSet(rows, chosen, task.targets[chosen], task.classes, stops_early)
+    return SOLVERS[member.kind](examples, member.setting)

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import kernel, prefetch, unsigned
-from lexloom.core.lanes import aligned_zeros
-from lexloom.core.rows import Rows
-from lexloom.core.threads import run_parts
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import kernel, prefetch, unsigned
+from lexloom.core.compute.lanes import aligned_zeros
+from lexloom.core.compute.threads import run_parts
+from lexloom.core.sparse.csr import Rows
 from lexloom.learn.strips import Lanes, add_product, add_strip, sum_strips
 
 _WIDEST = 16

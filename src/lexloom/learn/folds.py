@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array, offsets_of, owners_of
+from lexloom.core.compute.arrays import Array, offsets_of, owners_of
 
 _RUNS_A_FOLD = 10
 _LARGEST_LINKED_SHARE = 0.1

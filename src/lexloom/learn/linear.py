@@ -8,30 +8,30 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.errors import InputError, warn
-from lexloom.core.rows import Rows
-from lexloom.core.threads import one_library_thread
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.threads import one_library_thread
+from lexloom.core.messages.errors import InputError, warn
+from lexloom.core.sparse.csr import Rows
 from lexloom.learn.descent import Descent
-from lexloom.learn.tables import class_sums
+from lexloom.learn.products import class_sums
 
 Linear = tuple[Array, Array]
 
 _RATIO_SMOOTHING = 4.0  # Documents that each term is taken to have more, shared among the classes.
 # Held-out accuracy stops changing long before the weights do.
-_HASTY_PASSES = 8
+_EARLY_PASSES = 8
 
 
 @dataclass(frozen=True)
-class Lesson:
+class TrainingSet:
     """What to learn: the `targets` of the `chosen` rows, which are numbers if `classes` is 0."""
 
     rows: Rows
     chosen: Array
     targets: Array
     classes: int
-    is_hasty: bool = False
-    """Whether a few passes will do, in place of a fit to convergence."""
+    stops_early: bool = False
+    """Whether to stop after a few passes, short of convergence."""
 
     def sums(self, presence: bool = False) -> Array:
         """Add up each column by class."""
@@ -55,74 +55,77 @@ def as_outputs(scores: Array) -> Array:
     return scores[..., 1:] - scores[..., :1] if scores.shape[-1] == 2 else scores
 
 
-def naive_bayes(lesson: Lesson, alpha: float) -> Linear:
+def naive_bayes(examples: TrainingSet, alpha: float) -> Linear:
     """Fit multinomial Naive Bayes."""
-    if lesson.rows.values.min(initial=0) < 0:
+    if examples.rows.values.min(initial=0) < 0:
         raise InputError('Naive Bayes cannot use negative values. Choose "svm" or "logistic".')
-    sums = lesson.sums()
+    sums = examples.sums()
     sums += alpha
     sums /= _column_totals(sums)
-    sizes = np.maximum(np.bincount(lesson.targets, minlength=lesson.classes), 1e-9)
+    sizes = np.maximum(np.bincount(examples.targets, minlength=examples.classes), 1e-9)
     return _centred(np.log(sums, out=sums)), as_outputs(np.log(sizes / sizes.sum()))
 
 
-def complement_bayes(lesson: Lesson, alpha: float) -> Linear:
+def complement_bayes(examples: TrainingSet, alpha: float) -> Linear:
     """Fit Complement Naive Bayes (Rennie and others, 2003), which learns from the other classes."""
-    sums = lesson.sums().astype(np.float32)
+    sums = examples.sums().astype(np.float32)
     others = np.subtract(_row_totals(sums), sums, out=sums).clip(min=0, out=sums)
     others += alpha
     np.divide(_column_totals(others), others, out=others)
-    return _centred(np.log(others, out=others)), np.zeros(outputs_for(lesson.classes))
+    return _centred(np.log(others, out=others)), np.zeros(outputs_for(examples.classes))
 
 
-def svm(lesson: Lesson, cost: float, scales: Array | None = None) -> Linear:
+def svm(examples: TrainingSet, cost: float, scales: Array | None = None) -> Linear:
     """Fit each class against the rest, with a squared hinge loss."""
-    is_own = lesson.targets[:, np.newaxis] == np.arange(lesson.classes)
+    is_own = examples.targets[:, np.newaxis] == np.arange(examples.classes)
     signs = 2 * is_own.astype(np.float32) - 1
-    return _descend(lesson, cost, signs[:, -outputs_for(lesson.classes) :], scales)
+    return _descend(examples, cost, signs[:, -outputs_for(examples.classes) :], scales)
 
 
-def bayes_svm(lesson: Lesson, cost: float) -> Linear:
+def bayes_svm(examples: TrainingSet, cost: float) -> Linear:
     """Fit an SVM on terms scaled by their Naive Bayes ratios (Wang and Manning, 2012)."""
-    own = lesson.sums(presence=True)
-    if lesson.classes == 2:
+    own = examples.sums(presence=True)
+    if examples.classes == 2:
         own, others = own[:, 1:].copy(), own[:, :1].copy()
     else:
         others = _row_totals(own) - own
-    own += _RATIO_SMOOTHING / lesson.classes
-    others += _RATIO_SMOOTHING / lesson.classes
+    own += _RATIO_SMOOTHING / examples.classes
+    others += _RATIO_SMOOTHING / examples.classes
     balance = _column_totals(others) / _column_totals(own)
     own /= others
     own *= balance
-    return svm(lesson, cost, np.square(np.log(own, out=own), out=own))
+    return svm(examples, cost, np.square(np.log(own, out=own), out=own))
 
 
-def logistic(lesson: Lesson, cost: float) -> Linear:
+def logistic(examples: TrainingSet, cost: float) -> Linear:
     """Fit multinomial logistic regression."""
     from sklearn.linear_model import LogisticRegression
 
-    present = np.unique(lesson.targets)
-    weights, biases = np.zeros((lesson.rows.width, lesson.classes)), np.full(lesson.classes, -20.0)
+    present = np.unique(examples.targets)
+    weights, biases = (
+        np.zeros((examples.rows.width, examples.classes)),
+        np.full(examples.classes, -20.0),
+    )
     biases[present] = 0
     if len(present) > 1:
         solver = LogisticRegression(solver="newton-cg", max_iter=200)
-        rows = lesson.rows.to_scipy()[lesson.chosen].astype(np.float64)
+        rows = examples.rows.to_scipy()[examples.chosen].astype(np.float64)
         with one_library_thread():
             # Weighing the loss is what C does, which scikit-learn 1.10 deprecates.
-            solver.fit(rows, lesson.targets, np.full(len(lesson.targets), cost))
+            solver.fit(rows, examples.targets, np.full(len(examples.targets), cost))
         fitted = present[-len(solver.coef_) :]
         weights[:, fitted], biases[fitted] = solver.coef_.T, solver.intercept_
     return _centred(weights), as_outputs(biases)
 
 
-def ridge(lesson: Lesson, cost: float) -> Linear:
+def ridge(examples: TrainingSet, cost: float) -> Linear:
     """Fit least squares. The penalty is scikit-learn's with `alpha = 1 / (2 * cost)`."""
-    mean, spread = lesson.targets.mean(), lesson.targets.std() or 1.0
-    weights, biases = _descend(lesson, cost, ((lesson.targets - mean) / spread)[:, np.newaxis])
+    mean, spread = examples.targets.mean(), examples.targets.std() or 1.0
+    weights, biases = _descend(examples, cost, ((examples.targets - mean) / spread)[:, np.newaxis])
     return weights * np.float32(spread), biases * spread + mean
 
 
-SOLVERS: dict[str, Callable[[Lesson, float], Linear]] = {
+SOLVERS: dict[str, Callable[[TrainingSet, float], Linear]] = {
     "nb": naive_bayes,
     "complement nb": complement_bayes,
     "svm": svm,
@@ -132,11 +135,13 @@ SOLVERS: dict[str, Callable[[Lesson, float], Linear]] = {
 }
 
 
-def _descend(lesson: Lesson, cost: float, targets: Array, scales: Array | None = None) -> Linear:
-    passes = _HASTY_PASSES if lesson.is_hasty else Descent.passes
-    descent = Descent(cost, is_hinge=lesson.classes > 0, passes=passes)
-    weights, biases, converged = descent.fit(lesson.rows, lesson.chosen, targets, scales)
-    if not converged and not lesson.is_hasty:
+def _descend(
+    examples: TrainingSet, cost: float, targets: Array, scales: Array | None = None
+) -> Linear:
+    passes = _EARLY_PASSES if examples.stops_early else Descent.passes
+    descent = Descent(cost, is_hinge=examples.classes > 0, passes=passes)
+    weights, biases, converged = descent.fit(examples.rows, examples.chosen, targets, scales)
+    if not converged and not examples.stops_early:
         warn("The fit did not converge. Weigh the counts with tfidf(), or lower C.")
     return weights, biases
 

@@ -11,9 +11,9 @@ from llvmlite import ir
 from numba.core import cgutils, types
 from numba.extending import intrinsic
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import span_pointer
-from lexloom.core.lanes import spread
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import span_pointer
+from lexloom.core.compute.lanes import spread
 
 Lanes = tuple[int, ...]
 

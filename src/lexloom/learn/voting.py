@@ -7,15 +7,15 @@ import numpy as np
 
 from lexloom.compare.dense import DenseSpace, unit_vectors
 from lexloom.compare.spaces import SparseSpace
-from lexloom.core.arrays import Array, check_indices, check_vector, lengths_of, owners_of
-from lexloom.core.rows import Rows
-from lexloom.core.stored import Stored, lazy, require
+from lexloom.core.compute.arrays import Array, check_indices, check_vector, lengths_of, owners_of
+from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.sparse.csr import Rows
 from lexloom.features.weighting import unit_rows
 from lexloom.learn.linear import as_outputs
 
 
 @dataclass(frozen=True, eq=False)
-class Voters(Stored, saved_as="Voters"):
+class Voters(Savable, saved_as="Voters"):
     """Training documents. The `k` nearest to a text vote, each as strongly as its cosine."""
 
     rows: Rows

@@ -6,9 +6,9 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from lexloom.core.errors import InputError
-from lexloom.core.options import whole_number
-from lexloom.matrix import TermMatrix
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.options import whole_number
+from lexloom.objects.matrix import TermMatrix
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font, name_of
 from lexloom.plot.sheet import COLOURS, Sheet, height_for

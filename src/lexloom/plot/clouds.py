@@ -12,9 +12,9 @@ from matplotlib.patches import PathPatch
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 
-from lexloom.core.arrays import Array
-from lexloom.core.errors import InputError
-from lexloom.core.options import whole_number
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.options import whole_number
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font, Lettering
 from lexloom.plot.sheet import COLOURS, Sheet

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 from matplotlib.image import AxesImage
 from matplotlib.ticker import PercentFormatter
 
-from lexloom.comparable import Comparable
-from lexloom.core.arrays import Array
-from lexloom.core.errors import InputError
-from lexloom.core.groups import find_groups
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError
+from lexloom.core.metadata.groups import find_groups
 from lexloom.explore.sampling import evenly_spaced
+from lexloom.objects.comparable import Comparable
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font, name_of
 from lexloom.plot.sheet import GREY, LABEL_SIZE, Sheet

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array
-from lexloom.core.errors import InputError, InputTypeError, unknown_column
-from lexloom.corpus import Corpus
-from lexloom.matrix import TermMatrix
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError, InputTypeError, unknown_column
+from lexloom.objects.corpus import Corpus
+from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.tokens import Tokens
 from lexloom.plot.lettering import name_of
-from lexloom.tokens import Tokens
 
 # Values, and the row numbers that reset_index and to_csv leave.
 _NO_GROUPS = ("count", "g2", "share", "index", "Unnamed: 0")

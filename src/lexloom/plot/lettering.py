@@ -12,9 +12,9 @@ from matplotlib import __version_info__, rcParams
 from matplotlib.font_manager import FontProperties, findfont, fontManager, get_font
 from matplotlib.text import Text
 
-from lexloom.core.errors import InputError, listing, suggestion, warn
-from lexloom.core.groups import MISSING
-from lexloom.core.wording import shorten
+from lexloom.core.messages.errors import InputError, listing, suggestion, warn
+from lexloom.core.messages.wording import shorten
+from lexloom.core.metadata.groups import MISSING
 
 Font = str | os.PathLike[str] | None
 LONGEST = 32

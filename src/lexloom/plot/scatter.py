@@ -9,21 +9,21 @@ from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
 from matplotlib.transforms import Bbox
 
-from lexloom.core.arrays import Array
-from lexloom.core.documents import Documents
-from lexloom.core.errors import InputError, listing, warn
-from lexloom.core.groups import find_groups
-from lexloom.core.options import flag, whole_number, word_list
-from lexloom.core.rows import Rows
-from lexloom.core.wording import counted
-from lexloom.document_vectors import DocumentVectors
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError, listing, warn
+from lexloom.core.messages.options import flag, whole_number, word_list
+from lexloom.core.messages.wording import counted
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.metadata.groups import find_groups
+from lexloom.core.sparse.csr import Rows
 from lexloom.explore.maps import plane
-from lexloom.matrix import TermMatrix
+from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.themes import Themes
+from lexloom.objects.vectors import Vectors
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font
 from lexloom.plot.sheet import GREY, Sheet, look_of
-from lexloom.themes import Themes
-from lexloom.vectors import Vectors
 
 _MOST_GROUPS = 23
 _MOST_LABELS = 300

@@ -8,7 +8,7 @@ from matplotlib import pyplot
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 
-from lexloom.core.errors import InputTypeError
+from lexloom.core.messages.errors import InputTypeError
 from lexloom.plot.lettering import Font, Lettering
 
 # Okabe and Ito's colours, which colour-blind readers can tell apart, without the faint yellow.

@@ -10,14 +10,14 @@ from matplotlib.axis import Axis
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import PercentFormatter
 
-from lexloom.core.arrays import Array
-from lexloom.core.errors import InputError, listing, warn
-from lexloom.core.options import word_list
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError, listing, warn
+from lexloom.core.messages.options import word_list
+from lexloom.objects.themes import Themes
+from lexloom.objects.tokens import Tokens
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font
 from lexloom.plot.sheet import Sheet, height_for, look_of
-from lexloom.themes import Themes
-from lexloom.tokens import Tokens
 
 _MOST_SERIES = 24
 _DASHES = ("-", "--", ":", "-.")

@@ -4,8 +4,8 @@ import io
 import zipfile
 from collections.abc import Callable, Iterator
 
-from lexloom.core.arrays import check_memory
-from lexloom.core.errors import InputError, TooLargeError
+from lexloom.core.compute.arrays import check_memory
+from lexloom.core.messages.errors import InputError, TooLargeError
 from lexloom.reading.decoding import GZIP_MAGIC, most_unpacked, past_expansion, unpack_gzip
 from lexloom.reading.parts import parsing
 

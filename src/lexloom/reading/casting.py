@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.core.cells import TAGGED, Kind, kind_of, tagged, untagged
+from lexloom.core.metadata.cells import TAGGED, Kind, kind_of, tagged, untagged
 
 Target = Literal["json", "excel", "parquet"]
 

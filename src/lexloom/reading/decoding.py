@@ -11,7 +11,8 @@ from dataclasses import dataclass, field
 
 import pyarrow as pa
 
-from lexloom.core.errors import (
+from lexloom.core.files.remote import is_url, opened
+from lexloom.core.messages.errors import (
     FileError,
     InputError,
     InputTypeError,
@@ -21,8 +22,7 @@ from lexloom.core.errors import (
     listing,
     warn,
 )
-from lexloom.core.stores import is_url, opened
-from lexloom.reading.cells import as_one_cell
+from lexloom.reading.arrow_columns import as_one_cell
 
 STANDARD_INPUT = "-"
 # Text shrinks about 4 times under gzip, and the most repetitive tables about 30 times.

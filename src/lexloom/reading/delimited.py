@@ -11,11 +11,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from lexloom.core.errors import InputError, LineError, listing, warn
-from lexloom.core.threads import run_parts
-from lexloom.core.wording import counted
-from lexloom.reading.columns import distinct_names, is_text_name
+from lexloom.core.compute.threads import run_parts
+from lexloom.core.messages.errors import InputError, LineError, listing, warn
+from lexloom.core.messages.wording import counted
 from lexloom.reading.formulas import unguard
+from lexloom.reading.headers import distinct_names, is_text_name
 from lexloom.reading.layout import DELIMITERS, QUOTED, Layout, find_layout, rows
 from lexloom.reading.quoting import line_blocks, row_ends, rows_with_line_feeds
 

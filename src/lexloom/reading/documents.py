@@ -9,14 +9,20 @@ from typing import Any, Self, TypeAlias
 import pandas as pd
 import pyarrow as pa
 
-from lexloom.core.errors import InputError, InputTypeError, MissingExtraError, listing, warn
-from lexloom.core.options import one_of
-from lexloom.core.originals import Originals
-from lexloom.core.progress import task
-from lexloom.reading.columns import column_key, find_column, is_text_name, obvious_text_column
+from lexloom.core.messages.errors import (
+    InputError,
+    InputTypeError,
+    MissingExtraError,
+    listing,
+    warn,
+)
+from lexloom.core.messages.options import one_of
+from lexloom.core.messages.progress import task
+from lexloom.core.metadata.originals import Originals
 from lexloom.reading.decoding import STANDARD_INPUT, Decoder
 from lexloom.reading.finding import File, Source, find_files
 from lexloom.reading.formats import read_delimited, read_text, read_unlabelled
+from lexloom.reading.headers import column_key, find_column, is_text_name, obvious_text_column
 from lexloom.reading.mailboxes import MAIL_READERS
 from lexloom.reading.naming import compile_name_pattern
 from lexloom.reading.origins import Origin, metadata_of, names_of, places, table_origin

@@ -11,7 +11,9 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from lexloom.core.errors import (
+from lexloom.core.files.paths import PathLike, as_path
+from lexloom.core.files.remote import is_url, reaching
+from lexloom.core.messages.errors import (
     FileError,
     InputError,
     InputTypeError,
@@ -20,8 +22,6 @@ from lexloom.core.errors import (
     suggestion,
     warn,
 )
-from lexloom.core.files import PathLike, as_path
-from lexloom.core.stores import is_url, reaching
 from lexloom.reading.archives import Archive, is_zip
 from lexloom.reading.decoding import STANDARD_INPUT, load
 from lexloom.reading.formats import PROSE_READERS, READERS, read_text, read_unlabelled, reader_for

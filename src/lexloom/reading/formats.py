@@ -3,7 +3,7 @@
 import re
 from functools import partial
 
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
 from lexloom.reading.archives import ZIP_MAGIC
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.delimited import parse_delimited

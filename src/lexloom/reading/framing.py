@@ -13,10 +13,10 @@ from typing import IO, Any
 import numpy as np
 import pyarrow as pa
 
-from lexloom.core.cells import Kind, tagged
-from lexloom.core.errors import LineError, TooLargeError
-from lexloom.core.originals import add_columns
-from lexloom.core.stores import opened
+from lexloom.core.files.remote import opened
+from lexloom.core.messages.errors import LineError, TooLargeError
+from lexloom.core.metadata.cells import Kind, tagged
+from lexloom.core.metadata.originals import add_columns
 from lexloom.reading.decoding import GZIP_MAGIC, Decoder, accessing, undecodable
 from lexloom.reading.finding import File
 from lexloom.reading.formats import read_delimited, read_text

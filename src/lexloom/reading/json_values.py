@@ -6,10 +6,10 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.core.arrays import Array
-from lexloom.core.cells import Kind, kind_of, tagged, untagged
-from lexloom.core.compiled import kernel
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import kernel
+from lexloom.core.metadata.cells import Kind, kind_of, tagged, untagged
+from lexloom.core.text.strings import Strings
 from lexloom.reading.quoting import next_mark
 
 _QUOTE, _BACKSLASH, _COLON, _COMMA, _CLOSE, _SPACE, _LINE_FEED = b'"\\:,} \n'

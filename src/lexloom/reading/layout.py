@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from lexloom.reading.columns import column_key, names_text
+from lexloom.reading.headers import column_key, names_text
 
 QUOTED = rb'"(?>[^"]*+(?:""[^"]*+)*)"'
 DELIMITERS = ",;\t|"

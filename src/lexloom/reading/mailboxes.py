@@ -11,8 +11,8 @@ from typing import Any
 
 import pyarrow as pa
 
-from lexloom.core.cells import spelled
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
+from lexloom.core.metadata.cells import spelled
 from lexloom.reading.decoding import Decoder, with_line_feeds
 from lexloom.reading.pages import page_text
 from lexloom.reading.parts import Table, parsing

@@ -4,7 +4,7 @@ import re
 
 import pyarrow as pa
 
-from lexloom.core.errors import InputError, InputTypeError, listing, warn
+from lexloom.core.messages.errors import InputError, InputTypeError, listing, warn
 from lexloom.reading.values import typed
 
 _EXAMPLE = r'r"(?P<year>\d+)-(?P<author>.+)"'

@@ -9,12 +9,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from lexloom.core.cells import TAGGED, Kind, join_cells, tagged
-from lexloom.core.errors import InputError, listing, warn
-from lexloom.core.originals import TEXTS, Originals, hollow
-from lexloom.core.stored import Stored, require
-from lexloom.reading.cells import flat, is_text
-from lexloom.reading.columns import column_key, distinct_names
+from lexloom.core.messages.errors import InputError, listing, warn
+from lexloom.core.metadata.cells import TAGGED, Kind, join_cells, tagged
+from lexloom.core.metadata.originals import TEXTS, Originals, hollow
+from lexloom.core.savable import Savable, require
+from lexloom.reading.arrow_columns import flat, is_text
+from lexloom.reading.headers import column_key, distinct_names
 from lexloom.reading.naming import name_columns
 from lexloom.reading.parts import Table
 from lexloom.reading.values import CONVERSIONS, telling_cells, to_series
@@ -32,7 +32,7 @@ _Pieces = dict[int, _Piece]
 
 
 @dataclass(frozen=True, eq=False)
-class Origin(Stored, saved_as="Origin"):
+class Origin(Savable, saved_as="Origin"):
     """Documents that follow each other in one file."""
 
     name: str

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import Any
 
-from lexloom.core.errors import InputError, listing, missing_extra, warn
+from lexloom.core.messages.errors import InputError, listing, missing_extra, warn
 from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
 from lexloom.reading.decoding import Decoder, most_unpacked, past_expansion
 from lexloom.reading.parts import NoDocumentsError, parsing
@@ -94,7 +94,7 @@ def _word_pieces(parent: Any) -> Iterator[str]:
 
 def _tidied(text: str) -> str:
     from lexloom.cleaning.tidying import tidy
-    from lexloom.core.strings import Strings
+    from lexloom.core.text.strings import Strings
 
     return tidy(Strings.from_list([text])).to_list()[0]
 

@@ -8,10 +8,10 @@ from typing import Any
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.core.errors import InputError, TooLargeError
-from lexloom.reading.cells import is_text
-from lexloom.reading.columns import distinct_names
+from lexloom.core.messages.errors import InputError, TooLargeError
+from lexloom.reading.arrow_columns import is_text
 from lexloom.reading.decoding import Decoder
+from lexloom.reading.headers import distinct_names
 from lexloom.reading.parts import Table
 
 # Above the limits for gzip, since Parquet stores a repeated value once before it compresses.

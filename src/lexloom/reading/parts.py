@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import pyarrow as pa
 
-from lexloom.core.errors import InputError, LexloomError
+from lexloom.core.messages.errors import InputError, LexloomError
 from lexloom.reading.decoding import Decoder
 
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, kernel, read_eight, signed, unsigned
-from lexloom.core.lanes import lowest_lane
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, kernel, read_eight, signed, unsigned
+from lexloom.core.compute.lanes import lowest_lane
 
 _QUOTE, _LINE_FEED, _RETURN, _SPACE = b'"\n\r '
 _EDGES = tuple(b",;\t|\r\n")

@@ -12,12 +12,12 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.core.cells import Kind, join_cells, spelled, tagged, untagged
-from lexloom.core.errors import InputError, LineError, TooLargeError, listing
-from lexloom.core.strings import well_formed
-from lexloom.core.threads import run_parts
-from lexloom.reading.columns import column_key, distinct_names, is_text_name, names_text
+from lexloom.core.compute.threads import run_parts
+from lexloom.core.messages.errors import InputError, LineError, TooLargeError, listing
+from lexloom.core.metadata.cells import Kind, join_cells, spelled, tagged, untagged
+from lexloom.core.text.strings import well_formed
 from lexloom.reading.decoding import Decoder, with_line_feeds
+from lexloom.reading.headers import column_key, distinct_names, is_text_name, names_text
 from lexloom.reading.json_values import original_values
 from lexloom.reading.parts import NoDocumentsError, Table
 from lexloom.reading.quoting import line_blocks

@@ -8,7 +8,7 @@ from codecs import BOM_UTF8
 from contextlib import suppress
 from typing import BinaryIO
 
-from lexloom.core.stores import opened
+from lexloom.core.files.remote import opened
 from lexloom.reading.archives import ZIP_MAGIC
 
 REPORT_SIGNATURE = b'<meta name="generator" content="lexloom'

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lexloom.core.stores import stamps
+from lexloom.core.files.remote import stamps
 from lexloom.reading.decoding import STANDARD_INPUT
 from lexloom.reading.finding import File
 from lexloom.reading.parquet import read_parquet

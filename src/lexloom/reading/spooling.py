@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
-from lexloom.core.scratch import Scratch, using_temporary_folder
-from lexloom.core.stores import is_url
+from lexloom.core.files.remote import is_url
+from lexloom.core.files.scratch import Scratch, using_temporary_folder
 from lexloom.reading.decoding import GZIP_MAGIC, STANDARD_INPUT, accessing
 from lexloom.reading.documents import Reading
 from lexloom.reading.finding import File

@@ -10,13 +10,13 @@ from xml.etree import ElementTree
 import numpy as np
 import pyarrow as pa
 
-from lexloom.core.cells import Kind, tagged
-from lexloom.core.errors import InputError, TooLargeError, listing, suggestion
+from lexloom.core.messages.errors import InputError, TooLargeError, listing, suggestion
+from lexloom.core.metadata.cells import Kind, tagged
 from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
 from lexloom.reading.binary_workbooks import OLE_MAGIC, measure
-from lexloom.reading.columns import column_key, names_text
 from lexloom.reading.decoding import Decoder, most_unpacked, past_expansion
 from lexloom.reading.delimited import Parsed, parse_delimited
+from lexloom.reading.headers import column_key, names_text
 from lexloom.reading.layout import MOST_TITLE_LINES
 from lexloom.reading.parts import Table, parsing
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.reading.cells import is_text
+from lexloom.reading.arrow_columns import is_text
 
 _WHOLE = r"0|-?[1-9]\d*"
 _DECIMAL = r"-?(?:0|[1-9]\d*)(?:\.\d+)?(?:e-\d\d?|[eE][+-]\d\d)?"

@@ -11,12 +11,12 @@ from typing import Any, BinaryIO
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.core.cells import TAGGED
-from lexloom.core.errors import TooLargeError
-from lexloom.core.progress import task
-from lexloom.core.scratch import Scratch, using_temporary_folder
+from lexloom.core.files.scratch import Scratch, using_temporary_folder
+from lexloom.core.messages.errors import TooLargeError
+from lexloom.core.messages.progress import task
+from lexloom.core.metadata.cells import TAGGED
+from lexloom.reading.arrow_columns import flat, is_text
 from lexloom.reading.casting import sheet_value
-from lexloom.reading.cells import flat, is_text
 
 MOST_ROWS = 1_048_575  # The header takes one more.
 MOST_COLUMNS = 16_384

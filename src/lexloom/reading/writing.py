@@ -15,16 +15,25 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.core.cells import TAGGED, Kind, from_series, join_cells, spelled, tagged, untagged
-from lexloom.core.errors import InputError, listing
-from lexloom.core.files import PathLike, atomic_write, suffix_of
-from lexloom.core.options import one_of
-from lexloom.core.progress import task
-from lexloom.core.strings import well_formed
+from lexloom.core.files.atomic import atomic_write
+from lexloom.core.files.paths import PathLike, suffix_of
+from lexloom.core.messages.errors import InputError, listing
+from lexloom.core.messages.options import one_of
+from lexloom.core.messages.progress import task
+from lexloom.core.metadata.cells import (
+    TAGGED,
+    Kind,
+    from_series,
+    join_cells,
+    spelled,
+    tagged,
+    untagged,
+)
+from lexloom.core.text.strings import well_formed
+from lexloom.reading.arrow_columns import flat, is_text
 from lexloom.reading.casting import as_type, column_types, with_kinds
-from lexloom.reading.cells import flat, is_text
-from lexloom.reading.columns import numbered_repeats
 from lexloom.reading.formulas import MARKED_HEADER_END, guard
+from lexloom.reading.headers import numbered_repeats
 from lexloom.reading.workbook import MOST_ROWS, write_workbook
 
 Piece: TypeAlias = pd.DataFrame | pa.Table

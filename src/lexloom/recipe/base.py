@@ -7,10 +7,10 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.phrases import Phrases, spelled
-from lexloom.core.stored import Stored
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array
+from lexloom.core.savable import Savable
+from lexloom.core.text.phrases import Phrases, spelled
+from lexloom.core.text.strings import Strings
 
 Taken = TypeVar("Taken")
 Given = TypeVar("Given")
@@ -25,7 +25,7 @@ def learned() -> Any:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Step(Stored, Generic[Taken, Given]):
+class Step(Savable, Generic[Taken, Given]):
     """One verb with its settings and what it learned, as plain data.
 
     `of` takes a user's settings, `fit` learns, and `apply` does the work.
@@ -119,7 +119,7 @@ class Regroup(Step[Any, Any], saved_as="Regroup"):
 
 
 @dataclass(frozen=True, repr=False)
-class Recipe(Stored, saved_as="Recipe"):
+class Recipe(Savable, saved_as="Recipe"):
     """How a result was made. Printed, it is the chain of verbs.
 
     >>> lx.Corpus(["Red fox.", "Red hen."]).count(min_docs=2).recipe

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.core.annotations import Annotations
-from lexloom.core.arrays import lengths_of
-from lexloom.core.options import whole_number
-from lexloom.core.phrases import spelled
-from lexloom.core.stored import require
-from lexloom.core.stream import Stream
-from lexloom.core.strings import gather
+from lexloom.core.compute.arrays import lengths_of
+from lexloom.core.messages.options import whole_number
+from lexloom.core.savable import require
+from lexloom.core.text.annotations import Annotations
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import gather
 from lexloom.recipe.short_route import ShortText
 from lexloom.recipe.token_steps import TokenStep
 

@@ -7,14 +7,14 @@ from typing import Any
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
-from lexloom.core.arrays import Array
-from lexloom.core.phrases import spelled
-from lexloom.core.rows import Counts, Rows
-from lexloom.core.stored import Stored, lazy, require
-from lexloom.core.stream import Stream
+from lexloom.core.compute.arrays import Array
+from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.sparse.csr import Counts, Rows
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.stream import Stream
 from lexloom.features.merging import in_columns
 from lexloom.features.phrase_tree import PhraseTree
-from lexloom.learn.tables import dense_rows
+from lexloom.learn.products import dense_rows
 from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.matrix_steps import Count, NoTermsError, Weighting
 from lexloom.recipe.token_steps import (
@@ -24,7 +24,7 @@ from lexloom.recipe.vector_steps import Embed, Embedded
 
 
 @dataclass(frozen=True, eq=False)
-class Block(Stored, saved_as="Block"):
+class Block(Savable, saved_as="Block"):
     """A named recipe that ends in counts, weights or vectors."""
 
     name: str
@@ -101,7 +101,7 @@ class Block(Stored, saved_as="Block"):
 
 
 @dataclass(frozen=True, eq=False)
-class Blocks(Stored, saved_as="Blocks"):
+class Blocks(Savable, saved_as="Blocks"):
     """The features of a model. All start with the same steps up to their first tokens."""
 
     parts: tuple[Block, ...]

@@ -5,15 +5,16 @@ from typing import Any, Self
 
 import numpy as np
 
-from lexloom.core.annotations import Layer
-from lexloom.core.errors import InputError, warn
-from lexloom.core.options import one_of
-from lexloom.core.stream import Speller, Stream
-from lexloom.core.strings import Strings
-from lexloom.language import lemmas, other_lemmas, stems, tagger
+from lexloom.annotate import tagger
+from lexloom.annotate.tagged_stream import with_tags
+from lexloom.core.messages.errors import InputError, warn
+from lexloom.core.messages.options import one_of
+from lexloom.core.text.annotations import Layer
+from lexloom.core.text.stream import Speller, Stream
+from lexloom.core.text.strings import Strings
+from lexloom.language import lemmas, other_lemmas, stems
 from lexloom.language.case import lower_word
 from lexloom.language.codes import language_name
-from lexloom.language.tagged_stream import with_tags
 from lexloom.recipe.base import learned
 from lexloom.recipe.short_route import ShortText
 from lexloom.recipe.token_steps import Lower, Respelling, TokenStep, stopped_afresh

@@ -8,15 +8,15 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from lexloom.core.arrays import Array, check_vector
-from lexloom.core.errors import InputError, listing, warn
-from lexloom.core.options import flag, number, one_of, whole_number, word_list
-from lexloom.core.phrases import Terms, distinct, places_of, spelled, subset, term_order
-from lexloom.core.rows import Counts, Rows
-from lexloom.core.stored import lazy, require
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, check_vector
+from lexloom.core.messages.errors import InputError, listing, warn
+from lexloom.core.messages.options import flag, number, one_of, whole_number, word_list
+from lexloom.core.savable import lazy, require
+from lexloom.core.sparse.csr import Counts, Rows
+from lexloom.core.text.phrases import Terms, distinct, places_of, spelled, subset, term_order
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.features.counting import Tally
 from lexloom.features.weighting import IDF, NORMS, TF, inverse_frequency, weigh
 from lexloom.recipe.base import Step, learned

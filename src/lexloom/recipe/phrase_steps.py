@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.core.arrays import lengths_of
-from lexloom.core.errors import InputTypeError
-from lexloom.core.options import word_list
-from lexloom.core.stored import lazy
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import lengths_of
+from lexloom.core.messages.errors import InputTypeError
+from lexloom.core.messages.options import word_list
+from lexloom.core.savable import lazy
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
 from lexloom.explore.patterns import Patterns
 from lexloom.language.case import lower
 from lexloom.recipe.token_steps import TokenStep

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from lexloom.cleaning.pipeline import clean
-from lexloom.core.options import flag
-from lexloom.core.strings import Strings
+from lexloom.core.messages.options import flag
+from lexloom.core.text.strings import Strings
 from lexloom.recipe.base import Step
 
 

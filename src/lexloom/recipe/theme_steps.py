@@ -6,15 +6,15 @@ from typing import Any, Self
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
-from lexloom.core.arrays import Array, check_indices, check_vector
-from lexloom.core.dense_products import times_dense
-from lexloom.core.options import whole_number
-from lexloom.core.phrases import places_of
-from lexloom.core.ranking import where_true
-from lexloom.core.rows import Rows
-from lexloom.core.stored import require
-from lexloom.core.strings import Strings
-from lexloom.core.threads import one_library_thread
+from lexloom.core.compute.arrays import Array, check_indices, check_vector
+from lexloom.core.compute.threads import one_library_thread
+from lexloom.core.messages.options import whole_number
+from lexloom.core.savable import require
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.sparse.dense_products import times_dense
+from lexloom.core.sparse.ranking import where_true
+from lexloom.core.text.phrases import places_of
+from lexloom.core.text.strings import Strings
 from lexloom.explore import themes
 from lexloom.features.weighting import unit_rows
 from lexloom.language.case import lower

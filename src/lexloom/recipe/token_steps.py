@@ -8,16 +8,16 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from lexloom.cleaning.accents import strip_accents
-from lexloom.core.arrays import Array, lengths_of
-from lexloom.core.characters import count_characters
-from lexloom.core.errors import InputError
-from lexloom.core.expansion import expand
-from lexloom.core.options import flag, one_of, unless_none, whole_number, word_list
-from lexloom.core.phrases import spelled
-from lexloom.core.stored import lazy
-from lexloom.core.stream import BY_TAG, DROPPED, EMOTICON, STOPWORD, Source, Speller, Stream
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, lengths_of
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.options import flag, one_of, unless_none, whole_number, word_list
+from lexloom.core.savable import lazy
+from lexloom.core.text.characters import count_characters
+from lexloom.core.text.expansion import expand
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.stream import BY_TAG, DROPPED, EMOTICON, STOPWORD, Source, Speller, Stream
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.features.character_ngrams import ngrams_inside
 from lexloom.features.ngrams import LONGEST, ngrams
 from lexloom.language import shapes

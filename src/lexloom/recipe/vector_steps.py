@@ -5,18 +5,25 @@ from typing import Any, Self
 
 import numpy as np
 
-from lexloom.core.arrays import Array, check_memory, check_vector, lengths_of, offsets_of, owners_of
-from lexloom.core.dense_products import times_dense
-from lexloom.core.errors import InputError
-from lexloom.core.expansion import expand
-from lexloom.core.options import number, one_of, whole_number
-from lexloom.core.phrases import distinct, places_of, spelled
-from lexloom.core.rows import Counts
-from lexloom.core.stored import Stored, lazy, require
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
-from lexloom.core.wording import counted
+from lexloom.core.compute.arrays import (
+    Array,
+    check_memory,
+    check_vector,
+    lengths_of,
+    offsets_of,
+    owners_of,
+)
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.options import number, one_of, whole_number
+from lexloom.core.messages.wording import counted
+from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.sparse.csr import Counts
+from lexloom.core.sparse.dense_products import times_dense
+from lexloom.core.text.expansion import expand
+from lexloom.core.text.phrases import distinct, places_of, spelled
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.embeddings.table import WordTable
 from lexloom.features.counting import count_all, term_totals
 from lexloom.features.weighting import inverse_frequency
@@ -35,7 +42,7 @@ def among(words: Strings, others: Strings) -> Array:
 
 
 @dataclass(frozen=True, eq=False)
-class Embedded(Stored, saved_as="Embedded"):
+class Embedded(Savable, saved_as="Embedded"):
     """Each document's vector, and the share of its tokens that had one."""
 
     matrix: Array

@@ -3,7 +3,7 @@
 import pandas as pd
 import pyarrow.compute as pc
 
-from lexloom.corpus import Corpus
+from lexloom.objects.corpus import Corpus
 
 _HEADER_LINES = r"(?:(?:[a-z][\w.-]*:|[ \t]).*\n)*"
 _MAIL_FIELD = r"(?:from|subject|message-id|newsgroups|received|return-path):.*\n"

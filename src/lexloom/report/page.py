@@ -9,7 +9,7 @@ import jinja2
 from markupsafe import Markup
 
 from lexloom import __version__
-from lexloom.core.wording import counted, shorten, visible
+from lexloom.core.messages.wording import counted, shorten, visible
 from lexloom.reading.results import REPORT_SIGNATURE
 from lexloom.report.quotes import quotes_json
 from lexloom.report.sections import Section
@@ -23,7 +23,7 @@ from lexloom.report.sections.size import corpus_size
 from lexloom.report.sections.topics import topics
 from lexloom.report.sections.trends import trends
 from lexloom.report.study import Study
-from lexloom.report.tables import Term
+from lexloom.report.views import Term
 
 MOST_BYTES = 4_900_000
 SECTIONS: tuple[Callable[[Study], Section | None], ...] = (

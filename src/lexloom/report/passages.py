@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.corpus import Corpus
-from lexloom.matrix import TermMatrix
+from lexloom.core.compute.arrays import Array
+from lexloom.objects.corpus import Corpus
+from lexloom.objects.matrix import TermMatrix
 from lexloom.report.chain import Chain
 
 MOST_PASSAGES = 5000

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 from markupsafe import Markup
 
-from lexloom.core.arrays import Array
-from lexloom.core.wording import shorten, visible
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.wording import shorten, visible
 from lexloom.explore.concordance import concordance
 from lexloom.explore.patterns import Patterns
 from lexloom.explore.sampling import evenly_spaced
 from lexloom.explore.word_tree import Matches
 from lexloom.report.study import Study
-from lexloom.report.tables import Term
+from lexloom.report.views import Term
 
 LINES = 8
 LINES_OF_A_DOCUMENT = 3

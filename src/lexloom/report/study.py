@@ -7,16 +7,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from lexloom.comparable import Comparable
-from lexloom.corpus import Corpus
 from lexloom.explore.sampling import evenly_spaced
-from lexloom.matrix import TermMatrix
+from lexloom.objects.comparable import Comparable
+from lexloom.objects.corpus import Corpus
+from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.themes import Themes
+from lexloom.objects.tokens import Tokens
 from lexloom.report.chain import Chain
 from lexloom.report.noise import bursty_terms
 from lexloom.report.passages import Passages, find_passages
 from lexloom.report.timeline import Timeline, find_timeline
-from lexloom.themes import Themes
-from lexloom.tokens import Tokens
 
 TOP_TERMS = 200
 MOST_GROUPS = 40

@@ -13,10 +13,10 @@ from contextlib import contextmanager
 from functools import cache, partial
 from typing import Any
 
-from lexloom.core.errors import ClusterError, InputTypeError, missing_extra, warn
-from lexloom.core.progress import task
+from lexloom.core.compute.threads import with_threads
+from lexloom.core.messages.errors import ClusterError, InputTypeError, missing_extra, warn
+from lexloom.core.messages.progress import task
 from lexloom.core.release import __version__
-from lexloom.core.threads import with_threads
 from lexloom.scale.folders import Folder
 from lexloom.scale.runners import Runner, Sized, Sum, Value, shown, with_notes
 

@@ -8,23 +8,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.documents import Documents
-from lexloom.core.errors import InputError
-from lexloom.core.phrases import places_of, spelled
-from lexloom.core.rows import Counts, Rows
-from lexloom.core.strings import Strings
-from lexloom.corpus import Corpus
-from lexloom.document_vectors import DocumentVectors
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.sparse.csr import Counts, Rows
+from lexloom.core.text.phrases import places_of, spelled
+from lexloom.core.text.strings import Strings
 from lexloom.features.counting import count_all
 from lexloom.features.merging import in_columns
-from lexloom.matrix import TermMatrix
+from lexloom.objects.corpus import Corpus
+from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.replay import replay
 from lexloom.reading.origins import Place
 from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.matrix_steps import Count, NoTermsError
 from lexloom.recipe.token_steps import word_counts
 from lexloom.recipe.vector_steps import Embed, Embedded
-from lexloom.replay import replay
 from lexloom.scale.folders import Folder, Staging
 from lexloom.scale.jobs import Draft, Job, Key, Outcome, draft_name
 from lexloom.scale.runners import shown, with_notes

@@ -11,11 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lexloom.core.errors import FileError, InputError, MissingFileError, listing, warn
-from lexloom.core.files import keeping_mode, sole_writer
-from lexloom.core.stored import Stored
-from lexloom.core.stores import is_url, reaching, uploading
-from lexloom.recipe import storage
+from lexloom.core.files.atomic import keeping_mode, sole_writer
+from lexloom.core.files.remote import is_url, reaching, uploading
+from lexloom.core.messages.errors import FileError, InputError, MissingFileError, listing, warn
+from lexloom.core.savable import Savable
+from lexloom.recipe import file_format
 
 CONTENTS = "contents.lexloom"
 """The file that lists a folder's shards. It is written last."""
@@ -39,16 +39,16 @@ class Folder:
             found = system.ls(inner, detail=False) if system.isdir(inner) else []
         return sorted(name.rstrip("/").rpartition("/")[2] for name in found)
 
-    def write(self, name: str, value: Stored, *, lasting: bool = True) -> None:
+    def write(self, name: str, value: Savable, *, lasting: bool = True) -> None:
         """Save one piece. One that is not `lasting` may be lost in a power cut, and is then redone."""
         path = f"{self.path}/{name}"
         if lasting and is_url(path):  # It may take the place of a piece that is in use.
             with uploading(path) as file:
-                storage.dump(value, file)
+                file_format.dump(value, file)
             return
         try:
             with reaching(path) as (system, inner), system.open(inner, "wb") as file:
-                storage.dump(value, file)
+                file_format.dump(value, file)
                 if lasting:
                     file.flush()
                     os.fsync(file.fileno())
@@ -60,7 +60,7 @@ class Folder:
     def read(self, name: str) -> Any:
         """Open one piece."""
         try:
-            return storage.read(f"{self.path}/{name}")
+            return file_format.read(f"{self.path}/{name}")
         except MissingFileError:
             if not SHARD_NAME.fullmatch(name):
                 raise
@@ -142,7 +142,7 @@ class Staging:
         self._own.remove("new")
         return self.new.create()
 
-    def publish(self, contents: Stored, names: Sequence[str]) -> None:
+    def publish(self, contents: Savable, names: Sequence[str]) -> None:
         """Write the list of the shards, and put their folder in the target's place."""
         with sole_writer(self.target.path):
             check_replaceable(self.target.path)
@@ -228,7 +228,7 @@ def check_replaceable(target: str) -> None:
         raise MissingFileError(
             f"There is no folder {Path(target).parent}. Create it, or write elsewhere."
         )
-    if is_file and (is_url(target) or not storage.holds(target)):
+    if is_file and (is_url(target) or not file_format.holds(target)):
         raise InputError(f"{target} is a file, and shards need a folder. Choose another name.")
     if foreign := [name for name in Folder(target).names() if not _OWN_NAME.fullmatch(name)]:
         raise InputError(

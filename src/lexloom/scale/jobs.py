@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from lexloom.core.documents import Documents
-from lexloom.core.errors import InputError, gathering_warnings, warn
-from lexloom.core.stored import Stored
-from lexloom.corpus import Corpus
+from lexloom.core.messages.errors import InputError, gathering_warnings, warn
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.savable import Savable
+from lexloom.objects.corpus import Corpus
 from lexloom.reading.documents import Content, Reading
 from lexloom.reading.origins import (
     Origin,
@@ -41,14 +41,14 @@ _MOST_ALIKE = 3
 
 
 @dataclass(frozen=True, eq=False)
-class Draft(Stored, saved_as="Draft"):
+class Draft(Savable, saved_as="Draft"):
     """A batch that has been worked on, and has yet to be placed."""
 
     documents: Documents
     origins: tuple[Origin, ...]
     """Empty once they have become names and metadata."""
     notes: tuple[str, ...]
-    content: Stored | None
+    content: Savable | None
     is_last: bool
 
     def placed(self, place: Place) -> Documents:

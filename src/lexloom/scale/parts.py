@@ -6,8 +6,8 @@ from itertools import islice
 
 import pyarrow as pa
 
-from lexloom.core.arrays import check_memory
-from lexloom.core.stores import opened
+from lexloom.core.compute.arrays import check_memory
+from lexloom.core.files.remote import opened
 from lexloom.reading.decoding import accessing
 from lexloom.reading.documents import Content, Reading
 from lexloom.reading.finding import File

@@ -5,8 +5,8 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import NamedTuple
 
-from lexloom.core.errors import gathering_warnings
-from lexloom.core.stores import opened
+from lexloom.core.files.remote import opened
+from lexloom.core.messages.errors import gathering_warnings
 from lexloom.reading.decoding import Decoder, accessing
 from lexloom.reading.documents import Reading
 from lexloom.reading.finding import File

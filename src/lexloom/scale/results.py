@@ -9,20 +9,20 @@ from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import check_memory
-from lexloom.core.documents import Documents, join_documents
-from lexloom.core.errors import InputError, NotStreamableError
-from lexloom.core.files import PathLike, as_location, check_saved_name
-from lexloom.core.rows import Counts, stack_rows
-from lexloom.core.scratch import Scratch
-from lexloom.core.stored import lazy
-from lexloom.core.texts import Texts
-from lexloom.core.wording import counted
-from lexloom.document_vectors import DocumentVectors
-from lexloom.matrix import TermMatrix
+from lexloom.core.compute.arrays import check_memory
+from lexloom.core.files.paths import PathLike, as_location, check_saved_name
+from lexloom.core.files.scratch import Scratch
+from lexloom.core.messages.errors import InputError, NotStreamableError
+from lexloom.core.messages.wording import counted
+from lexloom.core.metadata.documents import Documents, join_documents
+from lexloom.core.savable import lazy
+from lexloom.core.sparse.csr import Counts, stack_rows
+from lexloom.core.text.inputs import Texts
+from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.matrix import TermMatrix
 from lexloom.recipe.base import Recipe
+from lexloom.recipe.file_format import digest
 from lexloom.recipe.matrix_steps import Bm25, Tfidf, Weighting
-from lexloom.recipe.storage import digest
 from lexloom.recipe.vector_steps import Embedded
 from lexloom.scale.folders import CONTENTS, Folder, Staging, check_replaceable
 from lexloom.scale.jobs import Job

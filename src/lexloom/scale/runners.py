@@ -7,9 +7,9 @@ from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextvars import ContextVar
 from typing import Any, Protocol, TypeVar
 
-from lexloom.core.errors import gathering_warnings, warn
-from lexloom.core.progress import Advance, task
-from lexloom.core.threads import thread_count, with_threads
+from lexloom.core.compute.threads import thread_count, with_threads
+from lexloom.core.messages.errors import gathering_warnings, warn
+from lexloom.core.messages.progress import Advance, task
 
 Value = TypeVar("Value")
 

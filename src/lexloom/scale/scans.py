@@ -9,20 +9,23 @@ from typing import Any, ClassVar, NoReturn, Self
 
 import pandas as pd
 
-from lexloom.core.documents import Documents
-from lexloom.core.errors import NotStreamableError
-from lexloom.core.files import PathLike, as_location, check_output
-from lexloom.core.groups import find_groups
-from lexloom.core.options import whole_number, word_list
-from lexloom.core.progress import task
-from lexloom.core.sorting import sort_order
-from lexloom.core.wording import counted
-from lexloom.corpus import Corpus, check_count_options, concat
-from lexloom.document_vectors import DocumentVectors
+from lexloom.core.files.paths import PathLike, as_location, check_output
+from lexloom.core.messages.errors import NotStreamableError
+from lexloom.core.messages.options import whole_number, word_list
+from lexloom.core.messages.progress import task
+from lexloom.core.messages.wording import counted
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.metadata.groups import find_groups
+from lexloom.core.text.sorting import sort_order
 from lexloom.explore.dictionaries import categories_of
 from lexloom.explore.frequencies import GroupCounts
 from lexloom.language.codes import language_code
-from lexloom.matrix import TermMatrix
+from lexloom.objects.corpus import Corpus, check_count_options, concat
+from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.replay import Streamed, replay
+from lexloom.objects.token_verbs import TokenVerbs
+from lexloom.objects.tokens import Tokens
 from lexloom.reading.documents import Reading
 from lexloom.reading.finding import Source as Paths
 from lexloom.reading.spooling import spooled
@@ -30,14 +33,11 @@ from lexloom.reading.writing import write_table, writer_for
 from lexloom.recipe.base import AnyStep, Recipe, Regroup
 from lexloom.recipe.matrix_steps import Count
 from lexloom.recipe.token_steps import TokenStep, word_counts
-from lexloom.replay import Streamed, replay
 from lexloom.scale.cluster import checked_client
 from lexloom.scale.fitting import last_of, totals_of, write_counts, write_vectors
 from lexloom.scale.results import Home, ShardedMatrix, ShardedVectors, joined
 from lexloom.scale.sources import Source, Verb
 from lexloom.scale.sums import GroupSum, TermSum
-from lexloom.token_verbs import TokenVerbs
-from lexloom.tokens import Tokens
 
 BATCH_BYTES = 16_000_000
 

@@ -7,20 +7,20 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from lexloom.core.arrays import Array, check_vector
-from lexloom.core.documents import Documents
-from lexloom.core.progress import task
-from lexloom.core.rows import Counts, Rows
-from lexloom.core.stored import Stored, require
-from lexloom.core.strings import Strings
-from lexloom.document_vectors import DocumentVectors
-from lexloom.matrix import TermMatrix
+from lexloom.core.compute.arrays import Array, check_vector
+from lexloom.core.messages.progress import task
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.savable import Savable, require
+from lexloom.core.sparse.csr import Counts, Rows
+from lexloom.core.text.strings import Strings
+from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.matrix import TermMatrix
 from lexloom.recipe.vector_steps import Embedded
 from lexloom.scale.folders import SHARD_NAME, Folder
 
 
 @dataclass(frozen=True, eq=False)
-class PackedCounts(Stored, saved_as="PackedCounts"):
+class PackedCounts(Savable, saved_as="PackedCounts"):
     """Counts in the narrowest type that holds them, which is most of the saving on disk."""
 
     values: Array
@@ -50,7 +50,7 @@ class PackedCounts(Stored, saved_as="PackedCounts"):
 
 
 @dataclass(frozen=True, eq=False)
-class OwnCounts(Stored, saved_as="OwnCounts"):
+class OwnCounts(Savable, saved_as="OwnCounts"):
     """A batch's counts, in columns of its own."""
 
     terms: Strings
@@ -63,14 +63,14 @@ class OwnCounts(Stored, saved_as="OwnCounts"):
 
 
 @dataclass(frozen=True, eq=False)
-class OwnRows(Stored, saved_as="OwnRows"):
+class OwnRows(Savable, saved_as="OwnRows"):
     """A batch's part of a table."""
 
     table: pa.Table
 
 
 @dataclass(frozen=True, eq=False)
-class Shard(Stored, saved_as="Shard"):
+class Shard(Savable, saved_as="Shard"):
     """Some rows of a matrix, with their names and metadata."""
 
     documents: Documents
@@ -78,7 +78,7 @@ class Shard(Stored, saved_as="Shard"):
 
 
 @dataclass(frozen=True, eq=False)
-class Contents(Stored, saved_as="Contents"):
+class Contents(Savable, saved_as="Contents"):
     """What all shards of a folder have in common."""
 
     learned: TermMatrix | DocumentVectors

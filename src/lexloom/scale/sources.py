@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from lexloom.core.errors import InputError, TooLargeError
-from lexloom.core.files import PathLike, as_location
+from lexloom.core.files.paths import PathLike, as_location
+from lexloom.core.files.scratch import Scratch
+from lexloom.core.messages.errors import InputError, TooLargeError
 from lexloom.core.release import __version__
-from lexloom.core.scratch import Scratch
-from lexloom.corpus import Corpus
+from lexloom.objects.corpus import Corpus
 from lexloom.reading.documents import Reading
 from lexloom.reading.sizes import stamps_of
-from lexloom.recipe.storage import digest
+from lexloom.recipe.file_format import digest
 from lexloom.scale.cluster import connected
 from lexloom.scale.folders import Staging
 from lexloom.scale.jobs import Call, Job, Task, Work, draft_name, no_gist

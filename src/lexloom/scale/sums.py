@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array
-from lexloom.core.documents import Documents
-from lexloom.core.groups import find_groups
-from lexloom.core.phrases import spelled
-from lexloom.core.rows import Counts
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.metadata.groups import find_groups
+from lexloom.core.sparse.csr import Counts
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.explore.frequencies import GroupCounts
 from lexloom.features.grouping import sum_rows
 from lexloom.features.merging import merge_counts

@@ -10,8 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen
-from lexloom.core.characters import CODE_POINTS
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.text.characters import CODE_POINTS
 from lexloom.segment.syntax import Character, Choice, Look, Node, Repeat, Series, UnsupportedError
 
 # An action is the number of token edges at this place (0 to 2), these flags, and above

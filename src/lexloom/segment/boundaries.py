@@ -1,8 +1,8 @@
 """The compiled pass that finds sentences. Nothing is remembered across a blank line."""
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, kernel, signed, unsigned
-from lexloom.core.strings import decode
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
+from lexloom.core.text.strings import decode
 from lexloom.segment import sentence_rules as rules
 from lexloom.segment.surroundings import (
     address_end,

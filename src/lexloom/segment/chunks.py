@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen
-from lexloom.core.compiled import helper, kernel, unsigned
-from lexloom.core.stream import BLANK_LINE
-from lexloom.core.strings import Strings, decode
-from lexloom.core.threads import run_parts, split_rows
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.compute.compiled import helper, kernel, unsigned
+from lexloom.core.compute.threads import run_parts, split_rows
+from lexloom.core.text.stream import BLANK_LINE
+from lexloom.core.text.strings import Strings, decode
 from lexloom.segment.scanner import BLOCK, find_spans
 from lexloom.segment.tokenizer import style_automaton
 

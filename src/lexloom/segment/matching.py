@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from functools import cache
 
-from lexloom.core.arrays import Array
-from lexloom.core.characters import unicode_ranges
-from lexloom.core.compiled import helper, signed, unsigned
-from lexloom.core.strings import decode
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, signed, unsigned
+from lexloom.core.text.characters import unicode_ranges
+from lexloom.core.text.strings import decode
 from lexloom.segment.automaton import ACCEPT, EDGE_COUNT, KIND_SHIFT, OUTSIDE, STUCK, build
 from lexloom.segment.syntax import Choice, Series, parse
 

@@ -5,13 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from lexloom.core.annotations import Annotations
-from lexloom.core.arrays import Array, lengths_of, owners_of
-from lexloom.core.characters import count_characters
-from lexloom.core.expansion import expand
-from lexloom.core.stream import WITH_FULL_STOP, Stream
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, lengths_of, owners_of
+from lexloom.core.text.annotations import Annotations
+from lexloom.core.text.characters import count_characters
+from lexloom.core.text.expansion import expand
+from lexloom.core.text.stream import WITH_FULL_STOP, Stream
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.language.case import lower_ascii
 from lexloom.segment.abbreviations import abbreviations, is_abbreviation
 

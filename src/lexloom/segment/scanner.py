@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexloom.core import progress
-from lexloom.core.arrays import Array, frozen, lengths_of, offsets_of
-from lexloom.core.compiled import helper, kernel, signed, unsigned
-from lexloom.core.numbering import Numbering
-from lexloom.core.strings import Strings, decode, well_formed
-from lexloom.core.threads import run_parts, share_rows, split_rows
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, frozen, lengths_of, offsets_of
+from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows, split_rows
+from lexloom.core.messages import progress
+from lexloom.core.text.numbering import Numbering
+from lexloom.core.text.strings import Strings, decode, well_formed
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.segment.automaton import ACCEPT, EDGE_COUNT, KIND_SHIFT, OUTSIDE, STUCK, Automaton
 
 BLOCK = 1 << 17

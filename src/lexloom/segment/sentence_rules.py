@@ -13,9 +13,9 @@ from unicodedata import normalize
 
 import numpy as np
 
-from lexloom.core.arrays import Array, frozen
-from lexloom.core.characters import CODE_POINTS, unicode_ranges
-from lexloom.core.errors import InputError
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.messages.errors import InputError
+from lexloom.core.text.characters import CODE_POINTS, unicode_ranges
 from lexloom.language.codes import language_code
 
 # Classes of characters. The order matters: those up to DIGIT make words, those from DASH to OPEN

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from lexloom.core.arrays import Array, offsets_of
-from lexloom.core.errors import InputTypeError
-from lexloom.core.options import word_list
-from lexloom.core.strings import Strings
-from lexloom.core.threads import SMALLEST_PART, run_parts, share_rows
+from lexloom.core.compute.arrays import Array, offsets_of
+from lexloom.core.compute.threads import SMALLEST_PART, run_parts, share_rows
+from lexloom.core.messages.errors import InputTypeError
+from lexloom.core.messages.options import word_list
+from lexloom.core.text.strings import Strings
 from lexloom.language.codes import language_code
 from lexloom.segment.boundaries import find_boundaries
 from lexloom.segment.sentence_rules import tables, word_table

@@ -4,9 +4,9 @@
 then moves past, which keeps the whole pass linear.
 """
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, signed, unsigned
-from lexloom.core.strings import decode
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, signed, unsigned
+from lexloom.core.text.strings import decode
 from lexloom.segment import sentence_rules as rules
 
 _LOOK = 12  # The most quotes, brackets and spaces to look past.

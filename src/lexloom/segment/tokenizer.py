@@ -8,11 +8,13 @@ from itertools import chain, islice
 import numpy as np
 import regex
 
-from lexloom.core.arrays import Array, lengths_of, offsets_of
-from lexloom.core.characters import MAY_COMPOSE, map_having, python_ranges, unicode_ranges
-from lexloom.core.errors import InputError, InputTypeError, warn
-from lexloom.core.normalizing import normalized
-from lexloom.core.stream import (
+from lexloom.core.compute.arrays import Array, lengths_of, offsets_of
+from lexloom.core.compute.threads import split_rows
+from lexloom.core.messages.errors import InputError, InputTypeError, warn
+from lexloom.core.text.characters import MAY_COMPOSE, map_having, python_ranges, unicode_ranges
+from lexloom.core.text.inputs import is_missing
+from lexloom.core.text.normalizing import normalized
+from lexloom.core.text.stream import (
     BLANK_LINE,
     DROPPED,
     EMOTICON,
@@ -21,10 +23,8 @@ from lexloom.core.stream import (
     Source,
     Stream,
 )
-from lexloom.core.strings import Strings
-from lexloom.core.texts import is_missing
-from lexloom.core.threads import split_rows
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.segment.automaton import Automaton, build
 from lexloom.segment.pieces import pieces_of, split_tokens
 from lexloom.segment.scanner import (

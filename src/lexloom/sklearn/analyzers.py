@@ -19,13 +19,13 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction import text as original
 
-from lexloom.core.arrays import Array, lengths_of, offsets_of
-from lexloom.core.characters import count_characters
-from lexloom.core.expansion import expand
-from lexloom.core.phrases import WORD_ID, Terms, places_of
-from lexloom.core.stream import Stream
-from lexloom.core.strings import Strings
-from lexloom.core.vocabulary import Vocabulary
+from lexloom.core.compute.arrays import Array, lengths_of, offsets_of
+from lexloom.core.text.characters import count_characters
+from lexloom.core.text.expansion import expand
+from lexloom.core.text.phrases import WORD_ID, Terms, places_of
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.features.character_ngrams import character_ngrams, ngrams_inside
 from lexloom.features.ngrams import LONGEST, ngrams
 from lexloom.segment.automaton import Automaton

@@ -12,15 +12,15 @@ from scipy import sparse
 from sklearn import get_config
 from sklearn.feature_extraction import text as original
 
-from lexloom.core.arrays import Array
-from lexloom.core.numbering import renumber
-from lexloom.core.phrases import places_of, spelled
-from lexloom.core.rows import Rows
+from lexloom.core.compute.arrays import Array
+from lexloom.core.sparse.csr import Rows
+from lexloom.core.text.numbering import renumber
+from lexloom.core.text.phrases import places_of, spelled
 from lexloom.features.counting import Tally
 from lexloom.features.weighting import scale_in_place
 from lexloom.sklearn.analyzers import analyze, as_terms
-from lexloom.sklearn.columns import Columns, find_in
 from lexloom.sklearn.few import are_few, count_few
+from lexloom.sklearn.vocabulary import Columns, find_in
 
 _DIRECT_TYPES = (np.int64, np.float64, np.float32)
 

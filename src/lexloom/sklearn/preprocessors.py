@@ -8,7 +8,7 @@ from typing import Any
 
 from sklearn.feature_extraction import text as original
 
-from lexloom.core.normalizing import normalized
+from lexloom.core.text.normalizing import normalized
 
 Preprocessor = Callable[[str], str]
 

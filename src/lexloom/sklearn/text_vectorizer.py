@@ -8,16 +8,16 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from lexloom.core.arrays import Array
-from lexloom.core.errors import InputError, InputTypeError
-from lexloom.core.options import flag, one_of, word_list
-from lexloom.core.texts import Texts
-from lexloom.corpus import Corpus
-from lexloom.matrix import TermMatrix
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError, InputTypeError
+from lexloom.core.messages.options import flag, one_of, word_list
+from lexloom.core.text.inputs import Texts
+from lexloom.objects.corpus import Corpus
+from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.refit import refit
+from lexloom.objects.tokens import Tokens
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.text_steps import Clean
-from lexloom.refit import refit
-from lexloom.tokens import Tokens
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]

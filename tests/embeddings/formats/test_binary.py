@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
 
 
 def records(words, matrix, end=b"\n"):

@@ -3,7 +3,7 @@ import tracemalloc
 
 import pytest
 
-from lexloom.core.errors import InputError, LexloomWarning
+from lexloom.core.messages.errors import InputError, LexloomWarning
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from lexloom.core.errors import FileError, InputError, LexloomError, MissingFileError
+from lexloom.core.messages.errors import FileError, InputError, LexloomError, MissingFileError
 from lexloom.embeddings.formats.read import read_pretrained, read_vectors
 
 

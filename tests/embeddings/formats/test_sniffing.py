@@ -4,7 +4,7 @@ import pickle
 import numpy as np
 import pytest
 
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
 from lexloom.embeddings.formats.read import read_vectors
 
 

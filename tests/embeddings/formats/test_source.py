@@ -3,7 +3,7 @@ import gzip
 import numpy as np
 import pytest
 
-from lexloom.core.errors import InputError, TooLargeError
+from lexloom.core.messages.errors import InputError, TooLargeError
 from lexloom.embeddings.formats import source
 
 

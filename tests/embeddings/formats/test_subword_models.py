@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
 from lexloom.embeddings.formats.read import read_vectors
 
 tokenizers = pytest.importorskip("tokenizers")

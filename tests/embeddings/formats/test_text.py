@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
 
 PLAIN = "2 3\ncat 1 -2.5 3e-1\ncafé 4 5 6\n"
 GLOVE = PLAIN.partition("\n")[2]

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from lexloom.core.errors import InputError
-from lexloom.core.strings import Strings
+from lexloom.core.messages.errors import InputError
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.read import read_vectors
 from lexloom.embeddings.formats.write import write_vectors
 

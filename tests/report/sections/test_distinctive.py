@@ -1,7 +1,7 @@
 import lexloom as lx
 from lexloom.report.page import render
 from lexloom.report.sections import distinctive
-from lexloom.report.tables import Term
+from lexloom.report.views import Term
 
 
 def test_each_row_has_its_own_documents_terms_group_and_opening(study):

@@ -1,5 +1,5 @@
 from lexloom.report.sections.frequent import frequent_terms
-from lexloom.report.tables import Term
+from lexloom.report.views import Term
 
 
 def test_phrases_cross_no_stop_word_or_sentence_end(study):

@@ -2,7 +2,7 @@ import pytest
 
 import lexloom as lx
 from lexloom.report.sections.topics import topics
-from lexloom.report.tables import Term
+from lexloom.report.views import Term
 
 
 def test_a_card_names_the_group_and_a_document_of_its_topic(study):

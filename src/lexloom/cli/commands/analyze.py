@@ -11,13 +11,14 @@ from lexloom.cli.meaning import Meaning
 from lexloom.cli.output import read_for, standard_output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import CONTENT_WORDS, Steps
-from lexloom.core.errors import InputError
-from lexloom.core.files import as_path, atomic_write
-from lexloom.core.progress import task
-from lexloom.core.wording import counted, shorten, visible
+from lexloom.core.files.atomic import atomic_write
+from lexloom.core.files.paths import as_path
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.progress import task
+from lexloom.core.messages.wording import counted, shorten, visible
 
 if TYPE_CHECKING:
-    from lexloom.corpus import Corpus
+    from lexloom.objects.corpus import Corpus
     from lexloom.report.study import Study
 
 DEFAULT_REPORT = "report.html"

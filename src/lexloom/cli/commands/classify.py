@@ -16,15 +16,15 @@ from lexloom.cli.saved import load_as, saved_path
 from lexloom.cli.source import LABELS_FOR_FILES, Source
 from lexloom.cli.steps import Steps
 from lexloom.cli.streaming import Streaming
-from lexloom.core.errors import InputError, listing
-from lexloom.core.files import check_output
-from lexloom.core.wording import counted, visible
+from lexloom.core.files.paths import check_output
+from lexloom.core.messages.errors import InputError, listing
+from lexloom.core.messages.wording import counted, visible
 
 if TYPE_CHECKING:
     from pandas import Series
     from pyarrow import Table
 
-    from lexloom.corpus import Corpus
+    from lexloom.objects.corpus import Corpus
 
 # Below this, one held-out part is too small to give a steady score.
 _FEWEST_FOR_ONE_SPLIT = 2000
@@ -64,8 +64,8 @@ def train(
     ] = None,
 ) -> None:
     """Learn to predict the --label column, and report a score on held-out documents."""
-    from lexloom.choosing import named_member
-    from lexloom.labels import labelled
+    from lexloom.supervised.candidates import named_member
+    from lexloom.supervised.labels import labelled
 
     if sum(map(bool, (test, time, folds or group))) > 1:
         raise BadParameter("Give only one of --test, --time, and --folds or --group.")
@@ -148,7 +148,7 @@ def predict(
     ] = False,
 ) -> None:
     """Write the rows back in order, each with its prediction and confidence."""
-    from lexloom.model import Model
+    from lexloom.supervised.model import Model
 
     output.check_suffix()
     if output.path:

@@ -11,8 +11,8 @@ from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved
 from lexloom.cli.source import Source
 from lexloom.cli.steps import AS_TYPED, CONTENT_WORDS, Steps
-from lexloom.core.progress import task
-from lexloom.core.wording import counted
+from lexloom.core.messages.progress import task
+from lexloom.core.messages.wording import counted
 
 
 def kwic(

@@ -8,7 +8,7 @@ from lexloom.cli.output import Output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.cli.streaming import Streaming
-from lexloom.core.progress import task
+from lexloom.core.messages.progress import task
 
 
 def freq(

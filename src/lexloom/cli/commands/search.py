@@ -13,13 +13,14 @@ from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved, load_as, saved_path
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
-from lexloom.core.errors import InputError, listing, suggestion
-from lexloom.core.files import PathLike, as_path, check_output, sole_writer
-from lexloom.core.progress import task
-from lexloom.core.wording import counted, shorten
+from lexloom.core.files.atomic import sole_writer
+from lexloom.core.files.paths import PathLike, as_path, check_output
+from lexloom.core.messages.errors import InputError, listing, suggestion
+from lexloom.core.messages.progress import task
+from lexloom.core.messages.wording import counted, shorten
 
 if TYPE_CHECKING:
-    from lexloom.index import Index
+    from lexloom.objects.index import Index
 
 FOR_SEARCH = Steps(drop_stopwords=True, stem=True)
 

@@ -13,10 +13,10 @@ from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
-from lexloom.core.wording import counted
+from lexloom.core.messages.wording import counted
 
 if TYPE_CHECKING:
-    from lexloom.corpus import Corpus
+    from lexloom.objects.corpus import Corpus
 
 
 def similar(

@@ -7,7 +7,7 @@ from typer import Option
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.source import Source
 from lexloom.cli.steps import AS_TYPED, Steps
-from lexloom.core.progress import task
+from lexloom.core.messages.progress import task
 
 
 def tokenize(

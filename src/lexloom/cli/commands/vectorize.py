@@ -14,16 +14,16 @@ from lexloom.cli.saved import SUFFIX
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
 from lexloom.cli.streaming import Streaming, deliver
-from lexloom.core.errors import InputError
-from lexloom.core.files import as_path
-from lexloom.core.progress import task
-from lexloom.core.wording import counted
+from lexloom.core.files.paths import as_path
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.progress import task
+from lexloom.core.messages.wording import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from lexloom.matrix import TermMatrix
-    from lexloom.tokens import Tokens
+    from lexloom.objects.matrix import TermMatrix
+    from lexloom.objects.tokens import Tokens
 
 MATRIX_SUFFIXES = (SUFFIX, ".npz")
 

@@ -13,15 +13,16 @@ from lexloom.cli.saved import SUFFIX, is_saved
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.cli.streaming import Streaming, deliver
-from lexloom.core.errors import warn
-from lexloom.core.files import as_path, atomic_write
-from lexloom.core.progress import task
-from lexloom.core.wording import counted
+from lexloom.core.files.atomic import atomic_write
+from lexloom.core.files.paths import as_path
+from lexloom.core.messages.errors import warn
+from lexloom.core.messages.progress import task
+from lexloom.core.messages.wording import counted
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-    from lexloom.document_vectors import DocumentVectors
+    from lexloom.objects.document_vectors import DocumentVectors
 
 
 def embed(

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import kernel
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import kernel
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.collecting import Collector
 from lexloom.embeddings.formats.loaded import Loaded, first_not_finite
 from lexloom.embeddings.formats.source import LONGEST_RECORD, Source

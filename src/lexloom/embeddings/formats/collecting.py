@@ -5,9 +5,9 @@ import sys
 import numpy as np
 import pyarrow as pa
 
-from lexloom.core.arrays import Array, check_memory
-from lexloom.core.errors import InputError, warn
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array, check_memory
+from lexloom.core.messages.errors import InputError, warn
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded
 from lexloom.embeddings.formats.source import Source
 

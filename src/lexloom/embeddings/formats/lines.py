@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.compiled import helper, kernel, signed, unsigned
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
 
 _NEWLINE, _SPACE, _TAB, _RETURN, _PLUS, _MINUS, _POINT, _ZERO, _LETTER_E = b"\n \t\r+-.0e"
 _POWERS = np.array([float(10**power) for power in range(100)])

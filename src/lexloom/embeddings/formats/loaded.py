@@ -4,9 +4,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.errors import InputError
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError
+from lexloom.core.text.strings import Strings
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,9 @@ import re
 from importlib.util import find_spec
 from pathlib import Path
 
-from lexloom.core.errors import InputError, MissingFileError, missing_extra, suggestion
-from lexloom.core.files import PathLike, as_path
-from lexloom.core.options import whole_number
+from lexloom.core.files.paths import PathLike, as_path
+from lexloom.core.messages.errors import InputError, MissingFileError, missing_extra, suggestion
+from lexloom.core.messages.options import whole_number
 from lexloom.embeddings.formats import spacy_models, subword_models
 from lexloom.embeddings.formats.loaded import Loaded
 from lexloom.embeddings.formats.sniffing import read_file

@@ -4,7 +4,7 @@ import codecs
 import re
 from pathlib import Path
 
-from lexloom.core.errors import InputError
+from lexloom.core.messages.errors import InputError
 from lexloom.embeddings.formats.binary import read_binary
 from lexloom.embeddings.formats.loaded import Loaded
 from lexloom.embeddings.formats.source import LONGEST_RECORD, Source, opened

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lexloom.core.errors import FileError, InputError, TooLargeError
-from lexloom.core.progress import Advance, task
+from lexloom.core.messages.errors import FileError, InputError, TooLargeError
+from lexloom.core.messages.progress import Advance, task
 from lexloom.reading.decoding import ALWAYS_UNPACKED, MOST_EXPANSION
 
 LONGEST_RECORD = 16 << 20

@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 
-from lexloom.core.arrays import Array, check_indices
-from lexloom.core.compiled import kernel, read_eight, unsigned
-from lexloom.core.errors import InputError
-from lexloom.core.hashing import read_padded
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array, check_indices
+from lexloom.core.compute.compiled import kernel, read_eight, unsigned
+from lexloom.core.messages.errors import InputError
+from lexloom.core.text.hashing import read_padded
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded, as_matrix
 from lexloom.embeddings.formats.source import unreadable
 

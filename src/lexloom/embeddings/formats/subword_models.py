@@ -4,9 +4,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lexloom.core.arrays import Array, check_memory
-from lexloom.core.errors import FileError, InputError, missing_extra
-from lexloom.core.strings import Strings
+from lexloom.core.compute.arrays import Array, check_memory
+from lexloom.core.messages.errors import FileError, InputError, missing_extra
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded, as_matrix
 from lexloom.embeddings.subwords import Tokenizer
 

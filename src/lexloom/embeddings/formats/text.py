@@ -7,9 +7,9 @@ from itertools import takewhile
 
 import numpy as np
 
-from lexloom.core.arrays import Array
-from lexloom.core.strings import Strings
-from lexloom.core.threads import run_parts, thread_count
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.threads import run_parts, thread_count
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.collecting import Collector
 from lexloom.embeddings.formats.lines import OVERFLOW, parse_lines
 from lexloom.embeddings.formats.loaded import Loaded

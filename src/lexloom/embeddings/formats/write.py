@@ -9,13 +9,14 @@ from typing import Literal
 import numpy as np
 import pyarrow as pa
 
-from lexloom.core.arrays import Array
-from lexloom.core.errors import InputError
-from lexloom.core.files import PathLike, as_path, atomic_write
-from lexloom.core.options import one_of
-from lexloom.core.progress import task
-from lexloom.core.strings import Strings
-from lexloom.core.threads import run_parts, thread_count
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.threads import run_parts, thread_count
+from lexloom.core.files.atomic import atomic_write
+from lexloom.core.files.paths import PathLike, as_path
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.options import one_of
+from lexloom.core.messages.progress import task
+from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.loaded import first_not_finite
 
 Format = Literal["text", "binary", "glove"]

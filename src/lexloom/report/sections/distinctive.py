@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array
-from lexloom.core.errors import gathering_warnings, listing
-from lexloom.core.wording import shorten
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import gathering_warnings, listing
+from lexloom.core.messages.wording import shorten
 from lexloom.report.sections import Section
 from lexloom.report.sections.similarity import MOST_DOCUMENTS as MOST_IN_A_HEATMAP
 from lexloom.report.study import Study
-from lexloom.report.tables import Table, Term, terms_by
+from lexloom.report.views import Table, Term, terms_by
 
 MOST_DOCUMENTS = 200
 TERMS_OF_A_DOCUMENT = 6

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lexloom.core.arrays import Array
+from lexloom.core.compute.arrays import Array
 from lexloom.report.charts import period_name
 from lexloom.report.passages import sample_mask
 from lexloom.report.sections import Section

@@ -3,10 +3,10 @@
 import numpy as np
 
 from lexloom.compare.near_copies import OVERLAP
-from lexloom.core.wording import shorten
+from lexloom.core.messages.wording import shorten
 from lexloom.report.sections import Section
 from lexloom.report.study import Study
-from lexloom.report.tables import Table
+from lexloom.report.views import Table
 
 MOST_SETS = 100
 NAMES_OF_A_SET = 5

@@ -2,7 +2,7 @@
 
 from lexloom.report.sections import Section
 from lexloom.report.study import TOP_TERMS, Study
-from lexloom.report.tables import Table, Term
+from lexloom.report.views import Table, Term
 
 CLOUD_WORDS = 90
 FEWEST_FOR_A_CLOUD = 15

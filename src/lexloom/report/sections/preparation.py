@@ -3,15 +3,15 @@
 import numpy as np
 import pyarrow.compute as pc
 
-from lexloom.core.phrases import spelled
-from lexloom.core.wording import counted, shorten
-from lexloom.corpus import Corpus
+from lexloom.core.messages.wording import counted, shorten
+from lexloom.core.text.phrases import spelled
+from lexloom.objects.corpus import Corpus
+from lexloom.objects.tokens import Tokens
 from lexloom.report.chain import Chain
 from lexloom.report.noise import CLEANINGS, needs_cleaning
 from lexloom.report.sections import Section
 from lexloom.report.study import Study
-from lexloom.report.tables import Table
-from lexloom.tokens import Tokens
+from lexloom.report.views import Table
 
 EXAMPLES = 8
 _PURPOSES = {

@@ -6,7 +6,7 @@ from lexloom.report.charts import line
 from lexloom.report.passages import CHUNK_WORDS
 from lexloom.report.sections import Section
 from lexloom.report.study import MOST_GROUPS, Study, opening
-from lexloom.report.tables import Table, Term, terms_by
+from lexloom.report.views import Table, Term, terms_by
 
 OPENING_CHARACTERS = 160
 

@@ -4,12 +4,12 @@ from math import erfc, sqrt
 
 import pandas as pd
 
-from lexloom.core.errors import gathering_warnings
+from lexloom.core.messages.errors import gathering_warnings
 from lexloom.explore.association import signed_g2
 from lexloom.report.charts import Line, line
 from lexloom.report.sections import Section
 from lexloom.report.study import Study
-from lexloom.report.tables import Table, Term, terms_by
+from lexloom.report.views import Table, Term, terms_by
 
 TERMS_EACH_WAY = 8
 _LEVEL = 0.05

@@ -1,0 +1,1 @@
+"""What shipped models say of a text."""

@@ -1,0 +1,1 @@
+"""What compiled loops stand on: flat arrays, the decorators, the cache and threads."""

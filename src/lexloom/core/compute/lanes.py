@@ -1,0 +1,98 @@
+"""Arithmetic on strips of 64 single-precision numbers, which the compiler keeps in registers."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic
+
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import span_pointer
+
+LANES = 64
+
+_STRIP = ir.VectorType(ir.FloatType(), LANES)
+
+
+def aligned_zeros(height: int, width: int) -> Array:
+    """Give a table that starts at a cache line, so that no read of a strip straddles two."""
+    spare = np.zeros(height * width + 16, np.float32)
+    start = -spare.ctypes.data % 64 // 4
+    return spare[start : start + height * width].reshape(height, width)
+
+
+def spread(builder: Any, number: Any, width: int = LANES) -> Any:
+    """In an intrinsic, repeat a number in every lane."""
+    strip = ir.VectorType(ir.FloatType(), width)
+    one = builder.insert_element(strip(ir.Undefined), number, ir.IntType(32)(0))
+    return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), width)(None))
+
+
+def _weighted_sum(
+    _typing: Any,
+    strips: Any,
+    places: Any,
+    factors: Any,
+    _first: Any,
+    _last: Any,
+    out: Any,
+    _at: Any,
+) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        def read(kind: Any, array: Any, index: Any, value: Any, count: int = 1) -> Any:
+            pointer = span_pointer(context, builder, kind, array, index, count, value)
+            return builder.load(pointer, align=4, typ=value)
+
+        total = cgutils.alloca_once_value(builder, _STRIP(None))
+        with cgutils.for_range(builder, arguments[4], start=arguments[3]) as loop:
+            place = read(places, arguments[1], loop.index, ir.IntType(64))
+            factor = spread(builder, read(factors, arguments[2], loop.index, ir.FloatType()))
+            product = builder.fmul(
+                factor, read(strips, arguments[0], place, _STRIP, LANES), flags=["contract"]
+            )
+            builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
+        target = span_pointer(context, builder, out, arguments[5], arguments[6], LANES, _STRIP)
+        builder.store(builder.load(total), target, align=4)
+        return context.get_dummy_value()
+
+    return types.void(strips, places, factors, types.int64, types.int64, out, types.int64), generate
+
+
+def _lanes_above(_typing: Any, values: Any, _at: Any, _bound: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        pointer = span_pointer(context, builder, values, arguments[0], arguments[1], LANES, _STRIP)
+        strip = builder.load(pointer, align=4, typ=_STRIP)
+        above = builder.fcmp_ordered(">", strip, spread(builder, arguments[2]))
+        return builder.bitcast(above, ir.IntType(LANES))
+
+    return types.int64(values, types.int64, types.float32), generate
+
+
+def _lowest_lane(_typing: Any, _lanes: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.cttz(arguments[0], ir.IntType(1)(0))
+
+    return types.int64(types.int64), generate
+
+
+def _count_bits(_typing: Any, _bits: Any) -> Any:
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        return builder.ctpop(arguments[0])
+
+    return types.int64(types.int64), generate
+
+
+weighted_sum: Callable[[Array, Array, Array, int, int, Array, int], None] = intrinsic(_weighted_sum)
+"""`(strips, places, factors, first, last, out, at)`: write to `out[at : at + LANES]` the sum, for i
+from `first` to `last`, of `factors[i]` times the strip that starts at `places[i]`."""
+
+lanes_above: Callable[[Array, int, Any], int] = intrinsic(_lanes_above)
+"""`(values, at, bound)`: give a bit for each value above `bound` in the strip that starts at `at`."""
+
+lowest_lane: Callable[[int], int] = intrinsic(_lowest_lane)
+"""Give the place of the lowest bit that is set."""
+
+count_bits: Callable[[int], int] = intrinsic(_count_bits)
+"""Give the number of bits that are set."""

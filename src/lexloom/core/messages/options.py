@@ -1,0 +1,61 @@
+"""Checks on the options that users pass. Each returns the value as plain data."""
+
+from collections.abc import Callable, Collection, Iterable
+from math import inf, isfinite
+from numbers import Integral, Real
+from typing import TypeVar
+
+from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion
+
+Choice = TypeVar("Choice")
+
+
+def unless_none(check: Callable[[object], Choice], value: object) -> Choice | None:
+    """Check an option that may be left out."""
+    return None if value is None else check(value)
+
+
+def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
+    """Require one of a few values."""
+    for choice in choices:
+        if isinstance(value, type(choice)) and value == choice:
+            return choice
+    allowed = listing([repr(choice) for choice in choices], 50)
+    raise InputError(f"{name} cannot be {value!r}.{suggestion(value, choices)} Choose {allowed}.")
+
+
+def flag(name: str, value: object) -> bool:
+    """Require True or False, so that a string such as "no" does not switch something on."""
+    if value not in (True, False):
+        raise InputTypeError(f"{name} must be True or False, not {value!r}.")
+    return bool(value)
+
+
+def whole_number(name: str, value: object, least: int = 1, hint: str = "") -> int:
+    """Require an integer of at least `least`."""
+    if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
+        message = f"{name} must be a whole number, {least} or more, not {value!r}. {hint}"
+        raise InputError(message.strip())
+    return int(value)
+
+
+def number(name: str, value: object, least: float = 0, most: float = inf, hint: str = "") -> float:
+    """Require a finite number from `least` to `most`."""
+    is_number = isinstance(value, Real) and not isinstance(value, bool) and isfinite(value)
+    if is_number and isinstance(value, Real) and least <= float(value) <= most:
+        return float(value)
+    bounds = f"{least} or more" if most == inf else f"from {least} to {most}"
+    raise InputError(f"{name} must be a number, {bounds}, not {value!r}. {hint}".strip())
+
+
+def word_list(name: str, words: object) -> tuple[str, ...]:
+    """Require words. A lone `str` is one word, and a set comes back sorted."""
+    if isinstance(words, str):
+        return (words,)
+    if not isinstance(words, Iterable) or isinstance(words, bytes):
+        raise InputTypeError(f"{name} must be a list of words, not {type(words).__name__}.")
+    found = list(words)
+    for word in found:
+        if not isinstance(word, str):
+            raise InputTypeError(f"{name} must hold only words (str), but it holds {word!r}.")
+    return tuple(map(str, sorted(found) if isinstance(words, set | frozenset) else found))

@@ -1,0 +1,1 @@
+"""The names and metadata of documents, and users' own cells."""

@@ -1,0 +1,71 @@
+"""Which text a chunk or sentence was cut from.
+
+A source is known by a hash of its text, and 0 stands for none. Unlike a name, that means the same
+in every corpus, batch and file, so pieces can be joined and exported without being numbered anew.
+"""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.text.hashing import read_padded
+from lexloom.core.text.strings import Strings
+
+COLUMN = "_cut_from"
+"""Holds the sources in an exported table."""
+
+_SPELLING = re.compile(r"t[0-9a-f]{16}")  # The letter keeps readers from seeing a number.
+_MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
+
+
+def known_sources(documents: Documents) -> Array | None:
+    """Give each document's source, if any was cut here or before it was exported."""
+    if COLUMN not in documents.table:
+        return documents.sources
+    codes, cells = pd.factorize(documents.table[COLUMN].astype(str))
+    read = [int(cell[1:], 16) if _SPELLING.fullmatch(cell) else 0 for cell in cells.tolist()]
+    sources = np.array([*read, 0], np.uint64).view(np.int64)[codes]
+    return sources if documents.sources is None else _first_of(documents.sources, sources)
+
+
+def as_sources(texts: Strings, known: Array | None) -> Array:
+    """Give the `known` sources. A text without one is its own, unless it is empty."""
+    if known is not None and known.all():
+        return known
+    hashes = np.empty(len(texts), np.uint64)
+    run_parts(
+        lambda part: _hash(texts.data, texts.offsets, *part, hashes), share_rows(texts.offsets)
+    )
+    return hashes.view(np.int64) if known is None else _first_of(known, hashes.view(np.int64))
+
+
+def with_source_column(documents: Documents) -> Documents:
+    """Add the column from which `known_sources` tells the same after export and reading."""
+    if documents.sources is None:
+        return documents
+    codes, sources = pd.factorize(np.asarray(known_sources(documents)).view(np.uint64))
+    cells = pd.array([f"t{it:016x}" if it else None for it in sources.tolist()], "string")
+    return documents.with_columns({COLUMN: cells.take(codes)})
+
+
+def _first_of(sources: Array, others: Array) -> Array:
+    return np.where(sources != 0, sources, others)
+
+
+@kernel
+def _hash(data: Array, offsets: Array, first: int, last: int, hashes: Array) -> None:
+    """Hash each text, eight bytes at a time. Files hold the results, so they must never change."""
+    for row in range(first, last):
+        start, end = offsets[row], offsets[row + 1]
+        total = unsigned(end - start)
+        for position in range(start, end, 8):
+            beyond = unsigned(8 * max(position + 8 - end, 0))
+            total = (total ^ read_padded(data, position) << beyond) * _MULTIPLIER
+            total ^= total >> unsigned(32)
+        hashes[row] = total

@@ -1,0 +1,1 @@
+"""Sparse rows, their products, and the best of their scores."""

@@ -1,0 +1,1 @@
+"""Strings and tokens as arrays."""

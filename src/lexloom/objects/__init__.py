@@ -1,0 +1,1 @@
+"""The public objects: data and short verbs."""

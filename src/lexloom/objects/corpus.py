@@ -1,0 +1,339 @@
+"""Texts with their names and metadata."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from inspect import signature
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from lexloom.compare.joins import Duplicates
+from lexloom.compare.near_copies import OVERLAP, NearCopies
+from lexloom.core.compute.arrays import Array, lengths_of, owners_of
+from lexloom.core.files.paths import PathLike
+from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion, warn
+from lexloom.core.messages.options import whole_number, word_list
+from lexloom.core.messages.wording import counted
+from lexloom.core.metadata.cells import from_series
+from lexloom.core.metadata.documents import Documents, beside, join_documents
+from lexloom.core.metadata.groups import find_groups
+from lexloom.core.metadata.originals import TEXTS, add_columns, cells_as_read
+from lexloom.core.metadata.provenance import as_sources, known_sources, with_source_column
+from lexloom.core.savable import require
+from lexloom.core.text.inputs import Texts, as_strings
+from lexloom.core.text.strings import Strings, well_formed
+from lexloom.explore.statistics import document_statistics
+from lexloom.language.codes import language_code
+from lexloom.language.shapes import word_characters
+from lexloom.objects.collection import PREVIEW_ROWS
+from lexloom.objects.deduplicating import Deduplicable, checked_threshold
+from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.replay import TextSource
+from lexloom.objects.tokens import Tokens
+from lexloom.recipe.base import AnyStep, Recipe, Regroup
+from lexloom.recipe.text_steps import Clean
+from lexloom.recipe.token_steps import Tokenize
+from lexloom.segment.chunks import cut_chunks
+from lexloom.segment.sentences import find_sentences
+from lexloom.segment.tokenizer import warn_if_marks_are_cut
+
+_COUNT_OPTIONS = list(signature(Tokens.count).parameters)[1:]
+_COUNT_HINTS = {
+    "min_df": " Use min_docs or min_share.",
+    "max_df": " Use max_docs or max_share.",
+    "max_features": " Use max_terms.",
+    "ngram_range": " Use tokenize().words().lower().ngrams(1, 2).count().",
+    "stop_words": " Use tokenize().words().lower().drop_stopwords().count().",
+}
+
+
+class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
+    """Texts, each with a name and a row of metadata.
+
+    `texts` is a `str`, any iterable of `str`, a pandas or Polars Series, or an Arrow array.
+    A missing value is an empty document.
+
+    >>> corpus = lx.Corpus(["Red fox.", "Red hen."], names=["a", "b"], meta={"legs": [4, 2]})
+    >>> corpus["b"]
+    'Red hen.'
+    """
+
+    _texts: Strings
+    _language: str
+
+    def __init__(
+        self, texts: Texts, *, names: Any = None, meta: Any = None, language: str | None = None
+    ) -> None:
+        if isinstance(texts, Corpus):
+            self.__dict__.update(texts.__getstate__())
+            strings, language = texts._texts, language or texts._language
+            names = texts._documents.names if names is None else names
+            originals = texts._documents.originals if meta is None else None
+            meta = texts._documents.columns if meta is None else meta
+        else:
+            _warn_if_path(texts)
+            strings = as_strings(texts)
+        documents = Documents.checked(len(strings), names, meta)
+        self.__dict__.update(
+            _texts=strings,
+            _language="en" if language is None else language_code(language),
+            _documents=replace(
+                documents,
+                files=texts._inputs(),
+                sources=texts._documents.sources,
+                originals=originals,
+            )
+            if isinstance(texts, Corpus)
+            else documents,
+            _recipe=texts._recipe if isinstance(texts, Corpus) else Recipe(),
+        )
+
+    @property
+    def language(self) -> str:
+        """The language's code, which chooses stop words, stems, lemmas and abbreviations."""
+        return self._language
+
+    def __getitem__(self, name: Any) -> str:
+        return self._texts[self._position(name)]
+
+    def __iter__(self) -> Iterator[str]:
+        return (self._texts[row] for row in range(len(self)))
+
+    def to_list(self) -> list[str]:
+        """Give the texts."""
+        return self._texts.to_list()
+
+    def to_pandas(self) -> pd.DataFrame:
+        """Give a table of the texts and their metadata, indexed by name.
+
+        >>> lx.Corpus(["Red fox."], meta={"legs": [4]}).to_pandas()
+               text  legs
+        0  Red fox.     4
+        """
+        table = beside(self._documents.table, {"text": self._texts.to_arrow().to_pandas()})
+        return table.set_axis(self._index()).copy()
+
+    def export(self, path: PathLike) -> None:
+        """Write the names, texts and metadata as CSV, TSV, Excel, JSON (Lines) or Parquet."""
+        from lexloom.reading.writing import write_table
+
+        write_table(self._exported(), path, inputs=self._inputs())
+
+    def group(self, by: Any, *, period: str | None = None) -> "Corpus":
+        """Join the texts of each group, with a blank line between them.
+
+        >>> lx.Corpus(["a", "b", "c"]).group(["x", "y", "x"])["x"]
+        'a\\n\\nc'
+        """
+        groups = find_groups(self._documents, by, period)
+        return self._but(
+            _texts=self._texts.join(*groups.members(), "\n\n"),
+            _documents=groups.documents(self._documents),
+            _recipe=self._recipe.then(Regroup.grouping(by, period)),
+        )
+
+    def clean(
+        self,
+        *,
+        html: bool = False,
+        urls: bool = False,
+        emails: bool = False,
+        digits: bool = False,
+        punctuation: bool = False,
+        accents: bool = False,
+        gutenberg: bool = False,
+        mail: bool = False,
+    ) -> "Corpus":
+        """Remove what is switched on, and tidy spaces. Line breaks and inner apostrophes stay.
+
+        >>> lx.Corpus("<b>Don't</b>  pay 20!").clean(html=True, digits=True, punctuation=True)[0]
+        "Don't pay"
+        """
+        return self._then(
+            Clean.of(
+                html=html,
+                urls=urls,
+                emails=emails,
+                digits=digits,
+                punctuation=punctuation,
+                accents=accents,
+                gutenberg=gutenberg,
+                mail=mail,
+            )
+        )
+
+    def sentences(self, *, abbreviations: Iterable[str] = ()) -> "Corpus":
+        """Cut each text into sentences, which are exact slices. `meta["document"]` names their source.
+
+        >>> lx.Corpus("“It rained.” We stayed in.").sentences().to_list()
+        ['“It rained.”', 'We stayed in.']
+        """
+        own = word_list("abbreviations", abbreviations)
+        starts, ends, offsets = find_sentences(self._texts, self._language, own)
+        pieces = Strings.from_spans(self._texts.data, starts, ends)
+        call = f"sentences(abbreviations={list(own)})" if own else "sentences()"
+        return self._in_pieces(pieces, owners_of(offsets), call)
+
+    def chunks(self, words: int = 1000) -> "Corpus":
+        """Cut each text into pieces of so many words. `meta["document"]` names their source.
+
+        >>> lx.Corpus("One, two. “Three” four five").chunks(2).to_list()
+        ['One, two.', '“Three” four', 'five']
+        """
+        words = whole_number("words", words)
+        pieces = cut_chunks(self._texts, words, word_characters())
+        return self._in_pieces(*pieces, f"chunks({words})")
+
+    def tokenize(
+        self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None
+    ) -> Tokens:
+        """Cut the texts into tokens, by a style or by the matches of a Python regular expression.
+
+        The styles are unicode, treebank, wordpunct, tweet and whitespace.
+
+        >>> lx.Corpus("We don’t know…").tokenize().to_lists()
+        [['We', 'don’t', 'know', '…']]
+        """
+        step = Tokenize.of(style=style, pattern=pattern, language=self._language)
+        if step.pattern:
+            warn_if_marks_are_cut(self._texts, step.pattern)
+        return Tokens._assemble(
+            _stream=step.apply(self._texts),
+            _documents=self._documents.without_originals(),
+            _recipe=self._recipe.then(step),
+        )
+
+    def count(self, **options: Any) -> TermMatrix:
+        """Count lower-cased words: short for `.tokenize().words().lower().count(...)`.
+
+        >>> lx.Corpus(["Red fox.", "Red hen."]).count().to_pandas()
+           fox  hen  red
+        0    1    0    1
+        1    0    1    1
+        """
+        check_count_options(options)
+        return self.tokenize().words().lower().count(**options)
+
+    def statistics(self) -> pd.DataFrame:
+        """Measure each text: `tokens, types, sentences, diversity, reading_ease`.
+
+        Diversity is the mean share of distinct words in every run of 50, and so is missing for a
+        shorter text. Reading ease is Flesch's, for English: higher is easier.
+
+        >>> lx.Corpus("The cat sat. The cat slept.").statistics().round(1)
+           tokens  types  sentences  diversity  reading_ease
+        0       6      4          2        NaN         119.2
+        """
+        sentences = lengths_of(find_sentences(self._texts, self._language)[2])
+        return pd.DataFrame(
+            document_statistics(self.tokenize().words().lower()._stream, sentences), self._index()
+        )
+
+    def _duplicates(self, threshold: float | None) -> Duplicates:
+        overlap = OVERLAP if threshold is None else threshold
+        return NearCopies(self._texts, checked_threshold(overlap, "a share, such as 0.8"))
+
+    @property
+    def _text_column(self) -> tuple[str, int] | None:
+        """The name and place that the texts had in the table that they were read from."""
+        originals = self._documents.originals
+        return originals.text_column if originals else None
+
+    def _cells(self, documents: Documents) -> dict[str, Any]:
+        """Give the cells as they were read, by their names in the metadata or `TEXTS`."""
+        texts, is_cleaned = self._texts.to_arrow(), bool(self._recipe.replayed)
+        return cells_as_read(documents.originals, texts, documents.table, is_cleaned=is_cleaned)
+
+    def _rows(self) -> pa.Table:
+        """Give the table that was read, or else names and texts; and then any other metadata."""
+        documents = with_source_column(self._documents)
+        cells, originals = self._cells(documents), documents.originals
+        if originals:
+            table = pa.table(list(map(cells.pop, originals.names)), originals.header.column_names)
+            return add_columns(table, cells.items())
+        leading = {"document": from_series(pd.Series(documents.index)), "text": cells.pop(TEXTS)}
+        return add_columns(pa.table(cells), leading.items(), first=True)
+
+    def _exported(self) -> pa.Table:
+        """Give the columns of `to_pandas`, after the names if those say more than a row's number."""
+        documents, names = with_source_column(self._documents), self._documents.names
+        cells = self._cells(documents)
+        columns = [cells[name] for name in (TEXTS, *documents.table)]
+        header = beside(documents.table.iloc[:0], {"text": []})
+        if not (names is None or (isinstance(names, pd.RangeIndex) and not self._recipe.picks)):
+            columns.insert(0, from_series(pd.Series(names)))
+            header = beside(header, {"name": []})
+        return pa.table(columns, list(map(well_formed, header.columns)))
+
+    def _then(self, step: AnyStep) -> "Corpus":
+        return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))
+
+    def _in_pieces(self, pieces: Strings, owners: Array, call: str) -> "Corpus":
+        sources = as_sources(self._texts, known_sources(self._documents))
+        documents = self._documents.pieces(owners, sources)
+        recipe = self._recipe.then(Regroup(call))
+        return self._but(_texts=pieces, _documents=documents, _recipe=recipe)
+
+    def _content_at(self, rows: Array) -> dict[str, object]:
+        return {"_texts": self._texts.take(rows)}
+
+    def _source(self) -> tuple[Strings, Recipe]:
+        return self._texts, self._recipe
+
+    def _headline(self) -> str:
+        size = len(self._texts.data)
+        amount = f"{size / 1e6:,.1f} MB" if size >= 1e5 else counted(size, "byte")
+        return f"Corpus of {counted(len(self), 'document')}, {amount}, language {self._language}"
+
+    def _preview(self) -> pd.DataFrame:
+        return self._take(np.arange(min(len(self), PREVIEW_ROWS)), "").to_pandas().iloc[:, :6]
+
+    def _validate(self) -> None:
+        require(len(self._texts) == len(self) and self._language == language_code(self._language))
+        require(all(step.gives == "texts" for step in self._recipe.replayed))
+
+
+def _warn_if_path(texts: Texts) -> None:
+    is_name = isinstance(texts, str) and len(texts) < 260 and any(map(str.isalpha, texts))
+    if is_name and os.path.exists(texts):  # noqa: PTH110 - Path's raises on a name that is too long.
+        warn(
+            f'Took "{texts}" for one text, though it is also a path. To read what is there, '
+            "use lx.read(). If it is a text, put it in a list."
+        )
+
+
+def check_count_options(options: Iterable[str]) -> None:
+    """Refuse a name that `Tokens.count` does not have."""
+    for name in sorted(set(options) - set(_COUNT_OPTIONS)):
+        hint = _COUNT_HINTS.get(name) or suggestion(name, _COUNT_OPTIONS)
+        raise InputTypeError(f"count() has no option {name}.{hint}")
+
+
+def concat(corpora: Iterable[Corpus]) -> Corpus:
+    """Put corpora end to end. Numbers that clash as names start anew; other names get a prefix.
+
+    >>> lx.concat([lx.Corpus(["a"]), lx.Corpus(["b", "c"])]).names
+    [0, 1, 2]
+    """
+    parts = list(corpora) if isinstance(corpora, Iterable) else [None]
+    if not all(isinstance(part, Corpus) for part in parts):
+        raise InputTypeError("concat() takes a list of corpora, as in lx.concat([first, second]).")
+    if not parts:
+        raise InputError("concat() needs at least one corpus.")
+    languages = sorted({part.language for part in parts})
+    if len(languages) > 1:
+        raise InputError(
+            f"The corpora are in different languages: {listing(languages)}. "
+            "Choose one with lx.Corpus(corpus, language=...)."
+        )
+    if any(part.recipe.replayed != parts[0].recipe.replayed for part in parts):
+        raise InputError("The corpora were cleaned in different ways. Join them first, then clean.")
+    return parts[0]._but(
+        _texts=Strings.concat([part._texts for part in parts]),
+        _documents=join_documents([part._documents for part in parts]),
+        _recipe=Recipe(tuple(parts[0].recipe.replayed)),
+    )

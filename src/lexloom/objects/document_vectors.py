@@ -1,0 +1,155 @@
+"""A dense vector for each document."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.compare.dense import DenseSpace, unit_vectors
+from lexloom.core.compute.arrays import Array, frozen
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.wording import counted
+from lexloom.core.metadata.documents import Documents
+from lexloom.core.savable import lazy, require
+from lexloom.core.text.inputs import Texts
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
+from lexloom.explore.sampling import evenly_spaced
+from lexloom.explore.themes import telling_columns
+from lexloom.objects.collection import PREVIEW_ROWS
+from lexloom.objects.comparable import Comparable
+from lexloom.objects.replay import Streamed, in_memory, replay
+from lexloom.objects.themes import Themes
+from lexloom.recipe.theme_steps import ClusterVectors
+from lexloom.recipe.token_steps import Lower, Words
+from lexloom.recipe.vector_steps import Embed, Embedded
+
+_DOCUMENTS_FOR_NAMES = 2000
+
+
+class DocumentVectors(Comparable, saved_as="DocumentVectors"):
+    """The meaning of each document as a vector. `Vectors.embed` makes them.
+
+    >>> vectors = lx.Vectors(["cat", "dog"], [[2, 0], [0, 4]]).embed("cat blorp dog")
+    >>> vectors.matrix, vectors.coverage.round(2).tolist()
+    (array([[1., 2.]], dtype=float32), [0.67])
+    """
+
+    _embedded: Embedded
+    _texts: Strings | Stream | None = None
+    """What the rows were made from, so that the recipe can be fitted again on some of them."""
+
+    unsaved = ("_texts",)
+
+    @property
+    def matrix(self) -> Array:
+        """A read-only row for each document. One without a known word is all zeros."""
+        return frozen(self._embedded.matrix)
+
+    @property
+    def coverage(self) -> pd.Series:
+        """The share of each document's tokens that have a vector."""
+        return pd.Series(self._embedded.coverage, self._index(), name="coverage", copy=True)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        """The numbers of documents and dimensions."""
+        return len(self), self._embedded.matrix.shape[1]
+
+    def to_pandas(self) -> pd.DataFrame:
+        """Give the vectors as a table, indexed by name."""
+        return pd.DataFrame(self._embedded.matrix, self._index(), copy=True)
+
+    def transform(self, texts: Texts) -> "DocumentVectors":
+        """Embed new texts through the same steps, with the learned weights."""
+        if isinstance(texts, Streamed):
+            return texts._transformed(self)  # type: ignore[no-any-return]
+        embedded, documents = replay(self._recipe.replayed, texts)
+        return self._assemble(_embedded=embedded, _documents=documents, _recipe=self._recipe)
+
+    def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
+        """Sort the documents into `k` groups. Their terms are those of their words nearest the centre."""
+        step = replace(ClusterVectors.of(k=k, seed=seed), words=self._telling_words())
+        return Themes._fitted(step, self._embedded, self)
+
+    def _telling_words(self) -> Strings | None:
+        """Give the words that can name a cluster, going by some of the documents."""
+        if self._texts is None:
+            return None
+        embed = self._embed
+        data = self._tokens(self._texts.take(evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES)))
+        table, data = embed.table, Words().apply(data)
+        words, counts = embed.count(Lower().apply(data) if table.splitter else data)
+        words = words.take(telling_columns(counts.rows, for_topics=True))
+        if not table.splitter:  # Spellings that share a vector go by the table's.
+            found = table.find(words)
+            words = table.words.take(np.unique(found[found >= 0]))
+        return words if len(words) else None
+
+    def _tokens(self, data: Any) -> Stream:
+        """Make the tokens of some of `_texts` again."""
+        for step in self._recipe.replayed:
+            if step.gives == "tokens" and step.takes != "lists":  # The rest has been done.
+                data = step.apply(data)
+        return data  # type: ignore[no-any-return]
+
+    def _words(self) -> Strings | None:
+        """Give the words that were looked up, if the texts are at hand."""
+        return None if self._texts is None else self._embed.count(self._tokens(self._texts))[0]
+
+    def _own_terms(self) -> Strings | None:
+        return None if self._embed.terms is None else self._words()
+
+    @property
+    def _embed(self) -> Embed:
+        step = self._recipe.find(Embed)
+        assert step
+        return step
+
+    @property
+    def _unknown(self) -> int:
+        """The number of documents in which no word has a vector."""
+        return self._embedded.unknown
+
+    @lazy
+    def _space(self) -> DenseSpace:
+        return DenseSpace(unit_vectors(self._embedded.matrix))
+
+    def _comparable(self, other: Texts) -> "DocumentVectors":
+        if not isinstance(other, DocumentVectors):
+            return self.transform(in_memory(other))
+        if not self._embed.matches(other._embed):
+            raise InputError(
+                "The two were not embedded alike. Pass the other's texts instead, "
+                "or make it with this one's transform()."
+            )
+        return other
+
+    def _extended(self, texts: Texts) -> "DocumentVectors":
+        """Give these vectors and those of more texts, without names."""
+        old, new = self._embedded, self.transform(texts)._embedded
+        both = Embedded(
+            np.concatenate([old.matrix, new.matrix]), np.concatenate([old.coverage, new.coverage])
+        )
+        return self._but(_embedded=both, _documents=Documents(len(both.matrix)), _texts=None)
+
+    def _content_at(self, rows: Array) -> dict[str, object]:
+        texts = None if self._texts is None else self._texts.take(rows)
+        return {"_embedded": self._embedded.take(rows), "_texts": texts}
+
+    def _headline(self) -> str:
+        size = f"{counted(len(self), 'document')} in {counted(self.shape[1], 'dimension')}"
+        covered = f", {self._embedded.coverage.mean():.1%} covered" if len(self) else ""
+        return f"DocumentVectors of {size}{covered}: {self._recipe}"
+
+    def _preview(self) -> pd.DataFrame:
+        return pd.DataFrame(self.matrix[:PREVIEW_ROWS, :6], self._index()[:PREVIEW_ROWS]).round(3)
+
+    def _validate(self) -> None:
+        steps = self._recipe.replayed
+        require(steps[0].takes in ("texts", "lists"))
+        require(
+            isinstance(steps[-1], Embed)
+            and self.matrix.shape == (len(self), steps[-1].table.matrix.shape[1])
+        )

@@ -1,0 +1,336 @@
+"""Search by BM25."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.compare.fusion import DEPTH, fused_by_rank, fused_by_score
+from lexloom.compare.spaces import SparseSpace, neighbour_table
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError, InputTypeError
+from lexloom.core.messages.options import flag, number, one_of, whole_number
+from lexloom.core.messages.wording import counted
+from lexloom.core.metadata.documents import Documents, join_documents
+from lexloom.core.savable import lazy, require
+from lexloom.core.sparse.csr import Counts, Rows
+from lexloom.core.text.inputs import Texts
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.strings import Strings
+from lexloom.explore.hits import Hits
+from lexloom.features.merging import merge_counts, without_unused
+from lexloom.language.stems import has_stemmer
+from lexloom.language.stoplists import ALSO_NAMES, has_stopwords
+from lexloom.objects.corpus import Corpus
+from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.replay import TextSource, prepare, replay
+from lexloom.objects.tokens import Tokens
+from lexloom.objects.vectors import Vectors
+from lexloom.recipe.base import AnyStep, Recipe
+from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
+from lexloom.recipe.token_steps import Tokenize, stages
+
+# Models of sub-words were trained to compare texts. The mean of plain word vectors often ranks far
+# worse than words do, so it only settles near ties and adds documents that share no word.
+_SUBWORD_WEIGHT, _WORD_WEIGHT = 0.3, 0.02
+
+
+class Index(TextSource, saved_as="Index"):
+    """Documents that can be searched by their words, and the texts themselves.
+
+    By default words are stemmed and stop words dropped, where the language has those.
+    `stopwords` can also be False, a list's name or your own words. For any other preparation,
+    give `Tokens` in place of texts. With `vectors`, it also searches by meaning.
+
+    >>> index = lx.Index(["The battery died.", "Batteries included!", "A red hen."])
+    >>> index.search("dying batteries", snippets=True).round(2)
+       query  rank  document  score                    snippet
+    0      0     1         0   1.45  The **battery** **died**.
+    1      0     2         1   0.47    **Batteries** included!
+    """
+
+    _texts: Strings
+    _counts: Counts
+    _meanings: DocumentVectors | None
+    _meaning_weight: float | None = None
+    """The vectors' default weight in a fused score. Without one, ranks are fused."""
+
+    def __init__(
+        self,
+        texts: Texts,
+        *,
+        names: Any = None,
+        meta: Any = None,
+        language: str | None = None,
+        stopwords: bool | str | Iterable[str] | None = True,
+        stem: bool = True,
+        k1: float = Bm25.k1,
+        b: float = Bm25.b,
+        vectors: Vectors | None = None,
+    ) -> None:
+        weighting = Bm25.of(k1=k1, b=b)
+        if not isinstance(texts, Tokens):
+            tokens = _for_search(
+                Corpus(texts, names=names, meta=meta, language=language), stopwords, stem
+            )
+        elif (
+            names is meta is language is None
+            and stopwords is stem is True
+            and isinstance(texts._texts, Strings)
+        ):
+            tokens = texts
+        else:
+            raise InputError(
+                "An index takes tokens as they are, and only those that were cut from texts."
+            )
+        if not isinstance(vectors, Vectors | None):
+            raise InputTypeError("vectors must be word vectors, such as lx.Vectors.pretrained().")
+        counts = tokens.count()
+        self.__dict__.update(
+            _meanings=None if vectors is None else vectors.embed(_plain_corpus(tokens)),
+            _meaning_weight=None if vectors is None else _weight_of(vectors),
+            _texts=tokens._texts,
+            _counts=counts._counts,
+            _documents=tokens._documents,
+            _recipe=counts.recipe.then(weighting.fit(counts._counts)),
+        )
+        self._space.coarse  # noqa: B018 - Built now, so that the first search is as quick as any.
+
+    def __getitem__(self, name: Any) -> str:
+        return self._texts[self._position(name)]
+
+    def search(
+        self,
+        queries: Texts,
+        *,
+        k: int = 10,
+        where: Any = None,
+        by: str | None = None,
+        meaning: float | None = None,
+        snippets: bool | tuple[str, str] = False,
+        explain: bool = False,
+    ) -> pd.DataFrame:
+        """List the `k` best documents for each query: `query, rank, document, score`.
+
+        `where` limits the documents: a mask, or a dict from columns to a value or a list of them.
+        `by` is "words", "meaning" or "both", which is the default if the index has vectors.
+        `meaning`, from 0 to 1, is the vectors' weight in the score of "both".
+        `snippets` adds an excerpt whose matches stand between `**`, or between a pair of marks.
+        `explain` adds `terms`, a dict of what each word of the query gave to its BM25 score.
+        """
+        k, allowed = whole_number("k", k), self._allowed(where)
+        queries = list(queries) if hasattr(queries, "__next__") else queries
+        counts, asked = replay(self._steps_to_counts, queries)
+        rows = counts.rows.with_values(counts.rows.values.astype(np.float64))
+        best = self._best(queries, SparseSpace(rows), k, allowed, by, meaning)
+        table = neighbour_table(best, asked.index, self._documents.index)
+        if snippets is False and not flag("explain", explain):
+            return table
+        hits = Hits(best, rows, self._space.rows)
+        if explain:
+            stream, _ = replay(self._token_steps, queries)
+            table["terms"] = pd.Series(
+                hits.contributions(stream, self._count.columns_of(stream)), dtype=object
+            )
+        if snippets is not False:
+            table["snippet"] = pd.Series(self._snippets(hits, _marks(snippets)), dtype=str)
+        return table
+
+    def add(self, texts: Texts, *, names: Any = None, meta: Any = None) -> "Index":
+        """Give an index with more documents, which searches just as one built from all of them.
+
+        >>> lx.Index(["red fox"]).add("red hen").search("hen").document.tolist()
+        [1]
+        """
+        corpus = Corpus(texts, names=names, meta=meta)
+        data, documents, steps = prepare(self._token_steps, corpus)
+        texts = data
+        for step in steps:
+            data = step.apply(data)
+            texts = data if isinstance(data, Strings) else texts
+        try:
+            count, counts = Count().fit_apply(data)
+        except NoTermsError:
+            count, counts = self._count, self._count.apply(data)
+        parts = [(spelled(self._count.terms), self._counts), (spelled(count.terms), counts)]
+        index = self._with(*merge_counts(parts), Strings.concat([self._texts, texts]))
+        if self._meanings is not None:
+            index = index._but(_meanings=self._meanings._extended(corpus))
+        return index._but(_documents=self._joined(documents, names is None))
+
+    @property
+    def _language(self) -> str:
+        step = self._recipe.find(Tokenize)
+        assert step
+        return step.language
+
+    @lazy
+    def _count(self) -> Count:
+        step = self._recipe.find(Count)
+        assert step
+        return step
+
+    @lazy
+    def _steps_to_counts(self) -> list[AnyStep]:
+        return self._recipe.replayed[:-1]
+
+    @lazy
+    def _token_steps(self) -> list[AnyStep]:
+        return self._recipe.replayed[:-2]
+
+    @lazy
+    def _space(self) -> SparseSpace:
+        return SparseSpace(self._recipe.replayed[-1].apply(self._counts))
+
+    def _best(
+        self,
+        queries: Texts,
+        words: SparseSpace,
+        k: int,
+        allowed: Array | None,
+        by: str | None,
+        meaning: float | None,
+    ) -> Rows:
+        if meaning is None and (by == "words" or (by is None and self._meanings is None)):
+            return self._space.nearest(words, k, allowed)
+        by = one_of("by", by or "both", ("words", "meaning", "both"))
+        if meaning is not None and by != "both":
+            raise InputError(
+                f'meaning= weighs two scores, but a search by "{by}" has one. Leave out either.'
+            )
+        weight = self._meaning_weight if meaning is None else number("meaning", meaning, 0, 1)
+        if self._meanings is None:
+            raise InputError(
+                "This index has no vectors. Build it with vectors=lx.Vectors.pretrained()."
+            )
+        meanings = self._meanings.transform(queries)._space
+        if by == "meaning":
+            return self._meanings._space.nearest(meanings, k, allowed)
+        if weight is not None:
+            spaces = self._space, self._meanings._space
+            return fused_by_score(spaces, (words, meanings), weight, k, allowed)
+        depth = max(k, DEPTH)
+        return fused_by_rank(
+            [
+                self._space.nearest(words, depth, allowed),
+                self._meanings._space.nearest(meanings, depth, allowed),
+            ],
+            k,
+        )
+
+    def _with(self, terms: Strings, counts: Counts, texts: Strings) -> "Index":
+        """Give the index of other documents, with all its statistics learned from them."""
+        count = Count(terms=terms, frequency=counts.frequency, documents=len(texts))
+        weighting = self._recipe.find(Bm25)
+        assert weighting
+        recipe = Recipe((*self._recipe.steps[:-2], count, weighting.fit(counts)))
+        return self._but(_texts=texts, _counts=counts, _recipe=recipe)
+
+    def _take(self, rows: Array, call: str) -> "Index":
+        terms, counts = without_unused(spelled(self._count.terms), self._counts.take(rows))
+        meanings = None if self._meanings is None else self._meanings._take(rows, call)
+        index = self._with(terms, counts, self._texts.take(rows))
+        return index._but(_documents=self._documents.take(rows), _meanings=meanings)
+
+    def _joined(self, more: Documents, may_renumber: bool) -> Documents:
+        """Add documents without renaming any that the index has. Unnamed ones are numbered on."""
+        old = self._documents
+        if (
+            may_renumber
+            and more.index.inferred_type == "integer"
+            and len(more.index.intersection(old.index))
+        ):
+            more = replace(more, names=None)
+        if more.names is None and old.names is not None:
+            is_numbered = len(self) and old.index.inferred_type == "integer"
+            start = int(old.index.max()) + 1 if is_numbered else len(self)
+            more = replace(more, names=pd.RangeIndex(start, start + more.count))
+        if more.names is not None and more.count:
+            if len(taken := more.index.intersection(old.index)):
+                raise InputError(
+                    f"The index already has a document named {taken.tolist()[0]!r}. Rename the new one."
+                )
+            names = old.index.append(more.index)
+            names = names.astype(str) if names.inferred_type == "mixed-integer" else names
+            return replace(
+                join_documents([old, more]), names=Documents.checked(len(names), names).names
+            )
+        return join_documents([old, more])
+
+    def _allowed(self, where: Any) -> Array | None:
+        if where is None:
+            return None
+        allowed = np.zeros(len(self), bool)
+        allowed[self._documents.rows_where(where)] = True
+        return allowed
+
+    def _snippets(self, hits: Hits, marks: tuple[str, str]) -> list[str]:
+        documents = np.unique(hits.best.columns)
+        texts = self._texts.take(documents)
+        *_, stream = stages(self._token_steps, texts, with_spans=True)
+        return hits.snippets(documents, texts, stream, self._count.columns_of(stream), marks)
+
+    def _source(self) -> tuple[Strings, Recipe]:
+        return self._texts, Recipe(
+            tuple(step for step in self._token_steps if step.gives == "texts")
+        )
+
+    def _headline(self) -> str:
+        size = f"{counted(len(self), 'document')} and {counted(len(self._count.terms), 'term')}"
+        return f"Index of {size}: {self._recipe}"
+
+    def _preview(self) -> pd.DataFrame:
+        return pd.DataFrame()
+
+    def _validate(self) -> None:
+        *_, count, weighting = self._recipe.replayed
+        require(
+            isinstance(count, Count)
+            and isinstance(weighting, Bm25)
+            and self._token_steps[0].takes == "texts"
+        )
+        require(
+            self._counts.rows.shape == (len(self), len(self._count.terms))
+            and len(self._texts) == len(self)
+        )
+        assert isinstance(weighting, Bm25)
+        require(self._meanings is None or len(self._meanings) == len(self))
+        require(self._meaning_weight is None or 0 <= self._meaning_weight <= 1)
+        weighting.check_width(len(self._count.terms))
+
+
+def _for_search(corpus: Corpus, stopwords: bool | str | Iterable[str] | None, stem: bool) -> Tokens:
+    tokens = corpus.tokenize().words().lower()
+    if not isinstance(stopwords, bool | None):
+        tokens = tokens.drop_stopwords(stopwords)
+    elif stopwords and has_stopwords(corpus.language):
+        tokens = tokens.drop_stopwords(keep=ALSO_NAMES if corpus.language == "en" else ())
+    return tokens.stem() if flag("stem", stem) and has_stemmer(corpus.language) else tokens
+
+
+def _weight_of(vectors: Vectors) -> float:
+    return _WORD_WEIGHT if vectors._table.tokenizer is None else _SUBWORD_WEIGHT
+
+
+def _plain_corpus(tokens: Tokens) -> Corpus:
+    """Give the texts of tokens, without names or metadata."""
+    texts, cleaning = tokens._source()
+    return Corpus._assemble(
+        _texts=texts,
+        _language=tokens._stream.language,
+        _documents=Documents(len(texts)),
+        _recipe=cleaning,
+    )
+
+
+def _marks(snippets: object) -> tuple[str, str]:
+    match snippets:
+        case True:
+            return "**", "**"
+        case (str(opening), str(closing)):
+            return opening, closing
+    raise InputTypeError(
+        f'snippets must be True, False or two marks such as ("[", "]"), not {snippets!r}.'
+    )

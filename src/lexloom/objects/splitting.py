@@ -1,0 +1,100 @@
+"""Choosing the documents to test on."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from lexloom.compare.fingerprints import fingerprints
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError, warn
+from lexloom.core.messages.options import number, whole_number
+from lexloom.core.messages.wording import counted
+from lexloom.core.metadata.groups import find_groups
+from lexloom.core.metadata.provenance import as_sources, known_sources
+from lexloom.core.text.phrases import spelled
+from lexloom.core.text.stream import Stream
+from lexloom.core.text.strings import Strings
+from lexloom.learn.folds import hold_out, leading, numbered, units_of
+from lexloom.recipe.base import Regroup
+
+
+def copies_in(data: Any) -> Array:
+    """Number the documents, identical ones alike. Case and spacing aside; empty ones all differ."""
+    texts = getattr(data, "_texts", None)
+    if isinstance(texts, Stream):
+        texts = spelled(texts.forms).join(*texts.kept(), " ")
+    if texts is None:
+        return numbered(data._space.copies()) if hasattr(data, "_space") else np.arange(len(data))
+    found = (fingerprints(texts) >> np.uint64(1)).view(np.int64)
+    return numbered(np.where(found > 0, found, -1))
+
+
+def sources_of(data: Any) -> Array | None:
+    """Number the texts that documents were cut from, if any were. A whole text is its own."""
+    documents, texts = data._documents, getattr(data, "_texts", None)
+    sources = known_sources(documents)
+    if sources is None:
+        # A file of format 1 has only the sources' names.
+        is_cut = any(isinstance(step, Regroup) and step.cuts for step in data.recipe)
+        is_named = is_cut and "document" in documents.table
+        return numbered(find_groups(documents, "document").codes) if is_named else None
+    if isinstance(texts, Strings):
+        sources = as_sources(texts, sources)
+    return numbered(np.where(sources != 0, pd.factorize(sources)[0], -1))
+
+
+def default_units(data: Any, copies: Array, strata: Array) -> Array:
+    """Give what must stay on one side: a text's copies, and its chunks or sentences."""
+    units, is_parted = units_of(sources_of(data), copies, strata)
+    if is_parted.any():
+        whose = "All pieces" if strata.min() == strata.max() else "All pieces of a class"
+        warn(
+            f"Too few documents were cut up. {whose} are from one text, and so could not stay "
+            f"together: the score on these {is_parted.sum():,} is higher than on new texts."
+        )
+    return units
+
+
+def split_rows(
+    data: Any, test: float, stratify: Any, by: Any, time: Any, seed: int
+) -> tuple[Array, Array]:
+    """Give the positions of the two parts of `Collection.split`."""
+    if number("test", test, 0, 1, "It is a share, such as 0.2.") in (0, 1):
+        raise InputError(f"test={test} leaves one part empty. Give a share such as 0.2.")
+    if time is not None and (by is not None or stratify is not None):
+        raise InputError("time= alone decides a split by time. Leave out by= and stratify=.")
+    documents, copies, seed = data._documents, copies_in(data), whole_number("seed", seed, 0)
+    strata = np.zeros_like(copies) if stratify is None else find_groups(documents, stratify).codes
+    if time is not None:
+        units = _moments(documents.column(time, "time"))
+    else:
+        units = (
+            default_units(data, copies, strata) if by is None else find_groups(documents, by).codes
+        )
+    if units.max(initial=0) < 1:
+        kind = "times" if time is not None else "texts" if by is None else "groups"
+        raise InputError(f"A split needs at least two different {kind}.")
+    if time is not None:
+        is_test = leading(units, np.arange(units.max(), -1, -1), test)
+    else:
+        is_test = hold_out(units, strata, test, seed)
+    if seen := int(np.isin(copies[is_test], copies[~is_test]).sum()):
+        warn(f"The training part has copies of {counted(seen, 'text')} of the test part.")
+    return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+
+def _moments(times: pd.Series) -> Array:
+    """Number the distinct times in order."""
+    if times.isna().any():
+        missing = counted(int(times.isna().sum()), "document")
+        raise InputError(f"time= has no value for {missing}. Leave those out with filter().")
+    if times.dtype.kind not in "iufMm" and not isinstance(times.dtype, pd.PeriodDtype):
+        try:
+            times = pd.to_datetime(times.astype(str), format="ISO8601", utc=True)
+        except ValueError:
+            raise InputError(
+                f"time= needs numbers, or dates such as 2024-01-31, not {times.iloc[0]!r:.40}. "
+                "Convert them with pandas.to_datetime."
+            ) from None
+    return pd.factorize(times, sort=True)[0]

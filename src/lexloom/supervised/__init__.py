@@ -1,0 +1,1 @@
+"""Classifiers and regressors: training, evaluation and explanations."""

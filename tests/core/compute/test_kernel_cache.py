@@ -1,0 +1,73 @@
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import lexloom
+
+FILES = {
+    "constant": "STEP = 1\n",
+    "helping": (
+        "from lexloom.core import (\n    constant,\n)\nfrom lexloom.core.compute import compiled\n"
+        "@compiled.helper\ndef more(number):\n    return number + constant.STEP\n"
+    ),
+    "running": (
+        "from lexloom.core.compute.compiled import kernel\nfrom lexloom.core.helping import more\n"
+        "@kernel\ndef run(number):\n    return more(number)\n"
+    ),
+}
+CODE = "from lexloom.core.running import run; print(run(10), len(run.stats.cache_hits))"
+
+
+@pytest.fixture
+def core(tmp_path):
+    """A copy of the package's core, with a kernel whose helper and constant lie in other files."""
+    package = Path(lexloom.__file__).parent
+    shutil.copytree(
+        package / "core",
+        tmp_path / "lexloom" / "core",
+        ignore=shutil.ignore_patterns("__pycache__"),
+    )
+    shutil.copy(package / "__init__.py", tmp_path / "lexloom")
+    for name, source in FILES.items():
+        (tmp_path / "lexloom" / "core" / f"{name}.py").write_text(source)
+    return tmp_path / "lexloom" / "core"
+
+
+def run(core):
+    """Give the kernel's answer, whether its code was loaded, and whether compiling was announced."""
+    environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
+    done = subprocess.run(
+        [sys.executable, "-B", "-c", CODE],
+        capture_output=True,
+        text=True,
+        env=environment,
+        cwd=core.parents[1],
+        check=True,
+    )
+    answer, hits = map(int, done.stdout.split())
+    return answer, bool(hits), "Compiling" in done.stderr
+
+
+def test_a_change_in_another_file_is_compiled(core):
+    assert [run(core), run(core)] == [(11, False, True), (11, True, False)]
+    (core / "constant.py").write_text("STEP = 2\n")
+    assert run(core) == (12, False, False)
+    (core / "helping.py").write_text(FILES["helping"].replace("+", "-"))
+    assert run(core) == (8, False, False)
+    (core / "messages" / "wording.py").write_text("# The kernel does not import this.")
+    assert run(core) == (8, True, False)
+    assert len(list(core.rglob("*.kernel"))) == 1
+
+
+def test_damaged_code_is_compiled_again(core):
+    run(core)
+    (file,) = core.rglob("*.kernel")
+    content = file.read_bytes()
+    for damaged in (content[:600] + bytes(4096) + content[4696:], content[:30], b""):
+        file.write_bytes(damaged)
+        assert run(core) == (11, False, False)
+    assert run(core) == (11, True, False)
