@@ -64,7 +64,7 @@ def one_at_a_time():
 
 
 def loading():
-    loaders = (tagger._model, lemmas._lemmatizers, lemmas._common_words)
+    loaders = (tagger.shipped_model, lemmas._lemmatizers, lemmas._common_words)
     time = seconds(lambda: [loader.__wrapped__() for loader in loaders])
     at_most("Load the tagger's and the lemmatizer's data", time, "s", 0.2)
 

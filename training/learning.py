@@ -4,10 +4,15 @@ import numba
 import numpy as np
 
 from lexloom.annotate.tag_features import (
+    CLOSING_QUOTE,
     CONTEXT_TEMPLATES,
     FACTS,
+    INFINITIVE_MARKER,
     KEYS,
+    OPENING_QUOTE,
+    OTHER,
     REACH,
+    VERB,
     VOTE_OFFSETS,
     begin_sentence,
     context_keys,
@@ -16,10 +21,19 @@ from lexloom.annotate.tag_features import (
     slot_of,
 )
 from lexloom.core.compute.arrays import owners_of
+from lexloom.language.tagset import CLASSES, TAGS
 
 _VOTES_ON = owners_of(VOTE_OFFSETS)
 
 compiled = numba.njit(fastmath=True, error_model="numpy")
+
+_MARKS = {"TO": INFINITIVE_MARKER, "``": OPENING_QUOTE, "''": CLOSING_QUOTE}
+ROLES = np.uint8(
+    [
+        VERB if coarse in ("verb", "modal") else _MARKS.get(tag, OTHER)
+        for tag, coarse in zip(TAGS, CLASSES, strict=True)
+    ]
+)
 
 
 @compiled
@@ -92,7 +106,7 @@ def run_epoch(
             wanted = gold[first + index]
             of_guess = _gradient(scores[index], max(wanted, 0))
             if wanted < 0 or of_guess[wanted] < -0.002:
-                context_keys(traits, tags, index, facts, keys)
+                context_keys(ROLES, traits, tags, index, facts, keys)
                 kept = 0
                 for feature in range(len(CONTEXT_TEMPLATES)):
                     if np.random.random() >= dropout:
@@ -111,5 +125,5 @@ def run_epoch(
                     if gradient[wanted] < -0.005:
                         own = voters[index, : voter_counts[index]]
                         count = _update(table, known, count, *state, own, gradient, rate, may_add)
-            pass_word(traits, index, tags[index], facts)
+            pass_word(ROLES, traits, index, tags[index], facts)
     return count

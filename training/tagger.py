@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from lexloom.annotate.tag_scores import WIDTH
 from lexloom.annotate.tagger import MODEL_FILE, Model, tag_ids
 from lexloom.core.compute.arrays import frozen, offsets_of
 from lexloom.core.text.strings import Strings
@@ -40,7 +41,7 @@ def encode(sentences):
     return list(numbers), ids, gold, offsets_of(np.array(list(map(len, sentences))))
 
 
-def accuracy(sentences, model=None):
+def accuracy(sentences, model):
     """Give the percentage of tokens that get their gold tag."""
     words, ids, gold, offsets = encode(sentences)
     return 100 * np.mean(tag_ids(Strings.from_list(words), ids, offsets, model) == gold)
@@ -93,13 +94,14 @@ def train(epochs, characters, known_words, settings):
     _, weights, _ = fit(epochs, settings, keys)
     # Tagging drops no feature, so each weight counts as much as it did on average in training.
     weights *= (1 - settings.dropout) * settings.scale
+    weights = np.pad(weights, ((0, 0), (0, WIDTH - len(TAGS))))
     whole = weights.round().clip(-127, 127).astype(np.int8).ravel()
     arrays = map(frozen, (characters, known_words, table, whole))
-    return Model(*arrays, round(settings.safe_lead * settings.scale))
+    return Model(*arrays, round(settings.safe_lead * settings.scale), frozen(learning.ROLES), TAGS)
 
 
 def save(model):
-    digest = hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in model))
+    digest = hashlib.sha256(b"".join(np.asarray(part).tobytes() for part in model[:5]))
     np.savez_compressed(str(MODEL_FILE), fingerprint=digest.hexdigest()[:16], **model._asdict())
 
 

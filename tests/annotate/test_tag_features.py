@@ -2,12 +2,12 @@ import numpy as np
 import pytest
 
 from lexloom.annotate import tag_features as features
-from lexloom.annotate.tagger import _model
+from lexloom.annotate.tagger import shipped_model
 from lexloom.core.text.strings import Strings
 
 
 def keys_of(word):
-    data, model = Strings.from_list([word]).data, _model()
+    data, model = Strings.from_list([word]).data, shipped_model()
     sizes = (features.LETTERS, features.FACTS, features.KEYS)
     letters, facts, keys = (np.zeros(size, np.int64) for size in sizes)
     features.word_keys(data, 0, len(data), model.characters, model.lexicon, letters, facts, keys)

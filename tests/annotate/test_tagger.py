@@ -9,16 +9,18 @@ from hypothesis import strategies as st
 
 import lexloom as lx
 from lexloom.annotate import tagger
-from lexloom.core.compute.arrays import offsets_of
+from lexloom.core.compute.arrays import frozen, offsets_of
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.language.tagset import TAGS
 
+MODEL = tagger.shipped_model()
 
-def tag_together(sentences):
+
+def tag_together(sentences, model=MODEL):
     vocabulary, ids = Vocabulary.of(Strings.from_list([w for words in sentences for w in words]))
     offsets = offsets_of(np.array([len(words) for words in sentences], np.int64))
-    tags = [TAGS[tag] for tag in tagger.tag_ids(vocabulary.strings, ids, offsets)]
+    tags = [model.tagset[tag] for tag in tagger.tag_ids(vocabulary.strings, ids, offsets, model)]
     return [tags[start:end] for start, end in pairwise(offsets)]
 
 
@@ -84,6 +86,21 @@ def test_progress_adds_up(monkeypatch, show_progress):
     assert (len(done), sum(done)) == (10, 100)
 
 
+def test_the_model_has_the_tags_that_users_are_told_of():
+    assert sorted(MODEL.tagset) == sorted(TAGS)
+
+
+def test_a_model_brings_its_own_tags():
+    """Cut down to the columns of NN and NNS, it never answers with one that it lacks."""
+    weights = MODEL.weights.reshape(-1, tagger.WIDTH) * (np.arange(tagger.WIDTH) < 2).astype("i1")
+    model = MODEL._replace(
+        weights=frozen(weights.ravel()), roles=MODEL.roles[:2], tagset=("one", "many")
+    )
+    tags = tag_together([["dogs"], ["dog"], ["the", "very", "of", "."]], model)
+    assert tags[:2] == [["many"], ["one"]]
+    assert set(tags[2]) <= {"one", "many"}
+
+
 def test_the_fingerprint_is_the_models():
-    parts = b"".join(np.asarray(part).tobytes() for part in tagger._model())
+    parts = b"".join(np.asarray(part).tobytes() for part in MODEL[:5])
     assert tagger.fingerprint() == hashlib.sha256(parts).hexdigest()[:16]

@@ -8,16 +8,19 @@ from typing import Any
 
 import numpy as np
 
+from lexloom.annotate.tag_scores import WIDTH
 from lexloom.core.compute.arrays import Array, offsets_of
 from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
 from lexloom.core.text.strings import decode
-from lexloom.language.tagset import CLASSES, TAGS
 
 REACH = 2
 """A word's own features vote on its tag, and on the tags of this many words on each side."""
 
-NO_TAG = len(TAGS)
+NO_TAG = WIDTH
 """The tag of what lies beyond a sentence's ends, where the words are empty."""
+
+OTHER, VERB, INFINITIVE_MARKER, OPENING_QUOTE, CLOSING_QUOTE = range(5)
+"""The roles that context features know. A model has one for each of its tags."""
 
 LEXICON_FIELDS = {"usual": (0, 6), "other": (6, 6), "habit": (12, 2), "likeliest": (14, 4)}
 LEXICON_FIELDS |= {"readings": (18, 11), "seen": (29, 2)}
@@ -84,8 +87,6 @@ LETTERS = 64
 _FIELDS = np.array([LEXICON_FIELDS[name] for name in _WORD_FACTS[_USUAL:]])
 _HABIT_BIT = LEXICON_FIELDS["habit"][0]
 _KIND_BITS = 0x1FFC0FFF  # The usual tag, the other tag and the readings.
-_IS_VERB = np.array([name in ("verb", "modal") for name in CLASSES] + [False])
-_TO, _OPENING, _CLOSING = TAGS.index("TO"), TAGS.index("``"), TAGS.index("''")
 _MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
 _FACTORS = np.array([0xD1B54A32D192ED03, 0xAEF17502108EF2D9, 0xDB4F0B9175AE2165], np.uint64)
 _UPPER, _LOWER, _HYPHEN = ord("X"), ord("x"), ord("-")
@@ -203,17 +204,20 @@ def begin_sentence(traits: Array, size: int, facts: Array) -> None:
 
 
 @helper
-def pass_word(traits: Array, index: int, tag: int, facts: Array) -> None:
+def pass_word(roles: Array, traits: Array, index: int, tag: int, facts: Array) -> None:
     """Remember what later words need to know of a word whose tag is final."""
-    if _IS_VERB[tag] or tag == _TO:
+    role = roles[unsigned(tag)]
+    if role in (VERB, INFINITIVE_MARKER):
         facts[_VERB_BEFORE] = facts[_VERB_TAG]
         facts[_VERB_TAG], facts[_VERB] = tag, traits[REACH + index, _WORD]
-    elif tag in (_OPENING, _CLOSING):
-        facts[_QUOTED] = tag == _OPENING
+    elif role in (OPENING_QUOTE, CLOSING_QUOTE):
+        facts[_QUOTED] = role == OPENING_QUOTE
 
 
 @kernel
-def context_keys(traits: Array, tags: Array, index: int, facts: Array, keys: Array) -> None:
+def context_keys(
+    roles: Array, traits: Array, tags: Array, index: int, facts: Array, keys: Array
+) -> None:
     """Write the keys of the context features of a sentence's word. `tags` has one tag a word."""
     for place in range(2 * REACH + 1):
         for trait in range(TRAITS):
@@ -225,7 +229,7 @@ def context_keys(traits: Array, tags: Array, index: int, facts: Array, keys: Arr
     for other in range(index + 1, index + _LOOK_AHEAD):
         if other >= len(tags):
             break
-        if _IS_VERB[tags[unsigned(other)]]:
+        if roles[tags[unsigned(other)]] == VERB:
             facts[_NEXT_VERB] = tags[unsigned(other)]
             break
     _combine(CONTEXT_TEMPLATES, facts, keys)

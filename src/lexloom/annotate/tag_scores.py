@@ -9,27 +9,32 @@ from functools import reduce
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic
 
 from lexloom.core.compute.arrays import Array
-from lexloom.language.tagset import TAGS
+from lexloom.core.compute.numba_internals import (
+    as_tuple,
+    call_llvm,
+    counting,
+    span_pointer,
+    variable,
+)
 
-WIDTH = len(TAGS)
+WIDTH = 48
+"""The room in a row. A model may have fewer tags."""
+
 _LANES = 16  # LLVM takes a vector apart if its size is no power of two, so a row is several.
 _STARTS = range(0, WIDTH, _LANES)
 _VECTOR = ir.VectorType(ir.IntType(16), _LANES)
+_POSITION = ir.IntType(64)
 
 
 def _addresses(context: Any, builder: Any, kind: Any, value: Any, position: Any) -> list[Any]:
     """Give the address of each vector of the row at `position`."""
-    array = context.make_array(kind)(context, builder, value)
-    if context.enable_boundscheck:
-        for index in (position, builder.add(position, position.type(_STARTS[-1] + _LANES - 1))):
-            cgutils.do_boundscheck(context, builder, index, array.nitems)
-    pointer = ir.VectorType(ir.IntType(kind.dtype.bitwidth), _LANES).as_pointer()
+    vector = ir.VectorType(ir.IntType(kind.dtype.bitwidth), _LANES)
     positions = (builder.add(position, position.type(start)) for start in _STARTS)
-    return [builder.bitcast(builder.gep(array.data, [at]), pointer) for at in positions]
+    return [span_pointer(context, builder, kind, value, at, _LANES, vector) for at in positions]
 
 
 def _load(context: Any, builder: Any, kind: Any, value: Any, position: Any) -> list[Any]:
@@ -39,10 +44,9 @@ def _load(context: Any, builder: Any, kind: Any, value: Any, position: Any) -> l
 
 
 def _largest(builder: Any, vectors: list[Any]) -> Any:
-    kind = ir.FunctionType(_VECTOR.element, [_VECTOR])
     name = f"llvm.vector.reduce.smax.v{_LANES}i16"
     merged = reduce(lambda a, b: builder.select(builder.icmp_signed(">", a, b), a, b), vectors)
-    return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), [merged])
+    return call_llvm(builder, name, _VECTOR.element, [merged])
 
 
 def _equal(builder: Any, vectors: list[Any], value: Any) -> list[Any]:
@@ -57,19 +61,18 @@ def _summing(onto_target: bool) -> Callable[[Array, Array, int, int, Array, int]
     ) -> Any:
         def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
             rows, positions, first, last, *output = arguments
-            listed = context.make_array(starts)(context, builder, positions).data
             zeros = [_VECTOR(None) for _ in _STARTS]
             initial = _load(context, builder, target, *output) if onto_target else zeros
-            totals = [cgutils.alloca_once_value(builder, vector) for vector in initial]
-            with cgutils.for_range(builder, last, start=first) as loop:
-                start = builder.load(builder.gep(listed, [loop.index]))
+            totals = [variable(builder, vector) for vector in initial]
+            with counting(builder, last, start=first) as index:
+                at = span_pointer(context, builder, starts, positions, index, 1, _POSITION)
+                start = builder.load(at, typ=_POSITION)
                 row = _load(context, builder, source, rows, start)
                 for total, vector in zip(totals, row, strict=True):
                     builder.store(builder.add(builder.load(total), vector), total)
             addresses = _addresses(context, builder, target, *output)
             for total, address in zip(totals, addresses, strict=True):
                 builder.store(builder.load(total), address, align=1)
-            return context.get_dummy_value()
 
         return types.void(source, starts, types.int64, types.int64, target, types.int64), generate
 
@@ -89,7 +92,7 @@ def _best_of_row(_typing: Any, scores: Any, _position: Any) -> Any:
         )
         negated, top, second = (builder.sext(v, ir.IntType(64)) for v in (negated, top, second))
         answer = [builder.neg(negated), builder.sub(top, second)]
-        return context.make_tuple(builder, signature.return_type, answer)
+        return as_tuple(builder, answer)
 
     return types.UniTuple(types.int64, 2)(scores, types.int64), generate
 

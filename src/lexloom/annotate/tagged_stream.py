@@ -2,20 +2,19 @@
 
 import numpy as np
 
-from lexloom.annotate.tagger import tag_ids
+from lexloom.annotate.tagger import Model, tag_ids
 from lexloom.core.compute.arrays import Array, frozen, offsets_of, owners_of
 from lexloom.core.compute.compiled import kernel, signed, unsigned
 from lexloom.core.compute.lanes import count_bits
 from lexloom.core.compute.threads import run_parts, split_range
 from lexloom.core.text.stream import Stream
-from lexloom.language.tagset import TAGS
 
 
-def with_tags(stream: Stream, cuts: Array) -> Stream:
+def with_tags(stream: Stream, cuts: Array, model: Model) -> Stream:
     """Tag every token, the dropped ones too. `cuts` are the offsets of the sentences."""
     assert stream.originals is not None
     ids = frozen(stream.ids)
-    tags = tag_ids(stream.originals, ids, cuts)
+    tags = tag_ids(stream.originals, ids, cuts, model)
     # There are fewer than 64 tags, so one number holds the set that an entry takes.
     sets = np.zeros(len(stream.forms), np.int64)
     _collect(ids, tags, sets)
@@ -27,7 +26,7 @@ def with_tags(stream: Stream, cuts: Array) -> Stream:
     )
     pair_tags = np.flatnonzero(np.unpackbits(sets.view(np.uint8), bitorder="little")) % 64
     return stream.with_entries(owners_of(starts)).but(
-        ids=pairs, tags=pair_tags.astype(np.uint8), tagset=TAGS
+        ids=pairs, tags=pair_tags.astype(np.uint8), tagset=model.tagset
     )
 
 

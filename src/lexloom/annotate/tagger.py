@@ -31,7 +31,6 @@ from lexloom.core.compute.compiled import helper, kernel, prefetch, unsigned
 from lexloom.core.compute.threads import run_parts, share_rows, split_rows
 from lexloom.core.messages.progress import task
 from lexloom.core.text.strings import Strings
-from lexloom.language.tagset import TAGS
 
 MODEL_FILE = files("lexloom.annotate") / "data" / "tagger.npz"
 
@@ -41,6 +40,7 @@ _SPARE = 1 + _WINDOW
 _AHEAD = 6  # Profiles are fetched this many tokens early.
 _LONGEST = 2048  # A longer sentence is tagged in pieces, so that scratch space is fixed.
 _MOST_PROFILES = 1 << 16  # 35 MB. Rarer words are profiled each time that they occur.
+_NEVER = -(1 << 15)
 _SAMPLE = 1 << 20  # Tokens that are counted to find the common words.
 _PART = 1 << 19  # Tokens between two reports of progress.
 
@@ -57,28 +57,33 @@ class Model(NamedTuple):
     """Rows of one int8 a tag, end to end. Row 0, for unknown features, is all zero."""
     safe_lead: int
     """A first guess that leads by this much is final."""
+    roles: Array
+    """What context features make of each tag."""
+    tagset: tuple[str, ...]
+    """The tag of each place in a row, of which there are at most `WIDTH`."""
 
 
 @cache
-def _model() -> Model:
+def shipped_model() -> Model:
+    """Give the English model, with the Penn Treebank's tags."""
     with MODEL_FILE.open("rb") as file, np.load(file) as arrays:
         characters, lexicon, features, weights = (frozen(arrays[n]) for n in Model._fields[:4])
-        return Model(characters, lexicon, features, weights, int(arrays["safe_lead"]))
+        rest = int(arrays["safe_lead"]), frozen(arrays["roles"]), tuple(arrays["tagset"].tolist())
+        return Model(characters, lexicon, features, weights, *rest)
 
 
 @cache
 def fingerprint() -> str:
-    """Give a value that changes when the model does."""
+    """Give a value that changes when the model's features or weights do."""
     with MODEL_FILE.open("rb") as file, np.load(file) as arrays:
         return str(arrays["fingerprint"])
 
 
-def tag_ids(words: Strings, ids: Array, sentences: Array, model: Model | None = None) -> Array:
-    """Give each token's position in `TAGS`.
+def tag_ids(words: Strings, ids: Array, sentences: Array, model: Model) -> Array:
+    """Give each token's position in the model's tagset.
 
     `ids` (int32) points into `words`, the tokens as typed. `sentences` (int64) cuts `ids` apart.
     """
-    model = model or _model()
     ids, sentences = frozen(ids), frozen(sentences)
     tags = np.zeros(len(ids), np.uint8)
     common = _common_words(ids, len(words))
@@ -86,7 +91,7 @@ def tag_ids(words: Strings, ids: Array, sentences: Array, model: Model | None = 
     places = np.full(len(words), -1, np.int32)
     places[common] = np.arange(len(common))
     profiles, traits = _room_for_profiles(len(common) + _SPARE * len(parts))
-    shared = (words.data, words.offsets, *model, profiles, traits)
+    shared = (words.data, words.offsets, *model[:-1], profiles, traits)
 
     def profile(rows: tuple[int, int]) -> None:
         _profile_words(*shared, common, *rows, *_word_scratch())
@@ -110,13 +115,13 @@ def tag_words(words: list[str]) -> list[str]:
     >>> tag_words(["They", "can", "fish", "."])
     ['PRP', 'MD', 'VB', '.']
     """
-    strings, size = Strings.from_list(words), len(words)
+    strings, size, model = Strings.from_list(words), len(words), shipped_model()
     places, tags = np.full(size, -1, np.int32), np.empty(size, np.uint8)
     ids, sentences = frozen(np.arange(size, dtype=np.int32)), frozen(np.array([0, size], np.int64))
-    shared = (strings.data, strings.offsets, *_model(), *_room_for_profiles(_SPARE))
+    shared = (strings.data, strings.offsets, *model[:-1], *_room_for_profiles(_SPARE))
     scratch = (*_word_scratch(), *_sentence_scratch(min(size, _LONGEST)))
     _tag(*shared, places, 0, ids, sentences, *scratch, tags)
-    return [TAGS[tag] for tag in tags.tolist()]
+    return [model.tagset[tag] for tag in tags.tolist()]
 
 
 def _even_parts(sentences: Array) -> list[tuple[int, int]]:
@@ -202,6 +207,7 @@ def _profile_words(
     features: Array,
     weights: Array,
     safe_lead: int,
+    roles: Array,
     profiles: Array,
     traits: Array,
     chosen: Array,
@@ -227,6 +233,7 @@ def _tag(
     features: Array,
     weights: Array,
     safe_lead: int,
+    roles: Array,
     profiles: Array,
     traits: Array,
     places: Array,
@@ -272,7 +279,18 @@ def _tag(
                 if row >= 2 * REACH:
                     sum_rows(profiles, window, 0, _WINDOW, scores, (row - 2 * REACH) * WIDTH)
             own = tags[first : first + size]
-            _decide(features, weights, safe_lead, scores, sentence_traits, unsure, facts, keys, own)
+            _decide(
+                features,
+                weights,
+                safe_lead,
+                roles,
+                scores,
+                sentence_traits,
+                unsure,
+                facts,
+                keys,
+                own,
+            )
 
 
 @helper
@@ -280,6 +298,7 @@ def _decide(
     features: Array,
     weights: Array,
     safe_lead: int,
+    roles: Array,
     scores: Array,
     traits: Array,
     unsure: Array,
@@ -289,13 +308,15 @@ def _decide(
 ) -> None:
     """Guess a sentence's tags from the words' votes, then settle the unsure ones in context."""
     for index in range(len(tags)):
+        for unused in range(len(roles), WIDTH):
+            scores[index * WIDTH + unused] = _NEVER
         tags[index], lead = best_of_row(scores, index * WIDTH)
         unsure[index] = lead < safe_lead
     begin_sentence(traits, len(tags), facts)
     for index in range(len(tags)):
         if unsure[index]:
-            context_keys(traits, tags, index, facts, keys)
+            context_keys(roles, traits, tags, index, facts, keys)
             _find_rows(features, weights, keys, len(CONTEXT_TEMPLATES))
             add_rows(weights, keys, 0, len(CONTEXT_TEMPLATES), scores, index * WIDTH)
             tags[index] = best_of_row(scores, index * WIDTH)[0]
-        pass_word(traits, index, tags[index], facts)
+        pass_word(roles, traits, index, tags[index], facts)

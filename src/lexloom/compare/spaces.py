@@ -11,12 +11,11 @@ from lexloom.compare.joins import Duplicates
 from lexloom.compare.neighbours import nearest_by_bounds, nearest_rows
 from lexloom.compare.postings import Postings
 from lexloom.core.compute.arrays import Array, frozen, lengths_of, owners_of
-from lexloom.core.metadata.frames import quick_table
 from lexloom.core.savable import lazy
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.sparse.ranking import places_in, without_zeros
 
-_NEIGHBOUR_COLUMNS = pd.Index(["query", "rank", "document", "score"])
+_NEIGHBOUR_COLUMNS = ("query", "rank", "document", "score")
 
 
 class Space(Protocol):
@@ -80,14 +79,9 @@ class SparseSpace:
 
 def neighbour_table(best: Rows, queries: pd.Index, documents: pd.Index) -> pd.DataFrame:
     """List each query's documents by name."""
-    places = places_in(best)
-    if not _are_positions(queries):
-        parts = [_names_at(queries, places[0]), places[1], _names_at(documents, places[2])]
-    elif not _are_positions(documents):
-        parts = [places[:2], _names_at(documents, places[2])]
-    else:
-        parts = [places]
-    return quick_table(_NEIGHBOUR_COLUMNS, [*parts, best.values])
+    asked, ranks, found = places_in(best)
+    columns = _names_at(queries, asked), ranks, _names_at(documents, found), best.values
+    return pd.DataFrame(dict(zip(_NEIGHBOUR_COLUMNS, columns, strict=True)), copy=False)
 
 
 def pair_table(pairs: Rows, names: pd.Index) -> pd.DataFrame:

@@ -8,11 +8,15 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.compute.compiled import span_pointer
+from lexloom.core.compute.numba_internals import (
+    counting,
+    span_pointer,
+    variable,
+)
 
 STRIP = 8
 GROUP = 6
@@ -107,24 +111,23 @@ def _descend(
         )
         starts = [builder.load(pointer, typ=_INDEX) for pointer in pointers]
 
-        sums = [cgutils.alloca_once_value(builder, _all(0)) for _ in starts]
-        with cgutils.for_range(builder, strips) as loop:
-            given = code.read(source, loop.index)
+        sums = [variable(builder, _all(0)) for _ in starts]
+        with counting(builder, strips) as index:
+            given = code.read(source, index)
             for start, total in zip(starts, sums, strict=True):
-                target = code.read(start, loop.index)
+                target = code.read(start, index)
                 builder.store(code.multiply_add(given, target, builder.load(total)), total)
 
         signed_rates = _Code(context, builder, rates, arguments[5]).read(_INDEX(0), _INDEX(0))
         errors = code.errors(code.totals([builder.load(total) for total in sums]), signed_rates)
         spread = [code.pick(errors, errors, [slot] * STRIP) for slot in range(GROUP)]
-        with cgutils.for_range(builder, strips) as loop:
-            given, moved = code.read(source, loop.index), code.read(sink, loop.index)
+        with counting(builder, strips) as index:
+            given, moved = code.read(source, index), code.read(sink, index)
             for start, error in zip(starts, spread, strict=True):
-                target = code.read(start, loop.index)
+                target = code.read(start, index)
                 moved = code.multiply_add(error, target, moved)
-                code.write(start, loop.index, code.multiply_add(error, given, target))
-            code.write(sink, loop.index, moved)
-        return context.get_dummy_value()
+                code.write(start, index, code.multiply_add(error, given, target))
+            code.write(sink, index, moved)
 
     return types.void(weights, types.int64, types.int64, types.int64, targets, rates), generate
 
@@ -137,10 +140,9 @@ def _add_scaled(
         strips, source, sink, number = arguments[1:]
         one = builder.insert_element(_all(0), number, ir.IntType(32)(0))
         factor = code.pick(one, one, [0] * STRIP)
-        with cgutils.for_range(builder, strips) as loop:
-            given, rest = code.read(source, loop.index), code.read(sink, loop.index)
-            code.write(sink, loop.index, code.multiply_add(factor, given, rest))
-        return context.get_dummy_value()
+        with counting(builder, strips) as index:
+            given, rest = code.read(source, index), code.read(sink, index)
+            code.write(sink, index, code.multiply_add(factor, given, rest))
 
     return types.void(weights, types.int64, types.int64, types.int64, types.float32), generate
 
@@ -148,12 +150,11 @@ def _add_scaled(
 def _merge(_typing: Any, weights: Any, _strips: Any, _shared: Any, _own: Any, _base: Any) -> Any:
     def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
         code = _Code(context, builder, weights, arguments[0])
-        with cgutils.for_range(builder, arguments[1]) as loop:
-            shared, own, base = (code.read(start, loop.index) for start in arguments[2:])
+        with counting(builder, arguments[1]) as index:
+            shared, own, base = (code.read(start, index) for start in arguments[2:])
             merged = builder.fadd(shared, builder.fsub(own, base))
             for start in arguments[2:]:
-                code.write(start, loop.index, merged)
-        return context.get_dummy_value()
+                code.write(start, index, merged)
 
     return types.void(weights, types.int64, types.int64, types.int64, types.int64), generate
 

@@ -2,7 +2,6 @@
 
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion
 
-# The order is the model's: a change here means training again.
 _TABLE = {
     "NN": ("noun", "noun, singular or mass (dog, water)"),
     "NNS": ("noun", "noun, plural (dogs)"),
@@ -55,7 +54,7 @@ _TABLE = {
 }
 
 TAGS: tuple[str, ...] = tuple(_TABLE)
-"""Every tag. The tagger answers with positions in this tuple."""
+"""Every tag."""
 
 CLASSES: tuple[str, ...] = tuple(coarse for coarse, _ in _TABLE.values())
 """The coarse class of each tag. Proper nouns are nouns; modals are a class apart from verbs."""

@@ -8,12 +8,17 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.compute.compiled import span_pointer
 from lexloom.core.compute.lanes import spread
+from lexloom.core.compute.numba_internals import (
+    counting,
+    size_of,
+    span_pointer,
+    variable,
+)
 
 Lanes = tuple[int, ...]
 
@@ -32,7 +37,6 @@ def _add_strip(
         at = _strip_at(context, builder, source, arguments[2], arguments[3], lanes.count)
         step = builder.fmul(builder.load(at, align=4), spread(builder, arguments[4], lanes.count))
         builder.store(builder.fadd(builder.load(to, align=4), step), to, align=4)
-        return context.get_dummy_value()
 
     return types.void(target, types.int32, source, types.int32, types.float32, lanes), generate
 
@@ -47,7 +51,6 @@ def _add_product(
         product = builder.fmul(builder.load(scale, align=4), builder.load(step, align=4))
         product = builder.fmul(product, spread(builder, arguments[4], lanes.count))
         builder.store(builder.fadd(builder.load(to, align=4), product), to, align=4)
-        return context.get_dummy_value()
 
     return types.void(target, scales, types.int32, steps, types.float32, lanes), generate
 
@@ -62,18 +65,17 @@ def _sum_strips(
             )
 
         zero, width = ir.IntType(32)(0), lanes.count
-        total = cgutils.alloca_once_value(builder, ir.VectorType(ir.FloatType(), width)(None))
-        size = context.make_array(columns)(context, builder, arguments[1]).nitems
-        with cgutils.for_range(builder, size) as loop:
-            column = read(columns, arguments[1], loop.index, ir.IntType(32))
-            value = read(values, arguments[2], loop.index, ir.FloatType())
+        total = variable(builder, ir.VectorType(ir.FloatType(), width)(None))
+        size = size_of(context, builder, columns, arguments[1])
+        with counting(builder, size) as index:
+            column = read(columns, arguments[1], index, ir.IntType(32))
+            value = read(values, arguments[2], index, ir.FloatType())
             value = builder.select(arguments[3], builder.fmul(value, value), value)
             strip = _strip_at(context, builder, strips, arguments[0], column, width)
             product = builder.fmul(builder.load(strip, align=4), spread(builder, value, width))
             builder.store(builder.fadd(builder.load(total), product), total)
         to = _strip_at(context, builder, out, arguments[4], zero, width)
         builder.store(builder.load(total), to, align=4)
-        return context.get_dummy_value()
 
     return types.void(strips, columns, values, types.boolean, out, lanes), generate
 

@@ -97,9 +97,10 @@ class Tag(ModelStep, saved_as="Tag"):
 
     def apply(self, data: Stream) -> Stream:
         self.originals(data)
+        model = tagger.shipped_model()
         if data.source is None:
             sentences = Layer(data.offsets[:-1], data.offsets[1:], np.arange(len(data) + 1))
-            return _with_sentences(with_tags(data, data.offsets), sentences)
+            return _with_sentences(with_tags(data, data.offsets, model), sentences)
         starts, ends, offsets = find_sentences(data.source.texts, self.language)
         # A blank line lies between two sentences, and so is tagged apart from both.
         cuts = token_positions(data.source, self.language, np.column_stack([starts, ends]).ravel())
@@ -107,7 +108,7 @@ class Tag(ModelStep, saved_as="Tag"):
             data, cuts = split_tokens(data, cuts)
             data = stopped_afresh(data) if self.stops_pieces else data
         bounds = np.sort(np.concatenate([data.offsets, cuts]), kind="stable")
-        tagged = with_tags(data, bounds[np.diff(bounds, prepend=-1) > 0]).respelled()
+        tagged = with_tags(data, bounds[np.diff(bounds, prepend=-1) > 0], model).respelled()
         return _with_sentences(tagged, Layer(cuts[::2].copy(), cuts[1::2].copy(), offsets))
 
     def _installed(self) -> str:

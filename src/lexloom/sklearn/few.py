@@ -1,7 +1,6 @@
 """Counting a few short documents in Python, which is done before compiled loops are set up."""
 
 from collections import Counter, defaultdict
-from functools import lru_cache
 from itertools import count
 from typing import Any
 
@@ -47,16 +46,8 @@ def count_few(
     width = len(numbers)
     if columns and not 0 <= min(columns) <= max(columns) < width:
         raise ValueError(f"vocabulary_ must number its {width} terms from 0.")
-    matrix: Any = object.__new__(kind)
-    matrix.__dict__.update(_blank(kind, len(offsets) - 1, width, dtype))
-    matrix.data = np.array(values, np.intc).astype(matrix.data.dtype)
-    matrix.indices, matrix.indptr = np.array(columns, np.int32), np.array(offsets, np.int32)
-    return dict(numbers) if known is None else known, matrix
-
-
-@lru_cache(256)
-def _blank(kind: type, height: int, width: int, dtype: Any) -> dict[str, Any]:
-    """Give the attributes of an empty matrix. SciPy's checks take longer than counting a text."""
-    matrix = kind((np.empty(0, np.intc), [], [0] * (height + 1)), (height, width), dtype)
+    counts = np.array(values, np.intc).astype(dtype)  # Too large a count wraps, as in scikit-learn.
+    arrays = counts, np.array(columns, np.int32), np.array(offsets, np.int32)
+    matrix = kind(arrays, (len(offsets) - 1, width))
     matrix.has_sorted_indices = True
-    return dict(vars(matrix))
+    return dict(numbers) if known is None else known, matrix

@@ -1,5 +1,3 @@
-import sys
-
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,10 +14,8 @@ def test_rows_become_lists(rows):
     assert as_lists(values, ids, offsets) == [[values[entry] for entry in row] for row in rows]
 
 
-def test_each_place_holds_one_reference():
-    value = object()
-    before = sys.getrefcount(value)
-    lists = as_lists([value], np.zeros(5, np.int32), np.array([0, 2, 5]))
-    assert sys.getrefcount(value) == before + 5
-    del lists
-    assert sys.getrefcount(value) == before
+def test_rows_of_many_blocks():
+    lengths = np.array([0, 100_000, 0, *[7] * 20_000, 0])
+    ids, offsets = np.arange(lengths.sum(), dtype=np.int32), offsets_of(lengths)
+    wanted = [row.tolist() for row in np.split(ids, offsets[1:-1])]
+    assert as_lists(ids.tolist(), ids, offsets) == wanted

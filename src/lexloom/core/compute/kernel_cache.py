@@ -1,4 +1,4 @@
-"""Keeping compiled kernels on disk. This is the one file that uses Numba's private interfaces.
+"""Keeping compiled kernels on disk.
 
 Numba's own cache misses a change in a helper or constant of another file, and runs whatever it
 finds. Here a file starts with a digest of its code and of every source that the code came from.
@@ -6,7 +6,6 @@ finds. Here a file starts with a digest of its code and of every source that the
 
 import hashlib
 import logging
-import pickle
 import re
 import sys
 from contextlib import suppress
@@ -15,11 +14,9 @@ from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event, serialize
-from numba.core.caching import FunctionCache, NullCache
-from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
+from numba.core import event
 
+from lexloom.core.compute.numba_internals import cache_folder, use_store
 from lexloom.core.release import __version__
 
 _ROOT = Path(__file__).parents[3]
@@ -27,46 +24,36 @@ _IMPORT = re.compile(r"^ *(?:from|import) (lexloom[\w.]*)(?: import (\([^)]*\)|.
 _DIGEST_SIZE = hashlib.sha256().digest_size
 
 
-def keep_on_disk(dispatcher: Any) -> None:
+def keep_on_disk(compiled: Any) -> None:
     """Have one of lexloom's compiled functions load and save its code, if a folder is writable."""
-    if dispatcher.__module__.startswith("lexloom.") and (folder := _folder()):
-        dispatcher._cache = _CheckedCache(folder, dispatcher.__module__, dispatcher.__name__)
+    if compiled.__module__.startswith("lexloom.") and (folder := _folder()):
+        use_store(compiled, _CheckedStore(folder, compiled.__module__, compiled.__name__))
 
 
-class _CheckedCache(NullCache):  # type: ignore[misc]
+class _CheckedStore:
     """A file for each signature. One that is stale, damaged or half written only costs time."""
 
     def __init__(self, folder: Path, module: str, name: str) -> None:
         # Read at import: lexloom may be upgraded while this process still runs the old code.
         self._folder, self._name, self._sources = folder, (module, name), _sources_of(module)
 
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        path = self._path(signature, context)
+    def read(self, key: str) -> bytes | None:
+        path = self._path(key)
         try:
             content = path.read_bytes()
         except OSError:
             return None
         digest, code = content[:_DIGEST_SIZE], content[_DIGEST_SIZE:]
-        if digest != self._digest(path, code):
-            return None
-        # Numba would first import all of its compiler, which is a quarter of a short run.
-        rtsys.initialize(context)
-        return CompileResult._rebuild(context, *pickle.loads(code))
+        return code if digest == self._digest(path, code) else None
 
-    def save_overload(self, signature: Any, compiled: Any) -> None:
-        if compiled.library.has_dynamic_globals:  # Addresses hold in this process alone.
-            return
-        path, code = (
-            self._path(signature, compiled.target_context),
-            serialize.dumps(compiled._reduce()),
-        )
+    def write(self, key: str, code: bytes) -> None:
+        path = self._path(key)
         with suppress(OSError):
             path.write_bytes(self._digest(path, code) + code)
 
-    def _path(self, signature: Any, context: Any) -> Path:
-        machine = context.codegen().magic_tuple(), numba.config.BOUNDSCHECK, sys.version_info[:2]
-        key = hashlib.sha256(repr((self._name, signature, machine)).encode()).hexdigest()
-        return self._folder / f"{self._name[1]}-{key[:16]}.kernel"
+    def _path(self, key: str) -> Path:
+        digest = hashlib.sha256(repr((self._name, key, sys.version_info[:2])).encode()).hexdigest()
+        return self._folder / f"{self._name[1]}-{digest[:16]}.kernel"
 
     def _digest(self, path: Path, code: bytes) -> bytes:
         origin = f"{path.name} {self._sources} {__version__} {numba.__version__}"
@@ -75,11 +62,8 @@ class _CheckedCache(NullCache):  # type: ignore[misc]
 
 @cache
 def _folder() -> Path | None:
-    """Choose as Numba does: NUMBA_CACHE_DIR, or beside the source, or the user's cache folder."""
-    try:
-        return Path(FunctionCache(keep_on_disk).cache_path)
-    except RuntimeError:
-        return None
+    folder = cache_folder(keep_on_disk)
+    return None if folder is None else Path(folder)
 
 
 @cache

@@ -5,11 +5,15 @@ from typing import Any
 
 import numpy as np
 from llvmlite import ir
-from numba.core import cgutils, types
+from numba import types
 from numba.extending import intrinsic
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.compute.compiled import span_pointer
+from lexloom.core.compute.numba_internals import (
+    counting,
+    span_pointer,
+    variable,
+)
 
 LANES = 64
 
@@ -45,17 +49,16 @@ def _weighted_sum(
             pointer = span_pointer(context, builder, kind, array, index, count, value)
             return builder.load(pointer, align=4, typ=value)
 
-        total = cgutils.alloca_once_value(builder, _STRIP(None))
-        with cgutils.for_range(builder, arguments[4], start=arguments[3]) as loop:
-            place = read(places, arguments[1], loop.index, ir.IntType(64))
-            factor = spread(builder, read(factors, arguments[2], loop.index, ir.FloatType()))
+        total = variable(builder, _STRIP(None))
+        with counting(builder, arguments[4], start=arguments[3]) as index:
+            place = read(places, arguments[1], index, ir.IntType(64))
+            factor = spread(builder, read(factors, arguments[2], index, ir.FloatType()))
             product = builder.fmul(
                 factor, read(strips, arguments[0], place, _STRIP, LANES), flags=["contract"]
             )
             builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
         target = span_pointer(context, builder, out, arguments[5], arguments[6], LANES, _STRIP)
         builder.store(builder.load(total), target, align=4)
-        return context.get_dummy_value()
 
     return types.void(strips, places, factors, types.int64, types.int64, out, types.int64), generate
 
