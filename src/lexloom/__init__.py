@@ -5,10 +5,12 @@
 ['fox', 'hen', 'red']
 """
 
+import sys
 from importlib import import_module
 from typing import TYPE_CHECKING
 
 from lexloom.core.messages.errors import LexloomError, LexloomWarning
+from lexloom.core.moved import MovedModules
 from lexloom.core.release import __version__ as __version__
 
 if TYPE_CHECKING:
@@ -107,6 +109,8 @@ _INSTEAD = {
     **dict.fromkeys(("read_csv", "read_excel"), "Use lx.read(path)."),
     **dict.fromkeys(("CountVectorizer", "TfidfVectorizer"), "Import it from lexloom.sklearn."),
 }
+
+sys.meta_path.append(MovedModules())
 
 
 def __getattr__(name: str) -> object:

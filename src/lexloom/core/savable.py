@@ -53,6 +53,13 @@ class Savable:
         fields = {name.lstrip("_"): value for name, value in self.__getstate__().items()}
         return pickled(self._saved_as, **fields)
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Upgrade a pickle of format 1, which holds a class and its attributes."""
+        if self._saved_as is not None:
+            fields = {name.lstrip("_"): value for name, value in state.items()}
+            state = vars(import_module("lexloom")._restore(1, {"type": self._saved_as, **fields}))
+        self.__dict__.update(state)
+
     def __getstate__(self) -> dict[str, Any]:
         """Give the attributes without the values that are made on demand."""
         kind = type(self)

@@ -30,6 +30,8 @@ from lexloom.segment.pieces import FULL_WORDS
 from lexloom.segment.styles import STYLES
 from lexloom.segment.tokenizer import checked_pattern, from_lists, nfc, plain_tokens, tokenize
 
+StoppedStream = Stream  # Pickles of format 1 name it.
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Tokenize(Step[Strings, Stream], saved_as="Tokenize"):
