@@ -1,8 +1,9 @@
 import pytest
 
 import lexloom as lx
-from lexloom.report.chain import Chain
-from lexloom.report.study import Stages, Study
+from lexloom.objects.preparation import token_stages
+from lexloom.report.stages import Stages
+from lexloom.report.study import Study
 
 
 @pytest.fixture
@@ -10,9 +11,7 @@ def study():
     def study(texts, *, names=None, label=None, title="Texts", pattern=None, **columns):
         corpus = texts if isinstance(texts, lx.Corpus) else lx.Corpus(texts, names=names)
         corpus = corpus.with_meta(**columns) if columns else corpus
-        start = Chain(corpus)
-        words = start.tokenize(pattern=pattern).words().lower()
-        kept = words.drop_stopwords()
-        return Study(title, "lx.sample()", Stages(start, words, kept, kept), label)
+        tokens = tuple(token_stages(corpus, pattern=pattern, stopwords=True))
+        return Study(title, "lx.sample()", Stages((corpus,), tokens), label)
 
     return study

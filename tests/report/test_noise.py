@@ -30,7 +30,7 @@ def test_a_burst_leaves_the_lists_and_the_page_says_so(study):
     assert found.top_words["term"].head(3).tolist() == ["fox", "red", "hen"]
     assert found.phrases["term"].tolist() == ["red fox"]
     assert "ax" not in found.counts.terms
-    assert found.stages.kept.call == "drop(['ax'])"
+    assert repr(found.kept.recipe[-1]) == "drop(words=['ax'])"
     assert "repeat them at length: ax." in render(found)
 
 

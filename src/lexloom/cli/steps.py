@@ -1,6 +1,7 @@
-"""The flags that say how texts become terms, and the one place that turns them into verbs."""
+"""The flags that say how texts become terms."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, TypeVar, cast
@@ -10,6 +11,7 @@ from typer import BadParameter, Option
 import lexloom as lx
 from lexloom.core.files.paths import as_path
 from lexloom.core.messages.errors import InputError, MissingFileError, warn
+from lexloom.objects.preparation import CLEANING, last, text_stages, token_stages
 
 if TYPE_CHECKING:
     from lexloom.objects.corpus import Corpus
@@ -19,12 +21,10 @@ if TYPE_CHECKING:
 
 Texts = TypeVar("Texts", "Corpus", "Scan")
 
-CLEANING = ("html", "urls", "emails", "digits", "punctuation", "accents", "gutenberg", "mail")
-
 
 @dataclass(frozen=True)
 class Steps:
-    """Three stages: `split` makes words, `select` drops some of them, `join` makes n-grams."""
+    """`prepare` cleans and cuts the texts, and `apply` makes terms of them."""
 
     clean: Annotated[
         list[str] | None,
@@ -114,39 +114,32 @@ class Steps:
         return steps
 
     def prepare(self, corpus: Texts) -> Texts:
-        """Clean and cut the texts, before the three stages."""
-        if self.clean:
-            corpus = corpus.clean(**dict.fromkeys(self._cleaning(), True))
-        return corpus.sentences() if self.sentences else corpus
+        """Clean and cut the texts."""
+        return last(self.text_stages(corpus))  # type: ignore[arg-type,return-value]
 
     def apply(self, corpus: "Corpus | Scan") -> "Tokens":
-        """Run all three stages. A scan gives a `TokenScan`, which has the same verbs."""
-        return self.join(self.select(self.split(cast("Corpus", corpus))))
+        """Make terms of prepared texts. A scan gives a `TokenScan`, which has the same verbs."""
+        return last(self.token_stages(cast("Corpus", corpus)))
 
-    def split(self, corpus: "Corpus") -> "Tokens":
-        tokens = corpus.tokenize(self.style, pattern=self.pattern)
-        if self.lemmatize:
-            tokens = tokens.lemmatize()
-        elif self.tag:
-            tokens = tokens.tag()
-        if self.stem or self.stemmer:
-            tokens = tokens.stem(self.stemmer or "snowball")
-        if self.words:
-            tokens = tokens.words()
-        return tokens.lower() if self.lower else tokens
+    def text_stages(self, corpus: "Corpus") -> Iterator["Corpus"]:
+        return text_stages(corpus, clean=self._cleaning(), sentences=self.sentences)
 
-    def select(self, tokens: "Tokens") -> "Tokens":
-        if self.stopwords or self.drop_stopwords:
-            tokens = tokens.drop_stopwords(self._stop_list())
-        if self.tag:
-            tokens = tokens.keep(tag=_split_words(" ".join(self.tag), r"[,\s]"))
-        if self.drop:
-            tokens = tokens.drop_stopwords(_split_words(",".join(self.drop), r"[,\s]"))
-        return tokens.keep(min_length=self.min_length) if self.min_length else tokens
-
-    def join(self, tokens: "Tokens") -> "Tokens":
-        low, high = self._orders()
-        return tokens.ngrams(low, high, across_gaps=self.across_gaps) if high > 1 else tokens
+    def token_stages(self, corpus: "Corpus") -> Iterator["Tokens"]:
+        return token_stages(
+            corpus,
+            style=self.style,
+            pattern=self.pattern,
+            lemmatize=self.lemmatize,
+            stem=self.stemmer or self.stem,
+            words=self.words,
+            lower=self.lower,
+            stopwords=self._stop_list(self.stopwords) if self.stopwords else self.drop_stopwords,
+            tag=_listed(self.tag),
+            drop=_listed(self.drop),
+            min_length=self.min_length,
+            ngrams=self._orders(),
+            across_gaps=self.across_gaps,
+        )
 
     def _cleaning(self) -> list[str]:
         names = _split_words(",".join(self.clean or ()), ",")
@@ -156,16 +149,15 @@ class Steps:
                 raise BadParameter(message, param_hint="--clean")
         return names
 
-    def _stop_list(self) -> list[str] | str | None:
+    def _stop_list(self, name: str) -> list[str] | str:
         if self.files:
             return read_words(self.files[0], "--stopwords", r"[,\s]")
-        if self.stopwords:
-            try:
-                lx.stopwords(self.stopwords)
-            except InputError:
-                message = f"There is no file or stop list {self.stopwords!r}. Give a file of words."
-                raise BadParameter(message, param_hint="--stopwords") from None
-        return self.stopwords
+        try:
+            lx.stopwords(name)
+        except InputError:
+            message = f"There is no file or stop list {name!r}. Give a file of words."
+            raise BadParameter(message, param_hint="--stopwords") from None
+        return name
 
     def _orders(self) -> tuple[int, int]:
         if match := re.fullmatch(r" *([0-9]{1,6})(?: *[-,:] *([0-9]{1,6}))? *", self.ngrams):
@@ -187,6 +179,10 @@ def read_words(path: Path, flag: str, between: str = r"[\r\n]") -> list[str]:
     if decoder.guesses:
         warn(f"Not UTF-8, so read {decoder.guesses[0]}. If that is wrong, save it as UTF-8.")
     return words
+
+
+def _listed(given: list[str] | None) -> list[str] | None:
+    return _split_words(",".join(given), r"[,\s]") if given else None
 
 
 def _split_words(text: str, between: str) -> list[str]:

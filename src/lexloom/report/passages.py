@@ -7,7 +7,8 @@ import numpy as np
 from lexloom.core.compute.arrays import Array
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.matrix import TermMatrix
-from lexloom.report.chain import Chain
+from lexloom.report.code import python_chain
+from lexloom.report.stages import Stages
 
 MOST_PASSAGES = 5000
 LONG_DOCUMENT = 1000
@@ -39,9 +40,9 @@ def sample_mask(total: int, most: int) -> tuple[Array, str]:
     return mask, f"np.random.default_rng(0).permutation({total}) < {most}"
 
 
-def find_passages(texts: Chain, terms: Chain, counts: TermMatrix, words: int) -> Passages:
+def find_passages(stages: Stages, counts: TermMatrix, words: int) -> Passages:
     """Cut long documents up, and draw a sample if there are many."""
-    whole: Corpus = texts.value
+    whole = stages.texts
     is_cut = words / len(whole) >= LONG_DOCUMENT
     corpus = whole.chunks(CHUNK_WORDS) if is_cut else whole
     code = f"passages = corpus.chunks({CHUNK_WORDS})" if is_cut else "passages = corpus"
@@ -52,10 +53,10 @@ def find_passages(texts: Chain, terms: Chain, counts: TermMatrix, words: int) ->
     if corpus is whole:
         code = _UNCUT
     else:
-        tokens = terms.on(corpus, texts)
+        tokens = stages.terms_of(corpus)
         if tokens.lengths.any():
             counts = tokens.count()
-            code += f"\npassage_counts = passages{terms.code(texts)}.count()"
+            code += f"\npassage_counts = passages{python_chain(whole, stages.terms)}.count()"
         else:  # A sample of mostly empty documents may hold no term.
             return Passages(whole, counts, np.arange(len(whole)), len(whole), False, _UNCUT)
     sources = corpus.meta.iloc[:, 0] if is_cut else corpus._documents.index

@@ -13,9 +13,9 @@ from lexloom.objects.corpus import Corpus
 from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.themes import Themes
 from lexloom.objects.tokens import Tokens
-from lexloom.report.chain import Chain
 from lexloom.report.noise import bursty_terms
 from lexloom.report.passages import Passages, find_passages
+from lexloom.report.stages import Stages
 from lexloom.report.timeline import Timeline, find_timeline
 
 TOP_TERMS = 200
@@ -25,20 +25,6 @@ FEWEST_FOR_TOPICS = 20
 FEWEST_TERMS_FOR_TOPICS = 50
 NO_LABEL = "(no label)"
 FOLDER_COLUMN = "folder"
-
-
-@dataclass(frozen=True)
-class Stages:
-    """One chain of verbs, at the four places where a report takes something from it."""
-
-    texts: Chain
-    """The cleaned corpus."""
-    words: Chain
-    """Every word, stop words included."""
-    kept: Chain
-    """The single words that are left to count."""
-    terms: Chain
-    """What documents are compared by: `kept`, or its n-grams."""
 
 
 @dataclass(frozen=True)
@@ -59,24 +45,22 @@ class Study:
 
     def without_bursts(self) -> "Study":
         """Drop those of the top words that a few documents repeat at length, as a step of its own."""
-        bursts, stages = bursty_terms(self.top_words, self.kept.lengths), self.stages
+        bursts = bursty_terms(self.top_words, self.kept.lengths)
         if not bursts:
             return self
-        kept = stages.kept.drop(bursts)
-        stages = replace(stages, kept=kept, terms=stages.terms.on(kept, stages.kept))
-        return replace(self, stages=stages, bursts=tuple(bursts))
+        return replace(self, stages=self.stages.without(bursts), bursts=tuple(bursts))
 
     @property
     def corpus(self) -> Corpus:
-        return self.stages.texts.value  # type: ignore[no-any-return]
+        return self.stages.texts
 
     @property
     def words(self) -> Tokens:
-        return self.stages.words.value  # type: ignore[no-any-return]
+        return self.stages.words
 
     @property
     def kept(self) -> Tokens:
-        return self.stages.kept.value  # type: ignore[no-any-return]
+        return self.stages.kept
 
     @property
     def names(self) -> pd.Index:
@@ -93,7 +77,7 @@ class Study:
 
     @cached_property
     def passages(self) -> Passages:
-        return find_passages(self.stages.texts, self.stages.terms, self.counts, self.word_count)
+        return find_passages(self.stages, self.counts, self.word_count)
 
     @cached_property
     def topics(self) -> Themes | None:
@@ -140,7 +124,7 @@ class Study:
 
     @cached_property
     def counts(self) -> TermMatrix:
-        return self.stages.terms.value.count()  # type: ignore[no-any-return]
+        return self.stages.terms.count()
 
     @cached_property
     def weights(self) -> TermMatrix:

@@ -1,7 +1,6 @@
 """Any lexloom recipe as a scikit-learn transformer."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import fields
 from typing import Any, Self
 
 import numpy as np
@@ -10,14 +9,21 @@ from sklearn.utils.validation import check_is_fitted
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError, InputTypeError
-from lexloom.core.messages.options import flag, one_of, word_list
 from lexloom.core.text.inputs import Texts
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.preparation import last, term_matrix, text_stages, token_stages
 from lexloom.objects.refit import refit
-from lexloom.objects.tokens import Tokens
 from lexloom.recipe.base import Recipe
-from lexloom.recipe.text_steps import Clean
+
+_TOKEN_OPTIONS = (
+    *("style", "pattern", "lemmatize", "stem", "words", "lower", "stopwords"),
+    *("ngrams", "across_gaps", "char_ngrams"),
+)
+_MATRIX_OPTIONS = (
+    *("binary", "vocabulary", "min_docs", "max_docs", "min_share", "max_share", "max_terms"),
+    *("weighting", "tf", "idf", "norm"),
+)
 
 
 class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None):  # type: ignore[misc,call-arg]
@@ -98,10 +104,7 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
 
     def _fit(self, texts: Texts) -> TermMatrix:
         texts = _one_column(texts)
-        if self.recipe is None:
-            matrix = self._weigh(self._tokenize(Corpus(texts, language=self.language)))
-        else:
-            matrix = self._follow_recipe(texts)
+        matrix = self._follow_options(texts) if self.recipe is None else self._follow_recipe(texts)
         # Only what was learned is kept, so a pickled pipeline holds nothing of the texts.
         self._empty, self.recipe_ = matrix._learned(), matrix.recipe
         return matrix
@@ -124,40 +127,13 @@ class TextVectorizer(TransformerMixin, BaseEstimator, auto_wrap_output_keys=None
             )
         return matrix
 
-    def _tokenize(self, corpus: Corpus) -> Tokens:
-        if options := word_list("clean", self.clean or ()):
-            known = [field.name for field in fields(Clean)]
-            corpus = corpus.clean(**{one_of("clean", name, known): True for name in options})
-        tokens = corpus.tokenize(self.style, pattern=self.pattern)
-        if flag("lemmatize", self.lemmatize):
-            tokens = tokens.lemmatize()
-        if self.stem:
-            tokens = tokens.stem(self.stem if isinstance(self.stem, str) else "snowball")
-        if flag("words", self.words):
-            tokens = tokens.words()
-        if flag("lower", self.lower):
-            tokens = tokens.lower()
-        if self.stopwords is not None and self.stopwords is not False:
-            tokens = tokens.drop_stopwords(None if self.stopwords is True else self.stopwords)
-        if _lengths(self.ngrams) != (1, 1):
-            tokens = tokens.ngrams(*_lengths(self.ngrams), across_gaps=self.across_gaps)
-        return (
-            tokens if self.char_ngrams is None else tokens.char_ngrams(*_lengths(self.char_ngrams))
-        )
+    def _follow_options(self, texts: Texts) -> TermMatrix:
+        corpus = last(text_stages(Corpus(texts, language=self.language), clean=self.clean))
+        tokens = last(token_stages(corpus, **self._options(_TOKEN_OPTIONS)))
+        return term_matrix(tokens, **self._options(_MATRIX_OPTIONS))
 
-    def _weigh(self, tokens: Tokens) -> TermMatrix:
-        limits = ("min_docs", "max_docs", "min_share", "max_share", "max_terms")
-        counts = tokens.count(
-            **{name: getattr(self, name) for name in ("binary", "vocabulary", *limits)}
-        )
-        if one_of("weighting", self.weighting, ("tfidf", "count")) == "count":
-            return counts
-        return counts.tfidf(tf=self.tf, idf=self.idf, norm=self.norm)
-
-
-def _lengths(value: Any) -> tuple[int, int]:
-    is_pair = isinstance(value, tuple | list) and len(value) == 2
-    return (value[0], value[1]) if is_pair else (value, value)
+    def _options(self, names: Iterable[str]) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in names}
 
 
 def _one_column(texts: Texts) -> Texts:

@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
@@ -59,23 +59,20 @@ def analyze(
 def _study(
     corpus: "Corpus", source: Source, steps: Steps, meaning: Meaning, keep_markup: bool
 ) -> "Study":
-    from lexloom.report.chain import Chain
     from lexloom.report.noise import CLEANINGS, needs_cleaning
-    from lexloom.report.study import Stages, Study
+    from lexloom.report.stages import Stages
+    from lexloom.report.study import Study
 
     options = () if keep_markup else [name for name in CLEANINGS if name not in steps._cleaning()]
     unasked = tuple(name for name in options if needs_cleaning(corpus, name))
-    start: Any = Chain(corpus)
-    texts: Any = replace(steps, clean=[*(steps.clean or ()), *unasked]).prepare(start)
-    words: Any = steps.split(texts)
-    kept: Any = steps.select(words)
-    terms: Any = steps.join(kept)
+    texts = tuple(replace(steps, clean=[*(steps.clean or ()), *unasked]).text_stages(corpus))
+    stages = Stages(texts, tuple(steps.token_stages(texts[-1])))
     study = Study(
         source.title,
         _reading_code(source, corpus),
-        Stages(texts, words, kept, terms),
+        stages,
         source.label if source.paths else source.label or "subject",
-        meaning.embed(texts.value, Steps()) if meaning else None,
+        meaning.embed(stages.texts, Steps()) if meaning else None,
         _meaning_code(meaning) if meaning else "",
         unasked,
     )
@@ -83,7 +80,7 @@ def _study(
 
 
 def _reading_code(source: Source, corpus: "Corpus") -> str:
-    from lexloom.report.chain import python_call
+    from lexloom.report.code import python_call
 
     if not source.paths:
         return "lx.sample()"

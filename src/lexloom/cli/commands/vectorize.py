@@ -18,6 +18,7 @@ from lexloom.core.files.paths import as_path
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.progress import task
 from lexloom.core.messages.wording import counted
+from lexloom.objects.preparation import term_matrix
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -78,14 +79,14 @@ class Counting:
         return () if self.vocabulary is None else (as_path(self.vocabulary),)
 
     def apply(self, tokens: "Tokens") -> "TermMatrix":
-        counts = tokens.count(
+        return term_matrix(
+            tokens,
+            weighting="tfidf" if self.weight == Weight.TFIDF else "count",
             binary=self.weight == Weight.BINARY,
             vocabulary=read_words(self.files[0], "--vocabulary") if self.files else None,
             **self._given("min_docs", "max_docs", "min_share", "max_share", "max_terms"),
+            **self._given("tf", "idf", "norm"),
         )
-        if self.weight != Weight.TFIDF:
-            return counts
-        return counts.tfidf(**self._given("tf", "idf", "norm"))
 
     def _given(self, *names: str) -> dict[str, Any]:
         """Pass on only what the user set, so that the defaults stay the library's."""

@@ -1,5 +1,7 @@
 """The steps that ran, and what each one removed."""
 
+from itertools import pairwise
+
 import numpy as np
 import pyarrow.compute as pc
 
@@ -7,7 +9,8 @@ from lexloom.core.messages.wording import counted, shorten
 from lexloom.core.text.phrases import spelled
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.tokens import Tokens
-from lexloom.report.chain import Chain
+from lexloom.recipe.base import Regroup
+from lexloom.report.code import python_chain
 from lexloom.report.noise import CLEANINGS, needs_cleaning
 from lexloom.report.sections import Section
 from lexloom.report.study import Study
@@ -32,10 +35,8 @@ _PURPOSES = {
 
 def preparation(study: Study) -> Section:
     stages = study.stages
-    rows = [
-        (_PURPOSES.get(link.verb, link.verb), shorten(link.call, 70), *_effect(link))
-        for link in stages.terms.links()
-    ]
+    made: list[Corpus | Tokens] = [*stages.corpora, *stages.tokens]
+    rows = [_row(before, after) for before, after in pairwise(made)]
     headings = ("Step", "Call", "Left", "Removed", "Most removed")
     values = {
         "table": Table("steps", [(heading, "text") for heading in headings], rows),
@@ -43,26 +44,31 @@ def preparation(study: Study) -> Section:
         "is_mail": needs_cleaning(study.corpus, "mail"),
         "bursts": ", ".join(shorten(word, 20) for word in study.bursts),
     }
-    lines = [f"corpus = corpus{stages.texts.code()}"] if stages.texts.before else []
+    cleaning = python_chain(stages.corpora[0], stages.texts)
+    lines = [f"corpus = corpus{cleaning}"] if cleaning else []
     lines += [
-        f"words = corpus{stages.words.code(stages.texts)}",
-        f"kept = words{stages.kept.code(stages.words)}",
-        f"counts = kept{stages.terms.code(stages.kept)}.count()",
+        f"words = corpus{python_chain(stages.texts, stages.words)}",
+        f"kept = words{python_chain(stages.words, stages.kept)}",
+        f"counts = kept{python_chain(stages.kept, stages.terms)}.count()",
         f"vectors = {study.meanings_code or 'counts.tfidf()'}",
     ]
     return Section("Steps", "steps.html", values, "\n".join(lines))
 
 
-def _effect(link: Chain) -> tuple[str, str, str]:
+def _row(before: Corpus | Tokens, after: Corpus | Tokens) -> tuple[str, ...]:
+    step = after.recipe[-1]  # `lemmatize` tags first.
+    verb = "sentences" if isinstance(step, Regroup) else step.verb
+    return _PURPOSES.get(verb, verb), shorten(repr(step), 70), *_effect(verb, before, after)
+
+
+def _effect(verb: str, before: Corpus | Tokens, after: Corpus | Tokens) -> tuple[str, str, str]:
     """Say what is left after a step, how much it removed, and the commonest of that."""
-    assert link.before
-    before, after = link.before.value, link.value
-    if link.verb == "sentences":
+    if verb == "sentences":
         return counted(len(after), "sentence"), "", ""
     size, noun = _size(after), "character" if isinstance(after, Corpus) else "token"
-    if link.verb in ("tokenize", "ngrams") or (lost := _size(before) - size) <= 0:
+    if verb in ("tokenize", "ngrams") or (lost := _size(before) - size) <= 0:
         return counted(size, noun), "", ""
-    examples = _most_removed(before, after) if isinstance(after, Tokens) else ""
+    examples = _most_removed(before, after)
     return counted(size, noun), f"{lost:,} ({lost / (lost + size):.1%})", examples
 
 
@@ -72,7 +78,9 @@ def _size(stage: Corpus | Tokens) -> int:
     return int(stage.lengths.sum())
 
 
-def _most_removed(before: Tokens, after: Tokens) -> str:
+def _most_removed(before: Corpus | Tokens, after: Corpus | Tokens) -> str:
+    if isinstance(before, Corpus) or isinstance(after, Corpus):
+        return ""
     old, new = before._stream, after._stream
     if len(old.hidden) != len(new.hidden):
         return ""

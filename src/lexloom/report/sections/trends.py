@@ -7,6 +7,7 @@ import pandas as pd
 from lexloom.core.messages.errors import gathering_warnings
 from lexloom.explore.association import signed_g2
 from lexloom.report.charts import Line, line
+from lexloom.report.code import python_chain
 from lexloom.report.sections import Section
 from lexloom.report.study import Study
 from lexloom.report.views import Table, Term, terms_by
@@ -32,7 +33,7 @@ def trends(study: Study) -> Section | None:
     terms = [*changed.get(True, ()), *changed.get(False, ())]
     if not terms:
         return None
-    uses = study.stages.terms.value.filter(dated).count(vocabulary=terms).to_pandas()
+    uses = study.stages.terms.filter(dated).count(vocabulary=terms).to_pandas()
     rates = (1000 * uses.groupby(periods).sum().div(words, axis=0)).dropna()
 
     def charts(is_late: bool) -> list[tuple[Term, Line]]:
@@ -54,7 +55,7 @@ def trends(study: Study) -> Section | None:
         "dated = periods.notna()\n"
         f"is_late = (periods[dated] >= {literal!r}).astype(bool)\n"
         f"changed = counts.filter(dated).keyness(is_late, top={TERMS_EACH_WAY})\n"
-        f"uses = kept{study.stages.terms.code(study.stages.kept)}"
+        f"uses = kept{python_chain(study.kept, study.stages.terms)}"
         ".count(vocabulary=changed['term']).to_pandas().groupby(periods).sum()\n"
         "trends = 1000 * uses.div(words.lengths.groupby(periods).sum(), axis=0)"
     )
