@@ -5,12 +5,13 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, NoReturn
 
 import typer
+from typer.core import TyperGroup
 
 from lexloom import __version__
 from lexloom.cli import messages
@@ -62,6 +63,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _root(
+    context: typer.Context,
     version: Annotated[
         bool,
         typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
@@ -71,6 +73,9 @@ def _root(
 
     Start with `lexloom analyze`, which reports on a bundled sample, then give it a path.
     """
+    assert isinstance(context.command, TyperGroup)
+    for parameter in context.command.commands[str(context.invoked_subcommand)].params:
+        context.ensure_object(set).update(parameter.opts, parameter.secondary_opts)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -85,19 +90,20 @@ def main(arguments: Sequence[str] | None = None) -> None:
         if getattr(sys, name) is None:  # Closed, or a Windows program without a console.
             setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
     messages.tolerate_any_encoding()
-    with _clean_ending(), messages.notes_shown():
+    flags: set[str] = set()  # Those of the running command, which `_root` fills in.
+    with _clean_ending(flags), messages.notes_shown(flags):
         # `lx.read` expands wildcards itself; Typer would also expand a --pattern on Windows.
-        app(arguments, prog_name="lexloom", windows_expand_args=False)
+        app(arguments, prog_name="lexloom", obj=flags, windows_expand_args=False)
 
 
 @contextmanager
-def _clean_ending() -> Iterator[None]:
+def _clean_ending(flags: Collection[str]) -> Iterator[None]:
     try:
         yield
     except KeyboardInterrupt:
         sys.exit(130)
     except LexloomError as error:
-        _fail(str(error))
+        _fail(messages.worded(error, flags))
     except MemoryError:
         _fail("There is not enough memory for this. Close other programs, or give fewer documents.")
     except OSError as error:
@@ -105,5 +111,5 @@ def _clean_ending() -> Iterator[None]:
 
 
 def _fail(message: str) -> NoReturn:
-    messages.say(f"Error: {messages.with_flags(message)}")
+    messages.say(f"Error: {message}")
     sys.exit(1)

@@ -2,70 +2,22 @@
 
 import io
 import logging
-import re
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 
 from lexloom.core.messages.errors import LexloomWarning
+from lexloom.core.messages.spelling import Message
 from lexloom.core.messages.wording import visible
 
-KEYWORDS = (
-    "text|encoding|sheet|unit|language|name_pattern|pattern|min_length|across_gaps|vocabulary"
-    "|min_docs|max_docs|min_share|max_share|max_terms|tf|idf|norm|min_count|regression"
-    "|batch_bytes"
-)
-"""The library's keywords that have a flag of the same name."""
 
-_EMPTIED = r" left none\. Change or leave out that step\."
-_PHRASES = {
-    r"vectors=lx\.Vectors\.pretrained\(\)": "--semantic",
-    r'lx\.Vectors\.load\("([^"]+)"\)': r"--vectors \1",
-    r"^meaning=": "--meaning",
-    r"For texts in memory, use lx\.Corpus\(texts\)\.": "To give a text, pipe it in and use -.",
-    r"Use duplicate_groups\(\) or drop_duplicates\(\), which list": "Use --unique, which lists",
-    r' r(?="\(\?P<)': " ",
-    r"^(tf|idf|norm|vocabulary)(?= (cannot be|fixes|is empty|has) )": r"--\1",
-    r"(?<![^ ])(?:tokenize|keep|count)\((\w+=.*)\)(?= left | leaves )": r"\1",
-    r"(?<= )ngrams\(low=(\d+), high=\1\b[^)]*\)": r"--ngrams \1",
-    r"(?<= )ngrams\(low=(\d+), high=(\d+)[^)]*\)": r"--ngrams \1-\2",
-    r"(?<= )words\(\)"
-    + _EMPTIED: "the texts have no words. To count the rest, add --keep-punctuation.",
-    r"(?<= )drop_stopwords\(\)"
-    + _EMPTIED: "all are stop words. To count them, add --keep-stopwords.",
-    r"(?<= )drop_stopwords\(.*\)(?= left )": "--stopwords or --drop",
-}
-"""What else the library's messages say in Python, as patterns, and its command-line wording."""
-
-_KEYWORD = re.compile(
-    rf"""
-    "[^"\n]*"                                           # In quotes: the user's own text.
-    | (?<![^\s(]) (?P<name>{KEYWORDS})
-      (?: = (?: True | (?P<value> "[^"\n]*" | '[^'\n]*' | \d+(?:\.\d+)? ) )?
-        | (?P<bare> (?= [.,]?(?:\s|$) ) ) )
-    """,
-    re.VERBOSE,
-)
-
-
-def with_flags(message: str) -> str:
-    """Respell the Python keywords in one of the library's messages as flags.
-
-    >>> with_flags('Pass text="body", or lower min_docs.')
-    'Pass --text "body", or lower --min-docs.'
-    """
-
-    def respell(match: re.Match[str]) -> str:
-        name = match["name"]
-        if not name or (match["bare"] is not None and "_" not in name):
-            return match[0]  # Without an equals sign, "text" is an ordinary word.
-        flag = "--" + name.replace("_", "-")
-        return f"{flag} {match['value']}" if match["value"] else flag
-
-    for python, shell in _PHRASES.items():
-        message = re.sub(python, shell, message)
-    return _KEYWORD.sub(respell, message)
+def worded(problem: object, flags: Collection[str]) -> str:
+    """Give an error's or a warning's message, with flags if the running command has all it names."""
+    message = problem.args[0] if isinstance(problem, Exception) and problem.args else problem
+    if isinstance(message, Message) and all(flag in flags for flag in message.flags):
+        return message.shell
+    return str(problem)
 
 
 def say(message: str) -> None:
@@ -82,14 +34,14 @@ def tolerate_any_encoding() -> None:
 
 
 @contextmanager
-def notes_shown() -> Iterator[None]:
+def notes_shown(flags: Collection[str]) -> Iterator[None]:
     """Print the library's warnings and log notices as plain notes, each of them once."""
     seen: set[str] = set()
 
     def note(message: object, *origin: object, **more: object) -> None:
         if str(message) not in seen:
             seen.add(str(message))
-            say(f"Note: {with_flags(str(message))}")
+            say(f"Note: {worded(message, flags)}")
 
     class Notices(logging.Handler):
         def emit(self, record: logging.LogRecord) -> None:

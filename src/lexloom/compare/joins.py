@@ -13,6 +13,7 @@ from lexloom.core.compute.arrays import Array, check_memory, lengths_of, offsets
 from lexloom.core.compute.compiled import helper
 from lexloom.core.compute.threads import run_parts
 from lexloom.core.messages import progress
+from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.sparse.csr import Rows, stack_rows
 from lexloom.core.text.numbering import renumber
 from lexloom.core.text.phrases import places_of
@@ -135,7 +136,10 @@ class PairBudget:
         """Note more pairs."""
         self._sizes.append(pairs)
         total = sum(self._sizes)
-        remedy = "Use duplicate_groups() or drop_duplicates(), which list no pairs."
+        remedy = instead(
+            "Use duplicate_groups() or drop_duplicates(), which list no pairs.",
+            "Use " + keyword("unique") + ", which lists no pairs.",
+        )
         check_memory(_BYTES_A_PAIR * total, f"Listing some {total:,} pairs", remedy)
 
 

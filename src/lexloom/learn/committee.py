@@ -9,6 +9,7 @@ import numpy as np
 from lexloom.core.compute.arrays import Array, check_memory
 from lexloom.core.compute.threads import run_parts
 from lexloom.core.messages import progress
+from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.savable import Savable, require
 from lexloom.core.sparse.csr import Rows
 from lexloom.learn.calibration import Calibration, blend, blend_numbers, calibrate
@@ -195,7 +196,9 @@ def _fit(task: Task, member: Member, rows: Rows, chosen: Array, stops_early: boo
     check_memory(
         16 * (rows.width + len(rows)) * max(task.classes, 1),
         f"A model of {task.classes:,} classes and {rows.width:,} terms",
-        "Check the label column, or keep fewer terms with count(max_terms=...).",
+        "Check the label column, or keep fewer terms with "
+        + instead("count(max_terms=...)", keyword("max_terms"))
+        + ".",
     )
     examples = TrainingSet(rows, chosen, task.targets[chosen], task.classes, stops_early)
     return SOLVERS[member.kind](examples, member.setting)

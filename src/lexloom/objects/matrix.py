@@ -10,6 +10,7 @@ from lexloom.core.compute.arrays import Array, check_memory
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import whole_number
 from lexloom.core.messages.progress import task
+from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.metadata.groups import find_groups
@@ -102,7 +103,9 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
         check_memory(
             8 * self.shape[0] * self.shape[1],
             f"A dense table of {self.shape[0]:,} documents by {self.shape[1]:,} terms",
-            "Use the sparse .matrix, or keep fewer terms with count(max_terms=...).",
+            "Use the sparse .matrix, or keep fewer terms with "
+            + instead("count(max_terms=...)", keyword("max_terms"))
+            + ".",
         )
         return pd.DataFrame(
             self._rows.to_scipy().toarray(), self._index(), self._term_index(), copy=False

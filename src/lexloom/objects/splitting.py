@@ -9,6 +9,7 @@ from lexloom.compare.fingerprints import fingerprints
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.options import number, whole_number
+from lexloom.core.messages.spelling import Message, option
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.groups import find_groups
 from lexloom.core.metadata.provenance import as_sources, known_sources
@@ -88,13 +89,18 @@ def _moments(times: pd.Series) -> Array:
     """Number the distinct times in order."""
     if times.isna().any():
         missing = counted(int(times.isna().sum()), "document")
-        raise InputError(f"time= has no value for {missing}. Leave those out with filter().")
+        raise InputError(
+            option("time")
+            + f" has no value for {missing}. Leave those out"
+            + Message(" with filter().", ".")
+        )
     if times.dtype.kind not in "iufMm" and not isinstance(times.dtype, pd.PeriodDtype):
         try:
             times = pd.to_datetime(times.astype(str), format="ISO8601", utc=True)
         except ValueError:
             raise InputError(
-                f"time= needs numbers, or dates such as 2024-01-31, not {times.iloc[0]!r:.40}. "
-                "Convert them with pandas.to_datetime."
+                option("time")
+                + f" needs numbers, or dates such as 2024-01-31, not {times.iloc[0]!r:.40}."
+                + Message(" Convert them with pandas.to_datetime.", "")
             ) from None
     return pd.factorize(times, sort=True)[0]

@@ -22,6 +22,7 @@ from lexloom.core.messages.errors import (
     listing,
     warn,
 )
+from lexloom.core.messages.spelling import option
 from lexloom.reading.arrow_columns import as_one_cell
 
 STANDARD_INPUT = "-"
@@ -112,8 +113,9 @@ def _decode(content: bytes, encoding: str, path: str) -> str:
 def undecodable(error: UnicodeError, encoding: str, path: str) -> LineError:
     """Build the error that names the line with the bytes at fault."""
     before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-    remedy = 'If it is a text file and not damaged, name its encoding, as in encoding="cp1252".'
-    return LineError(f"{path} is not {encoding} text: see", before.count(b"\n") + 1, f". {remedy}")
+    remedy = ". If it is a text file and not damaged, name its encoding, as in "
+    remedy += option("encoding", '"cp1252"') + "."
+    return LineError(f"{path} is not {encoding} text: see", before.count(b"\n") + 1, remedy)
 
 
 @dataclass
@@ -159,7 +161,7 @@ class Decoder:
         if encoding is None:
             raise InputError(
                 f"{path} is not text, or holds many control codes. If it is text, name its "
-                'encoding, as in encoding="utf-8".'
+                "encoding, as in " + option("encoding", '"utf-8"') + "."
             )
         if not (self.encoding or encoding.startswith(("ascii", "utf-")) or content.isascii()):
             self.guesses.append(f"{path} as {encoding}")
@@ -180,5 +182,5 @@ class Decoder:
         if self.guesses:
             warn(
                 f"Not UTF-8, so the encoding is a guess: read {listing(self.guesses, 5)}. "
-                "If letters look wrong, name the right one with encoding=."
+                "If letters look wrong, name the right one with " + option("encoding") + "."
             )

@@ -13,6 +13,7 @@ import pyarrow.csv
 
 from lexloom.core.compute.threads import run_parts
 from lexloom.core.messages.errors import InputError, LineError, listing, warn
+from lexloom.core.messages.spelling import option
 from lexloom.core.messages.wording import counted
 from lexloom.reading.formulas import unguard
 from lexloom.reading.headers import distinct_names, is_text_name
@@ -62,7 +63,9 @@ def parse_delimited(
         names = [f"column{place + 1}" for place in range(table.num_columns)]
         warn(
             f"{path} seems to have no header, so its first row is a document and its columns "
-            f"are {listing(names, 4)}. If that row is a header, give text= a name from it."
+            f"are {listing(names, 4)}. If that row is a header, give "
+            + option("text")
+            + " a name from it."
         )
     # Spreadsheets save columns that were only ever formatted.
     used = [
@@ -189,7 +192,9 @@ def _report_header(names: list[str], path: str) -> None:
         longest = max(range(len(names)), key=lambda place: len(names[place]))
         warn(
             f"Took the first row of {path} ({shown}) for a header, so it is not a document. "
-            f'If it is one, give the place of the texts, as in text="column{longest + 1}".'
+            "If it is one, give the place of the texts, as in "
+            + option("text", f'"column{longest + 1}"')
+            + "."
         )
 
 

@@ -18,6 +18,7 @@ from lexloom.core.messages.errors import (
 )
 from lexloom.core.messages.options import one_of
 from lexloom.core.messages.progress import task
+from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.originals import Originals
 from lexloom.reading.decoding import STANDARD_INPUT, Decoder
 from lexloom.reading.finding import File, Source, find_files
@@ -27,7 +28,7 @@ from lexloom.reading.mailboxes import MAIL_READERS
 from lexloom.reading.naming import compile_name_pattern
 from lexloom.reading.origins import Origin, metadata_of, names_of, places, table_origin
 from lexloom.reading.pages import EXTRA_READERS, read_pdf
-from lexloom.reading.parts import NoDocumentsError, Reader, Table
+from lexloom.reading.parts import NoDocumentsError, Note, Reader, Table
 from lexloom.reading.results import is_word_vectors
 from lexloom.reading.spreadsheets import read_spreadsheet
 from lexloom.reading.units import UNITS, cut
@@ -36,6 +37,7 @@ Content = tuple[File, str | Table]
 Texts: TypeAlias = list[str] | pa.ChunkedArray
 
 _NEEDS_EXTRA = "PDF and Word files need the extra [documents]"
+_NO_TEXT = "no text column. If there is one, name it with " + option("text")
 _BATCH_FILES = 256
 _BATCH_BYTES = 1 << 20
 
@@ -83,7 +85,9 @@ class Reading:
         """Check a user's options, and list the files."""
         if not isinstance(text, str | None):
             raise InputTypeError(
-                f'text must be one column\'s name, as in text="review", not {text!r}.'
+                "text must be one column's name, as in "
+                + option("text", '"review"')
+                + f", not {text!r}."
             )
         pattern = None if name_pattern is None else compile_name_pattern(name_pattern)
         unit, encoding = one_of("unit", unit, UNITS), Decoder(encoding).encoding
@@ -93,7 +97,8 @@ class Reading:
         if text is not None and all(file.reader is read_text for file in files):
             if not all(file.named for file in files):
                 raise InputError(
-                    f'text="{text}" names a column, but these are text files. Leave it out.'
+                    option("text", f'"{text}"')
+                    + " names a column, but these are text files. Leave it out."
                 )
             files = [file._replace(reader=read_delimited) for file in files]  # Excel's "Text".
         return cls(tuple(files), text, encoding, pattern, sheet, unit)
@@ -121,12 +126,13 @@ class Reading:
         """Refuse an option that no file has a use for."""
         if self.unit != "file" and not has_prose:
             raise InputError(
-                f'unit="{self.unit}" cuts up text files, but here each row or message is a '
-                "document. Leave it out."
+                option("unit", f'"{self.unit}"')
+                + " cuts up text files, but here each row or message is a document. Leave it out."
             )
         if self.text is not None and self.unit == "file" and not has_tables:
             raise InputError(
-                f'text="{self.text}" names a column, but there is no table. Leave it out.'
+                option("text", f'"{self.text}"')
+                + " names a column, but there is no table. Leave it out."
             )
 
     def contents(self) -> list[Content]:
@@ -162,22 +168,28 @@ def read_documents(source: Source, **options: Any) -> Documents:
 
 def _with_sheet(files: list[File], sheet: str) -> list[File]:
     if not isinstance(sheet, str):
-        raise InputTypeError(f'sheet must be a sheet\'s name, as in sheet="Sheet2", not {sheet!r}.')
+        raise InputTypeError(
+            "sheet must be a sheet's name, as in "
+            + option("sheet", '"Sheet2"')
+            + f", not {sheet!r}."
+        )
     readers: dict[Reader, Reader] = {
         reader: partial(reader, sheet=sheet) for reader in (read_spreadsheet, read_unlabelled)
     }
     if not any(file.reader in readers for file in files):
-        raise InputError(f'sheet="{sheet}" is for Excel files, and there is none. Leave it out.')
+        raise InputError(
+            option("sheet", f'"{sheet}"') + " is for Excel files, and there is none. Leave it out."
+        )
     return [file._replace(reader=readers.get(file.reader, file.reader)) for file in files]
 
 
 def _report_notes(parts: list[Content]) -> None:
-    concerned: dict[str, list[str]] = {}
+    concerned: dict[Note, list[str]] = {}
     for file, part in parts:
         for note in () if isinstance(part, str) else part.notes:
             concerned.setdefault(note, []).append(file.shown)
-    for note, paths in concerned.items():
-        warn(note.replace("{}", listing(paths, 5), 1))
+    for (before, after), paths in concerned.items():
+        warn(before + listing(paths, 5) + after)
 
 
 def _read_all(
@@ -210,7 +222,7 @@ def _read_all(
                     passed.setdefault("not text", []).append(file.name)
             advance(len(batch))
     for reason, names in passed.items():
-        warn(f"Passed over {listing(names)}: {reason}.")
+        warn(f"Passed over {listing(names)}: " + reason + ".")
 
 
 def _read_one(file: File, content: bytes, decoder: Decoder, text: str | None) -> str | Table:
@@ -218,8 +230,7 @@ def _read_one(file: File, content: bytes, decoder: Decoder, text: str | None) ->
         raise NoDocumentsError(f"{file.path} holds word vectors, not a document.", "word vectors")
     part = file.reader(content, file.shown, decoder, text)
     if not isinstance(part, str) and part.doubtful and not file.named:
-        reason = "no text column. If there is one, name it with text="
-        raise NoDocumentsError(f"{file.path} has {reason}.", reason)
+        raise NoDocumentsError(f"{file.path} has " + _NO_TEXT + ".", _NO_TEXT)
     return part
 
 
@@ -243,9 +254,7 @@ def _without_side_tables(parts: list[Content]) -> list[Content]:
         and not any(map(is_text_name, part.columns.column_names))
     }
     if aside:
-        warn(
-            f"Passed over {listing(aside, 5)}: no text column. If there is one, name it with text=."
-        )
+        warn(f"Passed over {listing(aside, 5)}: " + _NO_TEXT + ".")
     return [part for part in parts if part[0].name not in aside]
 
 
@@ -280,7 +289,8 @@ def _join_tables(
         origins.append(table_origin(file.name, file.path, part, column))
     if chosen:
         quoted = listing([f'"{name}"' for name in chosen], 5)
-        warn(f"Took the texts from column {quoted}. To choose another, name it with text=.")
+        advice = "To choose another, name it with " + option("text") + "."
+        warn(f"Took the texts from column {quoted}. " + advice)
     return pa.chunked_array(texts, pa.large_string()), origins
 
 
@@ -289,5 +299,7 @@ def _as_texts(column: pa.ChunkedArray, name: str, owner: str) -> pa.ChunkedArray
         return column.cast(pa.large_string())
     except pa.ArrowException:
         raise InputError(
-            f'Column "{name}" of {owner} holds {column.type}, not text. Name another with text=.'
+            f'Column "{name}" of {owner} holds {column.type}, not text. Name another with '
+            + option("text")
+            + "."
         ) from None

@@ -22,6 +22,7 @@ from lexloom.core.messages.errors import (
     suggestion,
     warn,
 )
+from lexloom.core.messages.spelling import Message
 from lexloom.reading.archives import Archive, is_zip
 from lexloom.reading.decoding import STANDARD_INPUT, load
 from lexloom.reading.formats import PROSE_READERS, READERS, read_text, read_unlabelled, reader_for
@@ -30,6 +31,9 @@ from lexloom.reading.results import is_result
 
 Source = PathLike | Iterable[PathLike]
 
+_IN_MEMORY = Message(
+    "For texts in memory, use lx.Corpus(texts).", "To give a text, pipe it in and use -."
+)
 _ABOUT = re.compile(r"(?i:readme|licen[cs]e|source|copying)(?:\.\w+)?|(?:README|LICEN[CS]E)[-_.].*")
 _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "icon\r"}
 _SYSTEM |= {"system volume information"}
@@ -153,8 +157,7 @@ def _paths(source: Source) -> list[str]:
     is_frame, is_open = hasattr(source, "columns"), hasattr(source, "read")
     if not isinstance(source, Iterable) or isinstance(source, bytes) or is_frame or is_open:
         raise InputTypeError(
-            f"Expected a path, a glob or a list of them, not {type(source).__name__}. "
-            "For texts in memory, use lx.Corpus(texts)."
+            f"Expected a path, a glob or a list of them, not {type(source).__name__}. " + _IN_MEMORY
         )
     given = sorted(source, key=str) if isinstance(source, set | frozenset) else list(source)
     if not given or "" in given:
@@ -267,8 +270,7 @@ def _missing(path: str) -> MissingFileError:
     if re.match(r"https?:", path):
         return MissingFileError(f"{path} is a web address. Download the file, then give its path.")
     if "\n" in path or len(path) > 260 or (path.count(" ") > 3 and os.sep not in path):
-        hint = "For texts in memory, use lx.Corpus(texts)."
-        return MissingFileError(f'There is no file "{path[:60]}". {hint}')
+        return MissingFileError(f'There is no file "{path[:60]}". ' + _IN_MEMORY)
     if "*" in path or "?" in path:
         return MissingFileError(f"No file matches {path}. Check the folder and the pattern.")
     folder, name = os.path.split(path)

@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from lexloom.core.messages.errors import InputError, listing, unknown_column
+from lexloom.core.messages.spelling import option
 from lexloom.reading.arrow_columns import is_text
 
 _TEXT_NAME = re.compile(
@@ -63,7 +64,9 @@ def find_column(table: pa.Table, wanted: str, owner: str) -> str:
         raise unknown_column(owner, wanted, names)
     if len(found) > 1:
         raise InputError(
-            f"{owner} has the columns {_quoted(found)}. Give text= one of them exactly."
+            f"{owner} has the columns {_quoted(found)}. Give "
+            + option("text")
+            + " one of them exactly."
         )
     return found[0]
 
@@ -85,7 +88,7 @@ def obvious_text_column(table: pa.Table, owner: str) -> str:
         )
     raise InputError(
         f"Cannot tell which column of {owner} holds the texts: {_quoted(candidates)}. "
-        f'Name one, as in text="{candidates[0]}".'
+        "Name one, as in " + option("text", f'"{candidates[0]}"') + "."
     )
 
 

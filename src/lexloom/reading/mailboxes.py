@@ -12,18 +12,20 @@ from typing import Any
 import pyarrow as pa
 
 from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.cells import spelled
 from lexloom.reading.decoding import Decoder, with_line_feeds
 from lexloom.reading.pages import page_text
-from lexloom.reading.parts import Table, parsing
+from lexloom.reading.parts import Note, Table, parsing
 
 _FIELDS = ("from", "to", "subject")
 _SEPARATOR = re.compile(rb"^From [^\n]{0,300}?\d:\d\d[^\n]{0,60}\n(?=[\w-]+:)", re.MULTILINE)
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
-_ATTACHED = "Attachments were not read in {}."
+_ATTACHED = ("Attachments were not read in ", ".")
 _MISLABELLED = (
-    "Some bytes in {} do not fit their message's declared encoding, and became \ufffd. "
-    "Name the right one with encoding=."
+    "Some bytes in ",
+    " do not fit their message's declared encoding, and became \ufffd. "
+    "Name the right one with " + option("encoding") + ".",
 )
 
 
@@ -56,7 +58,7 @@ def _parser() -> Any:
 def _table(messages: list[bytes], path: str, decoder: Decoder) -> Table:
     cells: dict[str, list[str | None]] = {name: [] for name in (*_FIELDS, "body")}
     dates = []
-    notes: dict[str, None] = {}
+    notes: dict[Note, None] = {}
     for number, content in enumerate(messages, 1):
         where = path if len(messages) == 1 else f"{path} (message {number:,})"
         with parsing(where, "an e-mail message"):
@@ -91,7 +93,7 @@ def _local_time(header: str | None) -> datetime | None:
     return None
 
 
-def _bodies(part: Any, where: str, decoder: Decoder, notes: dict[str, None]) -> Iterator[str]:
+def _bodies(part: Any, where: str, decoder: Decoder, notes: dict[Note, None]) -> Iterator[str]:
     """Give the texts that a mail program shows. Of alternatives, the first filled one counts."""
     kind = part.get_content_type()
     if part.is_attachment():
@@ -110,7 +112,7 @@ def _bodies(part: Any, where: str, decoder: Decoder, notes: dict[str, None]) -> 
         notes[_ATTACHED] = None
 
 
-def _decoded(part: Any, where: str, decoder: Decoder, notes: dict[str, None]) -> str:
+def _decoded(part: Any, where: str, decoder: Decoder, notes: dict[Note, None]) -> str:
     payload: bytes = part.get_payload(decode=True)
     if decoder.encoding or part.get_content_charset("us-ascii") in ("us-ascii", "unknown-8bit"):
         return decoder.lines(payload, where)
@@ -119,7 +121,7 @@ def _decoded(part: Any, where: str, decoder: Decoder, notes: dict[str, None]) ->
     except LookupError:
         raise InputError(
             f'{where} declares the unknown encoding "{part.get_content_charset()}". '
-            'Name the right one, as in encoding="cp1252".'
+            "Name the right one, as in " + option("encoding", '"cp1252"') + "."
         ) from None
     if body.count("\ufffd") > payload.count("\ufffd".encode()):
         notes[_MISLABELLED] = None

@@ -5,21 +5,23 @@ import re
 import pyarrow as pa
 
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, warn
+from lexloom.core.messages.spelling import Message, keyword
 from lexloom.reading.values import typed
 
-_EXAMPLE = r'r"(?P<year>\d+)-(?P<author>.+)"'
+_NAME = keyword("name_pattern")
+_EXAMPLE = Message("r", "") + r'"(?P<year>\d+)-(?P<author>.+)".'
 
 
 def compile_name_pattern(pattern: str | re.Pattern[str]) -> re.Pattern[str]:
     """Check the user's `name_pattern` before any file is read."""
     if not isinstance(pattern, str | re.Pattern):
-        raise InputTypeError(f"name_pattern must be a regular expression, as in {_EXAMPLE}.")
+        raise InputTypeError(_NAME + " must be a regular expression, as in " + _EXAMPLE)
     try:
         compiled = re.compile(pattern)
     except re.error as error:
-        raise InputError(f"name_pattern is not valid: {error}. An example: {_EXAMPLE}.") from None
+        raise InputError(_NAME + f" is not valid: {error}. An example: " + _EXAMPLE) from None
     if not compiled.groupindex:
-        raise InputError(f"name_pattern needs named groups to make columns, as in {_EXAMPLE}.")
+        raise InputError(_NAME + " needs named groups to make columns, as in " + _EXAMPLE)
     return compiled
 
 
@@ -34,9 +36,9 @@ def name_columns(names: list[str], pattern: re.Pattern[str] | None) -> dict[str,
         matches = [_match(pattern, name) for name in names]
         missed = [name for name, match in zip(names, matches, strict=True) if match is None]
         if len(missed) == len(names):
-            raise InputError(f"name_pattern matches no file. Their names: {listing(names, 3)}.")
+            raise InputError(_NAME + f" matches no file. Their names: {listing(names, 3)}.")
         if missed:
-            warn(f"name_pattern does not match {listing(missed, 5)}, so values are missing there.")
+            warn(_NAME + f" does not match {listing(missed, 5)}, so values are missing there.")
         for group in pattern.groupindex:
             columns[group] = [match[group] if match else None for match in matches]
     return {

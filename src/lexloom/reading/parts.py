@@ -9,6 +9,9 @@ import pyarrow as pa
 from lexloom.core.messages.errors import InputError, LexloomError
 from lexloom.reading.decoding import Decoder
 
+Note = tuple[str, str]
+"""What a message says before a file's path, and after it."""
+
 
 @dataclass(frozen=True)
 class Table:
@@ -22,8 +25,8 @@ class Table:
     """The one row is the whole file, and takes its name."""
     doubtful: bool = False
     """It may be settings, so it counts only if the user named the file."""
-    notes: tuple[str, ...] = ()
-    """Messages with {} for the path. Files with the same note share one message."""
+    notes: tuple[Note, ...] = ()
+    """Files with the same note share one message."""
     headings: tuple[str, ...] = ()
     """The names of the first columns as the file has them, which may be blank or repeat."""
     originals: pa.Table | None = None

@@ -131,7 +131,7 @@ def _from_object(value: Record, path: str, text: str | None, size: int) -> Table
         return replace(_table([value], path, size), doubtful=not any(map(is_text_key, value)))
     table = _table(_as_records(value[lists[0]], lists[0]), path, size)
     if others := [f'"{key}"' for key in value if key != lists[0]]:
-        note = f'Read only the list under "{lists[0]}" in {{}}, not {listing(others, 5)}.'
+        note = f'Read only the list under "{lists[0]}" in ', f", not {listing(others, 5)}."
         return replace(table, notes=(note,))
     return table
 

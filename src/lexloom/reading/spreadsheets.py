@@ -11,6 +11,7 @@ import numpy as np
 import pyarrow as pa
 
 from lexloom.core.messages.errors import InputError, TooLargeError, listing, suggestion
+from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.cells import Kind, tagged
 from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
 from lexloom.reading.binary_workbooks import OLE_MAGIC, measure
@@ -80,11 +81,11 @@ def read_spreadsheet(
             if len(lines[-1]) >= len(row):  # It holds more than tabs.
                 kinds.append(bytes(map(_KINDS.__getitem__, map(type, row))))
     parsed = parse_delimited("\n".join([*lines, ""]).encode(), path, text, delimiters="\t")
-    note = f'Read only sheet "{chosen.name}" of {{}}, not {listing(others, 5)}.'
+    rest = f", not {listing(others, 5)}. Choose one with " + option("sheet") + "."
     return Table(
         parsed.columns,
         "typed",
-        notes=(f"{note} Choose one with sheet=.",) if others else (),
+        notes=((f'Read only sheet "{chosen.name}" of ', rest),) if others else (),
         headings=tuple(parsed.headings.values()),
         originals=_originals(parsed, kinds),
     )

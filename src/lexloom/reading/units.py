@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from lexloom.reading.parts import Table
 
 UNITS = ("file", "line", "paragraph")
-_SKIPPED = 'Skipped the empty lines in {}. The column "line" has each document\'s line number.'
+_SKIPPED = ("Skipped the empty lines in ", '. The column "line" has each document\'s line number.')
 
 
 def cut(document: str, unit: str, lines_before: int = 0) -> Table:

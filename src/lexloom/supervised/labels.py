@@ -8,6 +8,7 @@ import pandas as pd
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, warn
+from lexloom.core.messages.spelling import option
 from lexloom.core.messages.wording import counted, shorten, visible
 from lexloom.core.metadata.documents import Documents
 
@@ -73,7 +74,7 @@ def as_classes(labels: pd.Series) -> tuple[Array, pd.Index]:
     ):
         raise InputError(
             f"The labels are {len(classes):,} different numbers. To predict a number, "
-            "pass regression=True."
+            "pass " + option("regression", True) + "."
         )
     if len(lone := classes[np.bincount(codes) == 1]):
         warn(

@@ -9,6 +9,7 @@ from lexloom.core.compute.arrays import Array
 from lexloom.core.messages import progress
 from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.metadata.groups import find_groups
 from lexloom.core.text.stream import Stream
 from lexloom.learn.folds import deal, numbered
@@ -112,7 +113,11 @@ def _guess(
 ) -> tuple[Any, Any]:
     """Learn from the `rest`, and give the predictions for the `held` rows and their confidence."""
     if not len(rest):
-        raise InputError("Every text outside one fold has a copy in it. Leave out by=.")
+        raise InputError(
+            "Every text outside one fold has a copy in it. Leave out "
+            + instead("by=", keyword("group"))
+            + "."
+        )
     own, present = targets[rest], None
     if classes is not None:
         present, own = np.unique(own, return_inverse=True)

@@ -31,15 +31,18 @@ class UnknownNameError(InputError, KeyError):
 
 
 class LineError(InputError):
-    """A line of a file is at fault. The arguments are the words before its number, it, and the rest."""
+    """A line of a file is at fault. The message has its number between `before` and `after`."""
 
-    def __str__(self) -> str:
-        before, line, after = self.args
-        return f"{before} line {line:,}{after}"
+    def __init__(self, before: str, line: int, after: str) -> None:
+        super().__init__(f"{before} line {line:,}" + after)
+        self._parts = before, line, after
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return LineError, self._parts
 
     def further_down(self, lines: int) -> "LineError":
         """Give the error of a file in which `lines` more stand above."""
-        before, line, after = self.args
+        before, line, after = self._parts
         return LineError(before, line + lines, after)
 
 

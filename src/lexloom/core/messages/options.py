@@ -1,4 +1,7 @@
-"""Checks on the options that users pass. Each returns the value as plain data."""
+"""Checks on the options that users pass. Each returns the value as plain data.
+
+A `name` or `hint` may be a `Message`, for an option whose flag leaves the check to the library.
+"""
 
 from collections.abc import Callable, Collection, Iterable
 from math import inf, isfinite
@@ -21,21 +24,21 @@ def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
         if isinstance(value, type(choice)) and value == choice:
             return choice
     allowed = listing([repr(choice) for choice in choices], 50)
-    raise InputError(f"{name} cannot be {value!r}.{suggestion(value, choices)} Choose {allowed}.")
+    raise InputError(name + f" cannot be {value!r}.{suggestion(value, choices)} Choose {allowed}.")
 
 
 def flag(name: str, value: object) -> bool:
     """Require True or False, so that a string such as "no" does not switch something on."""
     if value not in (True, False):
-        raise InputTypeError(f"{name} must be True or False, not {value!r}.")
+        raise InputTypeError(name + f" must be True or False, not {value!r}.")
     return bool(value)
 
 
 def whole_number(name: str, value: object, least: int = 1, hint: str = "") -> int:
     """Require an integer of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
-        message = f"{name} must be a whole number, {least} or more, not {value!r}. {hint}"
-        raise InputError(message.strip())
+        message = name + f" must be a whole number, {least} or more, not {value!r}."
+        raise InputError(message + (hint and " " + hint))
     return int(value)
 
 
@@ -45,7 +48,7 @@ def number(name: str, value: object, least: float = 0, most: float = inf, hint: 
     if is_number and isinstance(value, Real) and least <= float(value) <= most:
         return float(value)
     bounds = f"{least} or more" if most == inf else f"from {least} to {most}"
-    raise InputError(f"{name} must be a number, {bounds}, not {value!r}. {hint}".strip())
+    raise InputError(name + f" must be a number, {bounds}, not {value!r}." + (hint and " " + hint))
 
 
 def word_list(name: str, words: object) -> tuple[str, ...]:
@@ -53,9 +56,9 @@ def word_list(name: str, words: object) -> tuple[str, ...]:
     if isinstance(words, str):
         return (words,)
     if not isinstance(words, Iterable) or isinstance(words, bytes):
-        raise InputTypeError(f"{name} must be a list of words, not {type(words).__name__}.")
+        raise InputTypeError(name + f" must be a list of words, not {type(words).__name__}.")
     found = list(words)
     for word in found:
         if not isinstance(word, str):
-            raise InputTypeError(f"{name} must hold only words (str), but it holds {word!r}.")
+            raise InputTypeError(name + f" must hold only words (str), but it holds {word!r}.")
     return tuple(map(str, sorted(found) if isinstance(words, set | frozenset) else found))
