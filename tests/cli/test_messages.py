@@ -26,6 +26,7 @@ PYTHON_ONLY = (
     "Give a target, or top=.",
     "Group them with by=.",
     "test={} leaves",
+    "sample({}, seed={})",
     "time= alone decides",
     "such as pattern= or min_length=",
     "(tag=) with no tag()",
