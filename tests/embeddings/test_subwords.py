@@ -32,19 +32,19 @@ def test_the_vocabulary():
 @pytest.mark.parametrize("copies", [1, 100])
 def test_words_are_not_cut_short_and_special_tokens_are_text(copies):
     words = Strings.from_list(["cats", "ox", "dog[PAD]", "dog"] * copies)
-    ids, offsets = Splitter(description(), len(PIECES)).split(words)
+    ids, offsets = Splitter(Tokenizer(description()), len(PIECES)).split(words)
     assert ids.tolist() == [2, 3, 4] * copies
     assert offsets[:5].tolist() == [0, 2, 2, 2, 3]
 
 
 def test_a_damaged_tokenizer():
     with pytest.raises(InputError, match="damaged"):
-        Splitter("{", 1)
+        Tokenizer("{")
 
 
 @given(st.lists(st.text("ab Q1.<s>/▁é茶\n", max_size=6) | st.just("ab" * 101), max_size=80))
 def test_words_are_cut_in_runs_as_they_are_alone(words):
-    splitter, strings = lx.Vectors.pretrained()._table.splitter, Strings.from_list(words)
+    splitter, strings = lx.Vectors.pretrained()._content.splitter, Strings.from_list(words)
     with patch.object(subwords, "_WORTH_RUNS", 0):
         in_runs = splitter._in_runs(strings)
     assert all(map(np.array_equal, in_runs, splitter._one_by_one(strings)))

@@ -19,9 +19,9 @@ from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.recipe import file_format
 from lexloom.recipe.base import Regroup, Step
+from lexloom.recipe.encoding import Embedded
 from lexloom.recipe.short_route import ShortText
 from lexloom.recipe.token_steps import Respelling, TokenStep
-from lexloom.recipe.vector_steps import Embedded
 
 pytestmark = pytest.mark.filterwarnings("ignore:This was saved when")
 
@@ -46,7 +46,9 @@ def chains():
     """Give each kind of step's uses: the steps up to and with it."""
     found = {}
     for path in sorted((Path(__file__).parents[1] / "saved").glob("format-*/*.lexloom")):
-        saved = lx.load(path) if "subwords" not in path.name else lx.Corpus([])
+        if "subwords" in path.name or "pretrained" in path.name:  # They need an extra.
+            continue
+        saved = lx.load(path)
         for recipe in saved.recipes.values() if hasattr(saved, "recipes") else [saved.recipe]:
             for end, step in enumerate(steps := recipe.replayed, 1):
                 found.setdefault(step._saved_as, {})[repr(steps[:end])] = steps[:end]

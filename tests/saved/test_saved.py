@@ -41,6 +41,11 @@ def classes_in(fixtures):
     return found
 
 
+def skip_without_extra(path):
+    if "subwords" in path.name or "pretrained" in path.name:
+        pytest.importorskip("tokenizers")
+
+
 def roughly(value):
     if isinstance(value, dict):
         return {key: roughly(item) for key, item in value.items()}
@@ -53,8 +58,7 @@ def roughly(value):
 @pytest.mark.filterwarnings("ignore:This was saved when")
 @pytest.mark.parametrize("path", FIXTURES, ids=lambda path: f"{path.parent.name}/{path.stem}")
 def test_it_answers_as_when_it_was_saved(path):
-    if "subwords" in path.name:
-        pytest.importorskip("tokenizers")
+    skip_without_extra(path)
     recorded = json.loads(path.with_suffix(".json").read_text())
     found = SCRIPT["answers"](lx.load(path))
     assert {name: found[name] for name in recorded} == roughly(recorded)
@@ -65,6 +69,7 @@ def test_it_answers_as_when_it_was_saved(path):
     "path", [it for it in FIXTURES if it.is_file()], ids=lambda path: path.stem
 )
 def test_a_pickle_names_no_module_that_may_move(path):
+    skip_without_extra(path)
     saved = lx.load(path)
     content = pickle.dumps(saved)
     modules = set()

@@ -17,6 +17,7 @@ import lexloom as lx
 from lexloom.core.savable import FORMAT_VERSION
 from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded
+from lexloom.embeddings.subwords import Tokenizer
 
 FOLDER = Path(__file__).with_name(f"format-{FORMAT_VERSION}")
 
@@ -66,11 +67,12 @@ def vectors():
 
 
 def subword_vectors():
-    from tokenizers import Tokenizer, models
+    import tokenizers
 
-    pieces = models.WordPiece({word: row for row, word in enumerate(WORDS)}, unk_token="[UNK]")
-    description = Tokenizer(pieces).to_str()
-    return lx.Vectors._of(Loaded(Strings.from_list(WORDS), MATRIX, tokenizer=description))
+    rows = {word: row for row, word in enumerate(WORDS)}
+    pieces = tokenizers.Tokenizer(tokenizers.models.WordPiece(rows, unk_token="[UNK]"))
+    tokenizer = Tokenizer(pieces.to_str())
+    return lx.Vectors._of(Loaded(Strings.from_list(WORDS), MATRIX, tokenizer=tokenizer))
 
 
 def english_vectors():
@@ -124,6 +126,7 @@ RECIPES = {
     "themes-topics": lambda: words().count(min_docs=3).topics(2),
     "themes-clusters": lambda: words().count(min_docs=3).cluster(2),
     "themes-vector-clusters": lambda: vectors().embed(corpus()).cluster(2),
+    "themes-pretrained": lambda: lx.Vectors.pretrained().embed(corpus()).cluster(2),
     "classifier-auto": lambda: lx.train(corpus(), [text[0] in "WT" for text in TEXTS]),
     "classifier-nb": lambda: lx.train(corpus(), "kind", "nb", balanced=True),
     "classifier-svm": lambda: lx.train(corpus(), "kind", "svm"),

@@ -1,11 +1,11 @@
-"""The flags that choose word vectors."""
+"""The flags that choose an encoder, and how it is saved."""
 
 import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import BadParameter, Option
 
 import lexloom as lx
 from lexloom.cli.steps import Steps
@@ -16,8 +16,18 @@ if TYPE_CHECKING:
     from lexloom.objects.comparable import Comparable
     from lexloom.objects.corpus import Corpus
     from lexloom.objects.document_vectors import DocumentVectors
-    from lexloom.objects.vectors import Vectors
+    from lexloom.objects.encoders import BaseEncoder
     from lexloom.scale.scans import Scan
+
+Bundle = Annotated[
+    bool, Option("--bundle", help="Put a published model in the saved file, not only its name.")
+]
+
+
+def check_bundle(bundle: bool, saves: bool) -> None:
+    """Refuse --bundle where no object is saved."""
+    if bundle and not saves:
+        raise BadParameter("It is for a saved file. Add -o FILE.lexloom.", param_hint="--bundle")
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,7 @@ class Meaning:
     def files(self) -> tuple[Path, ...]:
         return (as_path(self.vectors),) if self.vectors and os.path.isfile(self.vectors) else ()  # noqa: PTH113
 
-    def load(self) -> "Vectors":
+    def load(self) -> "BaseEncoder":
         with task("Loading vectors"):
             return (
                 lx.Vectors.pretrained() if self.vectors is None else lx.Vectors.load(self.vectors)

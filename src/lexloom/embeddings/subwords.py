@@ -33,7 +33,11 @@ class Tokenizer:
             import tokenizers
         except ImportError:
             raise missing_extra("semantic", "These vectors", "tokenizers") from None
-        made: Any = tokenizers.Tokenizer.from_str(description)
+        try:
+            made: Any = tokenizers.Tokenizer.from_str(description)
+        except Exception as error:  # It raises nothing narrower.
+            raise InputError(f"The vectors' tokenizer is damaged: {error}") from error
+        self.description = description
         # From 1.0 on, only some kinds of model tell it, and parsing a large one twice is slow.
         unknown = getattr(made.model, "unk_token", None)
         self.unknown: str = unknown or json.loads(description)["model"].get("unk_token") or "<unk>"
@@ -69,13 +73,8 @@ class Tokenizer:
 class Splitter:
     """A tokenizer that cuts each word as if it stood alone."""
 
-    def __init__(self, description: str, rows: int) -> None:
-        try:
-            self._tokenizer = Tokenizer(description)
-        except ImportError:
-            raise
-        except Exception as error:  # It raises nothing narrower.
-            raise InputError(f"The vectors' tokenizer is damaged: {error}") from error
+    def __init__(self, tokenizer: Tokenizer, rows: int) -> None:
+        self._tokenizer = tokenizer
         self._unknown, self._rows = self._tokenizer.id_of(self._tokenizer.unknown), rows
 
     def split(self, words: Strings) -> tuple[Array, Array]:

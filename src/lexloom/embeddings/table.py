@@ -7,16 +7,15 @@ import numpy as np
 
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.compute.arrays import Array, check_indices, check_vector, lengths_of, offsets_of
-from lexloom.core.messages.errors import InputError
 from lexloom.core.savable import Savable, lazy, require
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.sparse.dense_products import times_dense
 from lexloom.core.text.normalizing import normalized
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
-from lexloom.embeddings.subwords import Splitter, whole_words
+from lexloom.embeddings.formats.loaded import Loaded
+from lexloom.embeddings.subwords import Splitter, Tokenizer, whole_words
 from lexloom.language.case import lower
-from lexloom.language.codes import language_name
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +31,15 @@ class WordTable(Savable, saved_as="WordTable"):
     """The only language that the vectors suit, where that is known."""
 
     @classmethod
+    def of(cls, loaded: Loaded, language: str | None = None) -> "WordTable":
+        """Take what a reader gave. `language` is for a model of sub-words."""
+        if loaded.tokenizer is None:
+            return cls.tidied(loaded.words, loaded.matrix, loaded.rows)
+        table = cls(loaded.words, loaded.matrix, None, loaded.tokenizer.description, language)
+        table.__dict__["splitter"] = Splitter(loaded.tokenizer, len(loaded.matrix))
+        return table
+
+    @classmethod
     def tidied(cls, words: Strings, matrix: Array, rows: Array | None = None) -> "WordTable":
         """Compose the words as tokens are, and keep the first of any that repeat."""
         vocabulary, ids = Vocabulary.of(words.map_non_ascii(normalized))
@@ -40,10 +48,17 @@ class WordTable(Savable, saved_as="WordTable"):
             matrix, rows = (matrix[firsts], None) if rows is None else (matrix, rows[firsts])
         return cls(vocabulary.strings, matrix, rows)
 
+    @property
+    def width(self) -> int:
+        """The number of dimensions."""
+        return int(self.matrix.shape[1])
+
     @lazy
     def splitter(self) -> Splitter | None:
         """What cuts words into sub-words."""
-        return None if self.tokenizer is None else Splitter(self.tokenizer, len(self.matrix))
+        if self.tokenizer is None:
+            return None
+        return Splitter(Tokenizer(self.tokenizer), len(self.matrix))
 
     @lazy
     def _vocabulary(self) -> Vocabulary:
@@ -54,15 +69,6 @@ class WordTable(Savable, saved_as="WordTable"):
         return self is other or (
             self.words == other.words and np.array_equal(self.matrix, other.matrix)
         )
-
-    def check_language(self, language: str) -> None:
-        """Refuse texts of a language that the vectors do not suit. Sub-words would cover them."""
-        if self.language not in (None, language):
-            raise InputError(
-                f"The pretrained vectors are for {language_name(self.language or language)}, and "
-                f"would mislead on {language_name(language)}. Use multilingual ones, as in "
-                'lx.Vectors.load("minishlab/potion-multilingual-128M"), or train your own with word2vec.'
-            )
 
     def find(self, words: Strings, language: str = "en") -> Array:
         """Give each word's position: as it is, or else in lower case, or with `_` for spaces; or -1."""

@@ -1,6 +1,5 @@
 """A dense vector for each document."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -16,14 +15,12 @@ from lexloom.core.text.inputs import Texts
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.explore.sampling import evenly_spaced
-from lexloom.explore.themes import telling_columns
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.replay import Streamed, in_memory, replay
 from lexloom.objects.themes import Themes
+from lexloom.recipe.encoding import AnyEncode, Embedded, Encode
 from lexloom.recipe.theme_steps import ClusterVectors
-from lexloom.recipe.token_steps import Lower, Words
-from lexloom.recipe.vector_steps import Embed, Embedded
 
 _DOCUMENTS_FOR_NAMES = 2000
 
@@ -70,40 +67,33 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
 
     def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
         """Sort the documents into `k` groups. Their terms are those of their words nearest the centre."""
-        step = replace(ClusterVectors.of(k=k, seed=seed), words=self._telling_words())
-        return Themes._fitted(step, self._embedded, self)
-
-    def _telling_words(self) -> Strings | None:
-        """Give the words that can name a cluster, going by some of the documents."""
+        themes = Themes._fitted(ClusterVectors.of(k=k, seed=seed), self._embedded, self)
         if self._texts is None:
-            return None
-        embed = self._embed
-        data = self._tokens(self._texts.take(evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES)))
-        table, data = embed.table, Words().apply(data)
-        words, counts = embed.count(Lower().apply(data) if table.splitter else data)
-        words = words.take(telling_columns(counts.rows, for_topics=True))
-        if not table.splitter:  # Spellings that share a vector go by the table's.
-            found = table.find(words)
-            words = table.words.take(np.unique(found[found >= 0]))
-        return words if len(words) else None
+            return themes
+        some = self._texts.take(evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES))
+        if not len(words := self._encode.telling_words(self._prepared(some))):
+            return themes
+        step = themes._step
+        assert isinstance(step, ClusterVectors)
+        return themes._but(_recipe=self._recipe.then(step.named(self._encode, words)))
 
-    def _tokens(self, data: Any) -> Stream:
-        """Make the tokens of some of `_texts` again."""
+    def _prepared(self, data: Any) -> Any:
+        """Give some of `_texts` as the encoder takes them."""
         for step in self._recipe.replayed:
             if step.gives == "tokens" and step.takes != "lists":  # The rest has been done.
                 data = step.apply(data)
-        return data  # type: ignore[no-any-return]
+        return data
 
     def _words(self) -> Strings | None:
-        """Give the words that were looked up, if the texts are at hand."""
-        return None if self._texts is None else self._embed.count(self._tokens(self._texts))[0]
+        """Give the documents' words, if the texts are at hand."""
+        return None if self._texts is None else self._encode.words_in(self._prepared(self._texts))
 
     def _own_terms(self) -> Strings | None:
-        return None if self._embed.terms is None else self._words()
+        return None if self._encode.learned_words is None else self._words()
 
     @property
-    def _embed(self) -> Embed:
-        step = self._recipe.find(Embed)
+    def _encode(self) -> AnyEncode:
+        step = self._recipe.find(Encode)
         assert step
         return step
 
@@ -119,7 +109,7 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
     def _comparable(self, other: Texts) -> "DocumentVectors":
         if not isinstance(other, DocumentVectors):
             return self.transform(in_memory(other))
-        if not self._embed.matches(other._embed):
+        if not self._encode.matches(other._encode):
             raise InputError(
                 "The two were not embedded alike. Pass the other's texts instead, "
                 "or make it with this one's transform()."
@@ -149,7 +139,4 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
     def _validate(self) -> None:
         steps = self._recipe.replayed
         require(steps[0].takes in ("texts", "lists"))
-        require(
-            isinstance(steps[-1], Embed)
-            and self.matrix.shape == (len(self), steps[-1].table.matrix.shape[1])
-        )
+        require(isinstance(steps[-1], Encode) and self.matrix.shape == (len(self), steps[-1].width))

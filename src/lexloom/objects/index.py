@@ -25,16 +25,12 @@ from lexloom.language.stems import has_stemmer
 from lexloom.language.stoplists import ALSO_NAMES, has_stopwords
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.encoders import BaseEncoder
 from lexloom.objects.replay import TextSource, prepare, replay
 from lexloom.objects.tokens import Tokens
-from lexloom.objects.vectors import Vectors
 from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
 from lexloom.recipe.token_steps import Tokenize, stages
-
-# Models of sub-words were trained to compare texts. The mean of plain word vectors often ranks far
-# worse than words do, so it only settles near ties and adds documents that share no word.
-_SUBWORD_WEIGHT, _WORD_WEIGHT = 0.3, 0.02
 
 
 class Index(TextSource, saved_as="Index"):
@@ -68,7 +64,7 @@ class Index(TextSource, saved_as="Index"):
         stem: bool = True,
         k1: float = Bm25.k1,
         b: float = Bm25.b,
-        vectors: Vectors | None = None,
+        vectors: BaseEncoder | None = None,
     ) -> None:
         weighting = Bm25.of(k1=k1, b=b)
         if not isinstance(texts, Tokens):
@@ -85,12 +81,12 @@ class Index(TextSource, saved_as="Index"):
             raise InputError(
                 "An index takes tokens as they are, and only those that were cut from texts."
             )
-        if not isinstance(vectors, Vectors | None):
-            raise InputTypeError("vectors must be word vectors, such as lx.Vectors.pretrained().")
+        if not isinstance(vectors, BaseEncoder | None):
+            raise InputTypeError("vectors must be an encoder, such as lx.Vectors.pretrained().")
         counts = tokens.count()
         self.__dict__.update(
             _meanings=None if vectors is None else vectors.embed(_plain_corpus(tokens)),
-            _meaning_weight=None if vectors is None else _weight_of(vectors),
+            _meaning_weight=None if vectors is None else vectors._search_weight,
             _texts=tokens._texts,
             _counts=counts._counts,
             _documents=tokens._documents,
@@ -308,10 +304,6 @@ def _for_search(corpus: Corpus, stopwords: bool | str | Iterable[str] | None, st
     elif stopwords and has_stopwords(corpus.language):
         tokens = tokens.drop_stopwords(keep=ALSO_NAMES if corpus.language == "en" else ())
     return tokens.stem() if flag("stem", stem) and has_stemmer(corpus.language) else tokens
-
-
-def _weight_of(vectors: Vectors) -> float:
-    return _WORD_WEIGHT if vectors._table.tokenizer is None else _SUBWORD_WEIGHT
 
 
 def _plain_corpus(tokens: Tokens) -> Corpus:

@@ -8,8 +8,8 @@ from lexloom.core.metadata.documents import Documents
 from lexloom.core.text.inputs import Texts, as_strings
 from lexloom.objects.collection import Collection
 from lexloom.recipe.base import AnyStep, Recipe
+from lexloom.recipe.encoding import Encode
 from lexloom.recipe.short_route import one_short_text
-from lexloom.recipe.vector_steps import Embed
 
 _ONE = Documents(1)
 
@@ -53,7 +53,7 @@ def in_memory(texts: Texts) -> Texts:
 
 def replay(steps: Sequence[AnyStep], texts: Texts) -> tuple[Any, Documents]:
     """Give what the last step makes of `texts`, and their names and metadata."""
-    if steps[-1].gives == "counts" and (short := one_short_text(texts)) is not None:
+    if steps and steps[-1].gives == "counts" and (short := one_short_text(texts)) is not None:
         for step in steps:
             if (short := step.apply_to_one(short)) is None:
                 break
@@ -68,7 +68,7 @@ def replay(steps: Sequence[AnyStep], texts: Texts) -> tuple[Any, Documents]:
 def prepare(steps: Sequence[AnyStep], texts: Texts) -> tuple[Any, Documents, Sequence[AnyStep]]:
     """Give the data to start from, its documents, and the steps that it has yet to go through."""
     check_language(steps, texts)
-    if steps[0].takes == "lists":
+    if steps and steps[0].takes == "lists":
         return _prepare_lists(steps, texts)
     if not isinstance(texts, TextSource):
         strings = as_strings(texts)
@@ -81,15 +81,15 @@ def prepare(steps: Sequence[AnyStep], texts: Texts) -> tuple[Any, Documents, Seq
     # Cleaning twice is not always the same as cleaning once.
     done = recipe.replayed
     documents = texts._documents.without_originals()
-    return data, documents, steps[len(done) :] if done == steps[: len(done)] else steps
+    return data, documents, steps[len(done) :] if done == list(steps[: len(done)]) else steps
 
 
 def check_language(steps: Iterable[AnyStep], texts: object) -> None:
-    """Refuse a corpus or tokens whose stated language the vectors of a step do not suit."""
+    """Refuse a corpus or tokens whose stated language an encoder among the steps does not suit."""
     if isinstance(texts, TextSource):
         for step in steps:
-            if isinstance(step, Embed):
-                step.table.check_language(texts._language)  # type: ignore[attr-defined]
+            if isinstance(step, Encode):
+                step.check_language(texts._language)  # type: ignore[attr-defined]
 
 
 def _prepare_lists(

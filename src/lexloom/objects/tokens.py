@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -22,6 +22,7 @@ from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.phrase_verbs import PhraseVerbs
 from lexloom.objects.token_verbs import TokenVerbs
+from lexloom.objects.vectors import Vectors
 from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.language_steps import SENTENCES
 from lexloom.recipe.matrix_steps import Count, NoTermsError
@@ -33,9 +34,6 @@ from lexloom.recipe.token_steps import (
 )
 from lexloom.recipe.vector_steps import Word2vec
 from lexloom.segment.tokenizer import located
-
-if TYPE_CHECKING:
-    from lexloom.objects.vectors import Vectors
 
 
 class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
@@ -176,7 +174,7 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
         seed: int = 0,
         subsample: float = 1e-3,
         learning_rate: float | None = None,
-    ) -> "Vectors":
+    ) -> Vectors:
         """Learn a vector for each word that occurs `min_count` times, by "skipgram" or "cbow".
 
         The result is repeatable only on one thread: call `lx.set_threads(1)` first.
@@ -184,8 +182,6 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
         >>> lx.Corpus(["red fox", "red hen"]).tokenize().word2vec(min_count=1).words
         ['red', 'fox', 'hen']
         """
-        from lexloom.objects.vectors import Vectors
-
         step = Word2vec.of(
             dimensions=dimensions,
             window=window,

@@ -1,9 +1,8 @@
 """Word vectors."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -15,20 +14,18 @@ from lexloom.core.messages.errors import InputError, InputTypeError, UnknownName
 from lexloom.core.messages.options import whole_number, word_list
 from lexloom.core.messages.wording import counted
 from lexloom.core.savable import ReadOnlyList, lazy, require
-from lexloom.core.text.inputs import Texts
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.embeddings import scores
 from lexloom.embeddings.formats.loaded import Loaded
 from lexloom.embeddings.formats.read import read_pretrained, read_vectors
 from lexloom.embeddings.formats.write import write_vectors
+from lexloom.embeddings.published import Table, table_of
 from lexloom.embeddings.table import WordTable
 from lexloom.language.case import lower
-from lexloom.objects.collection import PREVIEW_ROWS, Result
-from lexloom.objects.corpus import Corpus
-from lexloom.objects.document_vectors import DocumentVectors
-from lexloom.objects.replay import Streamed, replay
-from lexloom.objects.tokens import Tokens
+from lexloom.models.published import content_of
+from lexloom.objects.collection import PREVIEW_ROWS
+from lexloom.objects.encoders import BaseEncoder
 from lexloom.recipe import file_format
 from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.language_steps import Stem
@@ -36,8 +33,12 @@ from lexloom.recipe.token_steps import Lower, Tokenize, Words
 from lexloom.recipe.vector_steps import Embed
 from lexloom.segment.tokenizer import nfc
 
+# The mean of plain word vectors often ranks far worse than words do, so in a search it only settles
+# near ties and adds documents that share no word.
+_WORD_WEIGHT = 0.02
 
-class Vectors(Result, saved_as="Vectors"):
+
+class Vectors(BaseEncoder, saved_as="Vectors"):
     """A vector for each word. A word that is not there as typed is looked up in lower case.
 
     >>> vectors = lx.Vectors(["cat", "dog", "bus"], [[1, 0], [4, 3], [-3, 4]])
@@ -47,12 +48,9 @@ class Vectors(Result, saved_as="Vectors"):
     1  bus   -0.6
     """
 
-    _table: WordTable
+    _table: Table
     _recipe: Recipe = Recipe()
     _counts: Array | None = None
-    _files: tuple[str, ...] = ()
-
-    unsaved = ("_files",)
 
     def __init__(self, words: Iterable[str], matrix: Any) -> None:
         listed = word_list("words", words)
@@ -76,8 +74,7 @@ class Vectors(Result, saved_as="Vectors"):
     @cache
     def pretrained(cls) -> "Vectors":
         """Give WordLlama's English vectors, which cover any word. They need the extra `[semantic]`."""
-        vectors = cls._of(read_pretrained())
-        return vectors._but(_table=replace(vectors._table, language="en"))
+        return cls._of(read_pretrained())
 
     @classmethod
     def load(cls, source: PathLike, *, limit: int | None = None) -> "Vectors":
@@ -190,59 +187,40 @@ class Vectors(Result, saved_as="Vectors"):
         accuracy = scores.analogy_accuracy(self._space, self._spellings, ids)
         return pd.Series({"accuracy": accuracy, "coverage": len(ids) / len(questions)})
 
-    def embed(self, texts: Texts | Tokens, *, weights: str = "mean") -> DocumentVectors:
-        """Average each document's word vectors: plainly, or weighted by "tfidf" or "sif".
-
-        Texts are prepared as those were that the vectors were trained on. `Tokens` are taken as
-        they are, but stems count as the words that they came from.
-        """
-        if isinstance(texts, Streamed):
-            recipe = self.embed(texts._empty, weights=weights).recipe
-            return texts._embedded(recipe, is_fitted=False)  # type: ignore[no-any-return]
-        knows_stems = self._recipe.find(Stem) is not None
-        step = Embed.of(table=self._table, knows_stems=knows_stems, weights=weights)
-        if isinstance(texts, Tokens):
-            texts = self._fitting(texts)
-            stream, documents, recipe = texts._stream, texts._documents, texts.recipe
-        else:
-            corpus = Corpus([texts] if isinstance(texts, str) else texts)  # A query is no path.
-            steps = self._preparation(corpus)
-            stream, documents = replay(steps, corpus)
-            recipe = Recipe(tuple(steps))
-        step, embedded = step.fit_apply(stream)
-        documents = replace(documents, files=documents.files + self._files)
-        source = stream.source.texts if stream.source else texts._texts
-        return DocumentVectors._assemble(
-            _embedded=embedded, _documents=documents, _recipe=recipe.then(step), _texts=source
-        )
-
     @classmethod
     def _of(cls, loaded: Loaded) -> "Vectors":
-        if loaded.tokenizer is None:
-            table = WordTable.tidied(loaded.words, loaded.matrix, loaded.rows)
-        else:
-            table = WordTable(loaded.words, loaded.matrix, tokenizer=loaded.tokenizer)
-        return cls._assemble(_table=table, _files=loaded.files)
+        return cls._assemble(_table=table_of(loaded), _files=loaded.files)
 
-    def _fitting(self, tokens: Tokens) -> Tokens:
+    @property
+    def _content(self) -> WordTable:
+        return content_of(self._table)
+
+    @property
+    def _step(self) -> Embed:
+        return Embed(self._table, knows_stems=self._recipe.find(Stem) is not None)
+
+    @property
+    def _search_weight(self) -> float:
+        return _WORD_WEIGHT if self._content.tokenizer is None else super()._search_weight
+
+    def _fitting(self, tokens: Any) -> Any:
         """Stem tokens if the vectors were trained on stems, and refuse stems that cannot be undone."""
         own, theirs = self._recipe.find(Stem), tokens.recipe.find(Stem)
         if theirs and not own and tokens._stream.originals is None:
             raise InputError("N-grams of stems have no vectors. Leave out stem() or ngrams().")
         return tokens._then(own) if own and not theirs else tokens
 
-    def _preparation(self, corpus: Corpus) -> list[AnyStep]:
-        """Give all the steps from raw text to the tokens to embed, the corpus's own cleaning first."""
-        done, trained = corpus.recipe.replayed, self._recipe.replayed[:-1]
+    def _preparation(self, cleaning: list[AnyStep], language: str) -> list[AnyStep]:
+        trained = self._recipe.replayed[:-1]
         if trained and trained[0].takes == "texts":
-            return trained if trained[: len(done)] == done else done + trained
-        steps: list[AnyStep] = [Tokenize(language=corpus.language), Words()]
+            return trained if trained[: len(cleaning)] == cleaning else cleaning + trained
+        steps: list[AnyStep] = [Tokenize(language=language), Words()]
         # Models of sub-words compare meanings better in lower case.
-        return done + steps + trained[1:] + [Lower()] * (self._table.tokenizer is not None)
+        return cleaning + steps + trained[1:] + [Lower()] * (self._content.tokenizer is not None)
 
     @property
     def _whole(self) -> WordTable:
-        return self._table.whole
+        return self._content.whole
 
     @lazy
     def _space(self) -> DenseSpace:
@@ -259,14 +237,14 @@ class Vectors(Result, saved_as="Vectors"):
 
     def _look_up(self, words: Iterable[str]) -> tuple[Array, Array]:
         asked = Strings.from_list(list(map(nfc, words)))
-        if self._table.tokenizer is not None:
+        if self._content.tokenizer is not None:
             # The model has a good vector for "Paris", and only a sum of scraps for "paris".
             titled = Strings.from_list(
                 [word.title() if word.islower() else word for word in asked.to_list()]
             )
             better = np.flatnonzero((self._whole.find(asked) < 0) & (self._whole.find(titled) >= 0))
             asked = asked.replace(better, titled.take(better))
-        return self._table.vectors(asked)
+        return self._content.vectors(asked)
 
     def _closest(self, target: Array, given: list[str], k: int) -> pd.DataFrame:
         excluded = self._lower_case[0].find(lower(Strings.from_list(given), "en"))
@@ -279,15 +257,16 @@ class Vectors(Result, saved_as="Vectors"):
             {"word": self._whole.words.take(others[best]).to_list(), "score": cosines[best]}
         )
 
-    def _inputs(self) -> tuple[str, ...]:
-        return self._files
+    def _first_words(self, count: int) -> list[str]:
+        return self.words[:count]
 
-    def _read_from(self, files: Iterable[str]) -> "Vectors":
-        return self._but(_files=tuple(files))
+    def _read_from(self, files: Iterable[str]) -> Self:
+        content_of(self._table)  # Nothing can be done without it, so its absence is told at once.
+        return super()._read_from(files)
 
     def _headline(self) -> str:
-        dimensions = counted(self._table.matrix.shape[1], "dimension")
-        others = ", and any other by its sub-words" if self._table.tokenizer else ""
+        dimensions = counted(self._table.width, "dimension")
+        others = ", and any other by its sub-words" if self._content.tokenizer else ""
         origin = f": {self._recipe}" if len(self._recipe) else ""
         return f"Vectors of {counted(len(self), 'word')} in {dimensions}{others}{origin}"
 
@@ -297,5 +276,6 @@ class Vectors(Result, saved_as="Vectors"):
 
     def _validate(self) -> None:
         if self._counts is not None:
-            check_vector(self._counts, np.int64, len(self._table.words))
+            require(isinstance(self._table, WordTable))
+            check_vector(self._counts, np.int64, len(self._content.words))
         require(not self._recipe.replayed or self._recipe.replayed[-1].gives == "word vectors")

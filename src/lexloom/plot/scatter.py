@@ -18,9 +18,9 @@ from lexloom.core.metadata.groups import find_groups
 from lexloom.core.sparse.csr import Rows
 from lexloom.explore.maps import plane
 from lexloom.objects.document_vectors import DocumentVectors
+from lexloom.objects.encoders import BaseEncoder
 from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.themes import Themes
-from lexloom.objects.vectors import Vectors
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font
 from lexloom.plot.sheet import GREY, Sheet, look_of
@@ -55,7 +55,7 @@ def map(
     6
     """
     data, seed = inputs.as_counts(data), whole_number("seed", seed, 0)
-    is_words = words is not None or isinstance(data, Vectors)
+    is_words = words is not None or isinstance(data, BaseEncoder)
     vectors, names, documents = _words(data, words) if is_words else _documents(data)
     filled = _filled(vectors)
     if not filled.any():
@@ -103,19 +103,16 @@ def _documents(data: Any) -> tuple[Rows | Array, pd.Index, Documents]:
 
 def _words(data: Any, words: Any) -> tuple[Rows | Array, pd.Index, Documents]:
     """Give a row for each word, of zeros if it is unknown, so that `by` still matches by position."""
-    if not isinstance(data, Vectors | TermMatrix):
+    if not isinstance(data, BaseEncoder | TermMatrix):
         raise inputs.refusal("map", "Vectors or a TermMatrix when it is given words", data)
-    if words is None and isinstance(data, Vectors):
-        words = data.words[:_FIRST_WORDS]
+    if words is None and isinstance(data, BaseEncoder):
+        words = data._first_words(_FIRST_WORDS)
     names = pd.Index(word_list("words", words))
     if names.empty:
         raise InputError("There is nothing to draw: words is empty.")
     vectors: Rows | Array
-    if isinstance(data, Vectors):
-        known = np.array([word in data for word in names], bool)
-        vectors = np.zeros((len(names), data.matrix.shape[1]), np.float32)
-        if known.any():
-            vectors[known] = data[list(names[known])]
+    if isinstance(data, BaseEncoder):
+        vectors, known = data._look_up(names)
     else:
         columns = pd.Index(data.terms).get_indexer(names)
         known = columns >= 0

@@ -11,16 +11,13 @@ from lexloom.core.compute.arrays import Array
 from lexloom.core.savable import Savable, lazy, require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.phrases import spelled
-from lexloom.core.text.stream import Stream
 from lexloom.features.merging import in_columns
 from lexloom.features.phrase_tree import PhraseTree
 from lexloom.learn.products import dense_rows
 from lexloom.recipe.base import AnyStep, Recipe
+from lexloom.recipe.encoding import Embedded, Encode
 from lexloom.recipe.matrix_steps import Count, NoTermsError, Weighting
-from lexloom.recipe.token_steps import (
-    Ngrams,
-)
-from lexloom.recipe.vector_steps import Embed, Embedded
+from lexloom.recipe.token_steps import Ngrams
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,12 +46,12 @@ class Block(Savable, saved_as="Block"):
     def width(self) -> int:
         """The number of columns."""
         last = self.steps[-1]
-        return last.table.matrix.shape[1] if isinstance(last, Embed) else len(last.terms)  # type: ignore[attr-defined]
+        return last.width if isinstance(last, Encode) else len(last.terms)  # type: ignore[attr-defined]
 
     def run(self, step: AnyStep, data: Any) -> Any:
         """Apply one of the steps. N-grams that are only counted are never made."""
-        *_, joining, last = self.steps
-        if not isinstance(joining, Ngrams) or not isinstance(last, Count):
+        last = self.steps[-1]
+        if not isinstance(last, Count) or not isinstance(joining := self.steps[-2], Ngrams):
             return step.apply(data)
         if step is not last:
             return data if step is joining else step.apply(data)
@@ -93,24 +90,35 @@ class Block(Savable, saved_as="Block"):
         return step
 
     def _validate(self) -> None:
-        require(len(self.recipe) == len(self.recipe.replayed) > 1)
+        require(len(self.recipe) == len(self.recipe.replayed) > 0)
         require(self.steps[0].takes in ("texts", "lists"))
-        require(isinstance(self.steps[-1], Count | Embed))
+        require(isinstance(self.steps[-1], Count | Encode))
         if self.weighting:
             self.weighting.check_width(self.width)
 
 
 @dataclass(frozen=True, eq=False)
 class Blocks(Savable, saved_as="Blocks"):
-    """The features of a model. All start with the same steps up to their first tokens."""
+    """The features of a model. All clean alike, and those that tokenize do that alike too."""
 
     parts: tuple[Block, ...]
 
     @lazy
     def start(self) -> tuple[AnyStep, ...]:
-        """The steps that clean and tokenize."""
+        """The steps that clean, and that tokenize unless a block reads whole texts. It may be empty."""
         steps = self.parts[0].steps
-        return steps[: [step.gives for step in steps].index("tokens") + 1]
+        cleaning = sum(step.gives == "texts" for step in steps)
+        return steps[: cleaning + all(block.steps[-1].takes == "tokens" for block in self.parts)]
+
+    @property
+    def takes(self) -> str:
+        """What the first step takes: "texts" or "lists"."""
+        return self.parts[0].steps[0].takes
+
+    def started(self, cleaned: Any) -> Any:
+        """Do the rest of `start` on what a result was made from: cleaned texts, or ready tokens."""
+        is_due = self.start and (self.start[-1].takes, self.start[-1].gives) == ("texts", "tokens")
+        return self.start[-1].apply(cleaned) if is_due else cleaned
 
     @lazy
     def _forks(self) -> list[tuple[int, int]]:
@@ -121,9 +129,9 @@ class Blocks(Savable, saved_as="Blocks"):
             forks.append((depths.index(max(depths)), max(depths)))
         return forks
 
-    def apply(self, tokens: Stream) -> list[Any]:
+    def apply(self, started: Any) -> list[Any]:
         """Give each block's counts or vectors, from what `start` gives."""
-        return self._through(tokens, Block.run)
+        return self._through(started, Block.run)
 
     def apply_to_one(self, text: str) -> list[Counts] | None:
         """Do as `start` and `apply` for one short text, if every step can."""
@@ -131,25 +139,25 @@ class Blocks(Savable, saved_as="Blocks"):
         counts = self._through(tokens, lambda _, step, data: data and step.apply_to_one(data))
         return counts if all(counts) else None
 
-    def _through(self, tokens: Any, run: Callable[[Block, AnyStep, Any], Any]) -> list[Any]:
+    def _through(self, started: Any, run: Callable[[Block, AnyStep, Any], Any]) -> list[Any]:
         trails: list[list[Any]] = []
         for block, (origin, depth) in zip(self.parts, self._forks, strict=True):
-            trail = trails[origin][:depth] if trails else [tokens] * depth
+            trail = trails[origin][:depth] if trails else [started] * depth
             for step in block.steps[depth:]:
-                trail.append(run(block, step, trail[-1]))
+                trail.append(run(block, step, trail[-1] if trail else started))
             trails.append(trail)
         return [trail[-1] for trail in trails]
 
-    def fit(self, tokens: Stream) -> list[tuple[Block, Any] | None]:
+    def fit(self, started: Any) -> list[tuple[Block, Any] | None]:
         """Learn each block anew, and give it with its counts or vectors. One without terms is `None`."""
         trails: list[list[tuple[AnyStep, Any]]] = []
         fitted: list[tuple[Block, Any] | None] = []
         for block, (origin, depth) in zip(self.parts, self._forks, strict=True):
-            trail = trails[origin][:depth] if trails else [(step, tokens) for step in self.start]
+            trail = trails[origin][:depth] if trails else [(step, started) for step in self.start]
             trails.append(trail)
             try:
                 for step in block.steps[len(trail) :]:
-                    trail.append(step.fit_apply(trail[-1][1]))
+                    trail.append(step.fit_apply(trail[-1][1] if trail else started))
             except NoTermsError:
                 fitted.append(None)
                 continue

@@ -29,6 +29,7 @@ from lexloom.core.metadata.series import portable
 from lexloom.core.savable import FORMAT_VERSION, SAVED_TYPES, Savable, require
 from lexloom.core.text.phrases import Phrases
 from lexloom.core.text.strings import Strings
+from lexloom.models.published import Published
 from lexloom.recipe.upgrades import Fields, upgraded
 
 _MANIFEST = "manifest.json"
@@ -43,16 +44,19 @@ class _NewerFileError(InputError):
         return f"{origin} is from a newer release of lexloom: {sign}. Upgrade lexloom to open it."
 
 
-def write(value: Savable, path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
-    """Save an object, atomically."""
+def write(
+    value: Savable, path: PathLike, inputs: Iterable[PathLike] = (), *, bundle: bool = False
+) -> None:
+    """Save an object, atomically. With `bundle`, published models are stored and not referred to."""
     with atomic_write(path, inputs) as file:
-        dump(value, file)
+        dump(value, file, bundle=bundle)
 
 
-def dump(value: Savable, file: BinaryIO) -> None:
+def dump(value: Savable, file: BinaryIO, *, bundle: bool = False) -> None:
     """Write an object to an open file."""
+    members = _members(value, bundle)
     with zipfile.ZipFile(file, "w") as archive:
-        for name, content in _members(value).items():
+        for name, content in members.items():
             # ZipInfo's fixed date makes equal objects give equal files.
             with archive.open(zipfile.ZipInfo(name), "w", force_zip64=True) as member:
                 member.write(content)
@@ -66,8 +70,8 @@ def digest(*values: Any) -> str:
     return hasher.hexdigest()[:16]
 
 
-def _members(value: Any) -> dict[str, memoryview]:
-    writer = _Writer()
+def _members(value: Any, bundle: bool = False) -> dict[str, memoryview]:
+    writer = _Writer(bundle)
     manifest = {"format": "lexloom", "version": FORMAT_VERSION, "object": writer.encode(value)}
     return {_MANIFEST: memoryview(json.dumps(manifest).encode()), **writer.members}
 
@@ -160,12 +164,15 @@ def _names(kind: Any) -> dict[str, str]:
 class _Writer:
     """Turns objects into JSON values, and collects the arrays that those refer to."""
 
-    def __init__(self) -> None:
+    def __init__(self, bundle: bool) -> None:
+        self.bundle = bundle
         self.members: dict[str, memoryview] = {}
         self._seen: dict[int, tuple[object, str]] = {}
 
     def encode(self, value: Any) -> Any:
         match value:
+            case Published() if self.bundle:
+                return self.encode(value.content)
             case Savable():
                 if value._saved_as is None:
                     raise InputTypeError(f"A {type(value).__name__} has no saved form.")

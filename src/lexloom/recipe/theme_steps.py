@@ -19,7 +19,8 @@ from lexloom.explore import themes
 from lexloom.features.weighting import unit_rows
 from lexloom.language.case import lower
 from lexloom.recipe.base import Step, Taken, learned
-from lexloom.recipe.vector_steps import Embedded, among
+from lexloom.recipe.encoding import AnyEncode, Embedded
+from lexloom.recipe.vector_steps import among
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,6 +52,12 @@ class ThemeStep(Step[Taken, Array]):
         return replace(step, components=step.components[order]), np.ascontiguousarray(
             scores[:, order]
         )
+
+    @property
+    def distinctions(self) -> Array:
+        """The components, without what all clusters share, which says nothing about one."""
+        is_shared = self.verb == "cluster" and self.k > 1
+        return self.components - self.components.mean(axis=0) if is_shared else self.components
 
     def check_width(self, width: int) -> None:
         """Refuse themes from a file that were learned on other columns."""
@@ -113,19 +120,34 @@ class ClusterVectors(ThemeStep[Embedded], saved_as="ClusterVectors"):
 
     words: Strings | None = learned()
     """The documents' telling words, if their texts were at hand. Some of them name each cluster."""
+    word_scores: Array | None = learned()
+    """How well each of them names each cluster, so that names need no model."""
 
     verb, takes = "cluster", "vectors"
+
+    def named(self, encode: AnyEncode, words: Strings | None) -> Self:
+        """Score words as the clusters' names: the documents' own, or else the encoder's."""
+        words, scores = encode.cosines(self.distinctions, words)
+        return replace(self, words=words, word_scores=scores)
 
     def only(self, own: Strings) -> Self:
         if self.words is None:
             return self
         kept = among(lower(self.words, "en"), lower(own, "en"))
-        return replace(self, words=self.words.take(kept) if len(kept) else None)
+        if not len(kept):
+            return replace(self, words=None, word_scores=None)
+        scores = None if self.word_scores is None else self.word_scores[:, kept]
+        return replace(self, words=self.words.take(kept), word_scores=scores)
 
     def apply(self, data: Embedded) -> Array:
         return unit_vectors(data.matrix) @ self.components.T
 
     def _learn(self, data: Embedded) -> Self:
-        return replace(
-            self, components=themes.find_centres(unit_vectors(data.matrix), self.k, self.seed)
-        )
+        centres = themes.find_centres(unit_vectors(data.matrix), self.k, self.seed)
+        return replace(self, components=centres, word_scores=None)
+
+    def _validate(self) -> None:
+        super()._validate()
+        if (scores := self.word_scores) is not None:
+            require(self.words is not None and scores.shape == (self.k, len(self.words)))
+            require(scores.dtype == np.float32)

@@ -1,4 +1,4 @@
-"""The step from tokens to a vector for each document."""
+"""The steps of word vectors: training them, and averaging them for each document."""
 
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
@@ -16,7 +16,7 @@ from lexloom.core.compute.arrays import (
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import number, one_of, whole_number
 from lexloom.core.messages.wording import counted
-from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.savable import lazy
 from lexloom.core.sparse.csr import Counts
 from lexloom.core.sparse.dense_products import times_dense
 from lexloom.core.text.expansion import expand
@@ -24,11 +24,17 @@ from lexloom.core.text.phrases import distinct, places_of, spelled
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
+from lexloom.embeddings.published import Table, are_equal
 from lexloom.embeddings.table import WordTable
+from lexloom.explore.themes import telling_columns
 from lexloom.features.counting import count_all, term_totals
 from lexloom.features.weighting import inverse_frequency
+from lexloom.language.codes import language_name
+from lexloom.models.published import content_of
 from lexloom.recipe.base import Step, learned
+from lexloom.recipe.encoding import AnyEncode, Embedded, Encode
 from lexloom.recipe.language_steps import unstemmed
+from lexloom.recipe.token_steps import Lower, Words
 
 WEIGHTS = ("mean", "tfidf", "sif")
 
@@ -41,38 +47,11 @@ def among(words: Strings, others: Strings) -> Array:
     return np.flatnonzero(Vocabulary.of(others)[0].find(words) >= 0)
 
 
-@dataclass(frozen=True, eq=False)
-class Embedded(Savable, saved_as="Embedded"):
-    """Each document's vector, and the share of its tokens that had one."""
-
-    matrix: Array
-    coverage: Array
-
-    @property
-    def unknown(self) -> int:
-        """The number of documents in which no word has a vector."""
-        return int((self.coverage == 0).sum())
-
-    def take(self, rows: Array) -> "Embedded":
-        """Pick documents by position."""
-        return Embedded(self.matrix[rows], self.coverage[rows])
-
-    def moments(self) -> Array:
-        """Give sums that add up over batches: of products, and in a last corner of known documents."""
-        moments = np.pad((self.matrix.T @ self.matrix).astype(np.float64), (0, 1))
-        moments[-1, -1] = np.count_nonzero(self.coverage)
-        return moments
-
-    def _validate(self) -> None:
-        require(self.matrix.ndim == 2 and self.matrix.dtype == np.float32)
-        check_vector(self.coverage, np.float64, len(self.matrix))
-
-
 @dataclass(frozen=True, eq=False, repr=False)
-class Embed(Step[Stream, Embedded], saved_as="Embed"):
+class Embed(Encode[Stream], saved_as="Embed"):
     """Averages the vectors of each document's words."""
 
-    table: WordTable = field(repr=False)
+    table: Table = field(repr=False)
     knows_stems: bool = field(repr=False)
     weights: str = "mean"
     terms: Strings | None = learned()
@@ -81,7 +60,15 @@ class Embed(Step[Stream, Embedded], saved_as="Embed"):
     direction: Array | None = learned()
     """For SIF, what all documents have in common."""
 
-    verb, takes, gives = "embed", "tokens", "vectors"
+    takes = "tokens"
+
+    @property
+    def width(self) -> int:
+        return self.table.width
+
+    @property
+    def learned_words(self) -> Strings | None:
+        return self.terms
 
     @lazy
     def _vocabulary(self) -> Vocabulary | None:
@@ -126,22 +113,57 @@ class Embed(Step[Stream, Embedded], saved_as="Embed"):
         weights = self.term_weights[np.append(kept, -1)]
         return replace(self, terms=self.terms.take(kept), term_weights=weights)
 
-    def matches(self, other: "Embed") -> bool:
-        """Tell whether two steps give vectors that can be compared."""
-        if self.direction is None or other.direction is None:
-            return self.direction is other.direction and self.table.equals(other.table)
-        return np.array_equal(self.direction, other.direction) and self.table.equals(other.table)
+    def matches(self, other: AnyEncode) -> bool:
+        return (
+            isinstance(other, Embed)
+            and np.array_equal(self.direction, other.direction)  # type: ignore[arg-type]
+            and are_equal(self.table, other.table)
+        )
+
+    def check_language(self, language: str) -> None:
+        if (
+            own := self.table.language
+        ) is not None and own != language:  # Sub-words would cover it.
+            raise InputError(
+                f"The pretrained vectors are for {language_name(own)}, and "
+                f"would mislead on {language_name(language)}. Use multilingual ones, as in "
+                'lx.Vectors.load("minishlab/potion-multilingual-128M"), or train your own with word2vec.'
+            )
+
+    def weighted(self, weights: str) -> Self:
+        return self.of(table=self.table, knows_stems=self.knows_stems, weights=weights)
+
+    def words_in(self, data: Stream) -> Strings:
+        return self.count(data)[0]
+
+    def telling_words(self, data: Stream) -> Strings:
+        table, data = content_of(self.table), Words().apply(data)
+        words, counts = self.count(Lower().apply(data) if table.splitter else data)
+        words = words.take(telling_columns(counts.rows, for_topics=True))
+        if table.splitter:
+            return words
+        found = table.find(words)  # Spellings that share a vector go by the table's.
+        return table.words.take(np.unique(found[found >= 0]))
+
+    def cosines(self, directions: Array, words: Strings | None) -> tuple[Strings, Array]:
+        return content_of(self.table).cosines(directions, words)
+
+    def effects(self, document: Stream, direction: Array) -> tuple[list[str], Array]:
+        ids = document.kept()[0]
+        alone = self.apply(document.but(ids=ids, offsets=np.arange(len(ids) + 1))).matrix
+        return document.to_lists()[0], alone @ direction / (np.linalg.norm(alone.sum(axis=0)) or 1)
 
     def count(self, stream: Stream) -> tuple[Strings, Counts]:
         """Give the words to look up, and their counts."""
-        self.table.check_language(stream.language)
+        self.check_language(stream.language)
         if stream.stemmer and not self.knows_stems and stream.originals is not None:
             stream = unstemmed(stream)
         words, counts = count_all(stream)
         return spelled(words), counts
 
     def _average(self, words: Strings, counts: Counts, language: str) -> Embedded:
-        members, starts = self.table.parts(words, language)
+        table = content_of(self.table)
+        members, starts = table.parts(words, language)
         rows, owners = counts.rows, owners_of(counts.rows.offsets)
         weights = rows.values * (lengths_of(starts) > 0).astype(np.float64)[rows.columns]
         total = known = np.bincount(owners, weights, len(rows))
@@ -149,7 +171,7 @@ class Embed(Step[Stream, Embedded], saved_as="Embed"):
             weights *= self.term_weights[self._vocabulary.find(words)][rows.columns]
         if self.weights == "tfidf":
             total = np.bincount(owners, weights, len(rows))
-        matrix = times_dense(rows.with_values(weights), self.table.matrix, (members, starts))
+        matrix = times_dense(rows.with_values(weights), table.matrix, (members, starts))
         matrix /= np.where(total > 0, total, 1).astype(np.float32)[:, np.newaxis]
         return Embedded(matrix, known / np.maximum(counts.lengths, 1))
 
@@ -167,7 +189,7 @@ class Embed(Step[Stream, Embedded], saved_as="Embed"):
         if self.terms is not None:
             check_vector(self.term_weights, np.float64, len(self.terms) + 1)
         if self.direction is not None:
-            check_vector(self.direction, np.float32, self.table.matrix.shape[1])
+            check_vector(self.direction, np.float32, self.width)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -79,6 +79,7 @@ class Model(Result):
         is_balanced = getattr(self, "_is_balanced", False)
         trainer = Trainer(type(self), self._name, self._members, not self._class_count, is_balanced)
         data, targets, classes = trainer.examples(self._kept(data), labels)
+        check_language((block.steps[-1] for block in self._blocks.parts), data)
         fitted = self._blocks.fit(replay(self._blocks.start, data)[0])
         return trainer.fit_features(fitted, data, targets, classes)  # type: ignore[no-any-return]
 
@@ -106,14 +107,14 @@ class Model(Result):
         if isinstance(texts, Comparable):
             return [blocks.parts[0].known(content_of(self._as_trained(texts)))], texts._documents
         check_language((block.steps[-1] for block in blocks.parts), texts)
-        tokens, documents = replay(blocks.start, texts)
-        return blocks.apply(tokens), documents
+        started, documents = replay(blocks.start, texts)
+        return blocks.apply(started), documents
 
     def _kept(self, texts: Texts) -> Any:
         """Give texts as a collection, which can be read twice and has metadata."""
         if isinstance(texts, Collection | Streamed):
             return texts
-        return Tokens.from_lists(texts) if self._blocks.start[0].takes == "lists" else Corpus(texts)
+        return Tokens.from_lists(texts) if self._blocks.takes == "lists" else Corpus(texts)
 
     def _as_trained(self, given: Comparable) -> Comparable:
         first, *others = self._blocks.parts

@@ -41,7 +41,7 @@ def test_each_token_has_the_vector_that_model2vec_gives(tmp_path, tokenizer, par
     assert loaded.words.to_list() == WORDS
     assert loaded.matrix.dtype == np.float32
     assert np.array_equal(loaded.matrix[1:], model.encode(WORDS[1:]))
-    assert tokenizers.Tokenizer.from_str(loaded.tokenizer).token_to_id("dog") == 2
+    assert loaded.tokenizer.id_of("dog") == 2
     with pytest.raises(InputError, match="Leave out limit"):
         read_vectors(tmp_path / "model", 2)
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 import lexloom as lx
-from lexloom.cli.meaning import Meaning
+from lexloom.cli.meaning import Bundle, Meaning, check_bundle
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import SUFFIX, is_saved
@@ -32,6 +32,7 @@ def embed(
     meaning: Meaning,
     streaming: Streaming,
     weights: Annotated[str, Option(metavar="NAME", help="mean, tfidf or sif.")] = "mean",
+    bundle: Bundle = False,
 ) -> None:
     """Give each document a vector of its meaning, from pretrained vectors by default.
 
@@ -40,12 +41,13 @@ def embed(
     if output.suffix not in (SUFFIX, ".npy"):
         output.check_suffix()
     saves = output.suffix == SUFFIX
+    check_bundle(bundle, saves)
     corpus = streaming.read(
         output.path, source, steps, other_inputs=meaning.files, may_be_folder=saves
     )
     vectors = meaning.embed(corpus, steps, weights)
     write = partial(_write, output.anywhere(), source.label)
-    (documents, dimensions), rows = deliver(vectors, output, write)
+    (documents, dimensions), rows = deliver(vectors, output, write, bundle=bundle)
     if saves:
         _note_unknown(vectors)
     if output.suffix in (SUFFIX, ".npy"):

@@ -7,6 +7,8 @@ import numpy as np
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError
 from lexloom.core.text.strings import Strings
+from lexloom.embeddings.subwords import Tokenizer
+from lexloom.models.references import Reference
 
 
 @dataclass(frozen=True)
@@ -18,10 +20,12 @@ class Loaded:
     """Finite float32 values in two dimensions and C order."""
     rows: Array | None = None
     """The matrix row of each word (int32), where words share rows."""
-    tokenizer: str | None = None
-    """A Hugging Face tokenizer's JSON. With it, `words` are its sub-words by id, each with a row."""
+    tokenizer: Tokenizer | None = None
+    """With one, `words` are its sub-words by id, each with a row."""
     files: tuple[str, ...] = ()
     """The absolute paths that were read."""
+    reference: Reference | None = None
+    """Which model this is, if it is a published one."""
 
 
 def first_not_finite(matrix: Array) -> int | None:

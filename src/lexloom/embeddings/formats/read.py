@@ -1,8 +1,7 @@
 """From what a user names to the reader that fits it."""
 
 import os
-import re
-from importlib.util import find_spec
+from dataclasses import replace
 from pathlib import Path
 
 from lexloom.core.files.paths import PathLike, as_path
@@ -11,9 +10,9 @@ from lexloom.core.messages.options import whole_number
 from lexloom.embeddings.formats import spacy_models, subword_models
 from lexloom.embeddings.formats.loaded import Loaded
 from lexloom.embeddings.formats.sniffing import read_file
+from lexloom.models.references import Reference
+from lexloom.models.sources import HUB_NAME, HUB_PREFIX, WORDLLAMA, Repository
 
-_HUB_PREFIX = "hf://"
-_HUB_NAME = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 # "modles/mine" looks just like a model's name, so only these owners go without the prefix.
 _PUBLISHERS = ("minishlab", "sentence-transformers")
 
@@ -23,7 +22,8 @@ def read_vectors(source: PathLike, limit: int | None = None) -> Loaded:
     limit = None if limit is None else whole_number("limit", limit)
     if isinstance(source, str) and (name := _hub_name(source)):
         _refuse_limit(limit, name)
-        return _read_folder(subword_models.download(name), None)
+        folder = Repository(name).download(subword_models.FILES)
+        return _published(_read_folder(folder, None), HUB_PREFIX + name, folder.name, folder)
     path = as_path(source)
     if not os.path.exists(path):  # noqa: PTH110 - Path's raises on a name that is too long.
         raise _missing(path)
@@ -32,18 +32,25 @@ def read_vectors(source: PathLike, limit: int | None = None) -> Loaded:
 
 def read_pretrained() -> Loaded:
     """Read the model that the `wordllama` package ships, without running any of its code."""
-    package = find_spec("wordllama")
-    for folder in map(Path, (package and package.submodule_search_locations) or ()):
+    for folder in WORDLLAMA.folders():
         weights = folder / "weights" / "l2_supercat_256.safetensors"
         tokenizer = folder / "tokenizers" / "l2_supercat_tokenizer_config.json"
         if weights.is_file() and tokenizer.is_file():
-            return subword_models.read_model(weights, tokenizer)
+            loaded = subword_models.read_model(weights, tokenizer)
+            return _published(loaded, WORDLLAMA.name, WORDLLAMA.revision(), folder)
     raise missing_extra("semantic", "Pretrained vectors", "wordllama")
 
 
+def _published(loaded: Loaded, source: str, revision: str, folder: Path) -> Loaded:
+    if loaded.tokenizer is None:  # Another program has put a spaCy model in the Hub's cache.
+        return loaded
+    reference = Reference.of(source, revision, folder.absolute(), map(Path, loaded.files))
+    return replace(loaded, reference=reference)
+
+
 def _hub_name(source: str) -> str | None:
-    name = source.removeprefix(_HUB_PREFIX)
-    if not _HUB_NAME.fullmatch(name):
+    name = source.removeprefix(HUB_PREFIX)
+    if not HUB_NAME.fullmatch(name):
         return None
     owner = name.partition("/")[0]
     return name if name != source or (owner in _PUBLISHERS and not Path(owner).exists()) else None
@@ -54,8 +61,8 @@ def _missing(path: Path) -> MissingFileError:
         hint = suggestion(path.name, (entry.name for entry in path.parent.iterdir()))
     except (OSError, ValueError):
         hint = ""
-    if _HUB_NAME.fullmatch(name := path.as_posix()):
-        hint += f' For a Hugging Face model, write "{_HUB_PREFIX}{name}".'
+    if HUB_NAME.fullmatch(name := path.as_posix()):
+        hint += f' For a Hugging Face model, write "{HUB_PREFIX}{name}".'
     return MissingFileError(f"There is no file or folder {path}.{hint}")
 
 

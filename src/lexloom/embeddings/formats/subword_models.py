@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 
 from lexloom.core.compute.arrays import Array, check_memory
-from lexloom.core.messages.errors import FileError, InputError, missing_extra
+from lexloom.core.messages.errors import InputError, missing_extra
 from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded, as_matrix
 from lexloom.embeddings.subwords import Tokenizer
 
 WEIGHTS, TOKENIZER = "model.safetensors", "tokenizer.json"
 PLACES = ("", "0_StaticEmbedding/")  # model2vec's own, and sentence-transformers'.
+FILES = [place + file for place in PLACES for file in (WEIGHTS, TOKENIZER)]
 _TABLES = ("embeddings", "embedding.weight")
 
 
@@ -19,23 +20,6 @@ def find_model(folder: Path) -> tuple[Path, Path] | None:
     """Give the weights and the tokenizer in a model's folder, if it has both."""
     pairs = ((folder / place / WEIGHTS, folder / place / TOKENIZER) for place in PLACES)
     return next((pair for pair in pairs if all(map(Path.is_file, pair))), None)
-
-
-def download(name: str) -> Path:
-    """Give the folder of a model from the Hugging Face Hub, which keeps a copy on disk."""
-    try:
-        from huggingface_hub import snapshot_download
-    except ImportError:
-        raise missing_extra("semantic", "Hugging Face models", "huggingface_hub") from None
-    files = [place + file for place in PLACES for file in (WEIGHTS, TOKENIZER)]
-    try:
-        return Path(snapshot_download(name, allow_patterns=files))
-    except Exception as error:  # Those of its HTTP client have no narrower base.
-        cause = str(error).strip().partition("\n")[0]
-        raise FileError(
-            f"Cannot get {name} from Hugging Face ({cause}). "
-            "Check the name and your connection, or load a folder that holds the model."
-        ) from error
 
 
 def read_model(weights: Path, tokenizer: Path) -> Loaded:
@@ -47,20 +31,22 @@ def read_model(weights: Path, tokenizer: Path) -> Loaded:
         raise missing_extra("semantic", "These vectors", "safetensors tokenizers") from None
     reading = tokenizer
     try:
-        description = tokenizer.read_text("utf-8-sig")
-        ids = Tokenizer(description).vocabulary()
+        parsed = Tokenizer(tokenizer.read_text("utf-8-sig"))
+        ids = parsed.vocabulary()
         reading = weights
         with safe_open(weights, "numpy") as file:
             names = {*_TABLES, "weights", "mapping"}.intersection(file.keys())
             tensors = {name: file.get_tensor(name) for name in names}
     except Exception as error:  # Neither library raises anything narrower.
-        raise InputError(f"Cannot read {reading} ({error}). Get a new copy.") from error
+        raise InputError(
+            f"Cannot read {reading} ({error.__cause__ or error}). Get a new copy."
+        ) from error
     matrix = _folded(tensors, max(ids.values(), default=0) + 1, weights)
     words = [""] * len(matrix)
     for word, index in ids.items():
         words[index] = word
     files = (str(weights.absolute()), str(tokenizer.absolute()))
-    return Loaded(Strings.from_list(words), matrix, tokenizer=description, files=files)
+    return Loaded(Strings.from_list(words), matrix, tokenizer=parsed, files=files)
 
 
 def _folded(tensors: dict[str, Array], tokens: int, path: Path) -> Array:

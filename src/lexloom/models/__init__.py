@@ -1,0 +1,1 @@
+"""Published models: naming them in saved files, finding them again and checking them."""
