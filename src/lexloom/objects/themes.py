@@ -1,6 +1,7 @@
 """Topics and clusters."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -17,11 +18,12 @@ from lexloom.core.sparse.ranking import best_of_table, ranks_in
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.phrases import Terms
 from lexloom.explore.frequencies import term_column
+from lexloom.models.references import MissingModelError
 from lexloom.objects.collection import Collection
 from lexloom.objects.replay import replay
+from lexloom.recipe.encoding import Encode
 from lexloom.recipe.matrix_steps import Count, Weighting
 from lexloom.recipe.theme_steps import ClusterVectors, FindTopics, ThemeStep
-from lexloom.recipe.vector_steps import Embed
 
 
 class Themes(Collection, saved_as="Themes"):
@@ -53,18 +55,17 @@ class Themes(Collection, saved_as="Themes"):
 
     def top_terms(self, k: int = 10) -> pd.DataFrame:
         """List the `k` top terms of each."""
-        step, count, embed = self._step, self._recipe.find(Count), self._recipe.find(Embed)
-        weights = step.components
-        if self._kind == "cluster" and step.k > 1:  # What all centres share says nothing about one.
-            weights = weights - weights.mean(axis=0)
+        step, count, encode = self._step, self._recipe.find(Count), self._recipe.find(Encode)
         terms: Terms
-        if embed:
+        if encode:
             assert isinstance(step, ClusterVectors)
-            terms, weights = embed.table.cosines(weights, step.words)
+            step = step.named(encode, step.words) if step.word_scores is None else step
+            assert step.words is not None
+            terms, weights = step.words, np.asarray(step.word_scores)
         else:
             assert count
             assert step.columns is not None
-            terms = count.terms.take(step.columns)
+            terms, weights = count.terms.take(step.columns), step.distinctions
         return self._ranked(weights, k, "term", partial(term_column, terms), "weight")
 
     @property
@@ -171,17 +172,19 @@ class Themes(Collection, saved_as="Themes"):
         return f"{counted(self._step.k, self._kind)} of {counted(len(self), 'document')}: {self._recipe}"
 
     def _preview(self) -> pd.DataFrame:
-        terms = self._joined_terms(6)
-        return pd.DataFrame({"share": self.shares().round(3), "terms": terms}).head(30)
+        table = pd.DataFrame({"share": self.shares().round(3)})
+        with suppress(MissingModelError):  # Clusters without words of their own borrow the model's.
+            table["terms"] = self._joined_terms(6)
+        return table.head(30)
 
     def _validate(self) -> None:
-        count, weighting, embed = (self._recipe.find(kind) for kind in (Count, Weighting, Embed))
+        count, weighting, encode = (self._recipe.find(kind) for kind in (Count, Weighting, Encode))
         require(
             self._scores.dtype == np.float32 and self._scores.shape == (len(self), self._step.k)
         )
         require(self._recipe.replayed[0].takes in ("texts", "lists"))
-        if isinstance(embed, Embed):
-            self._step.check_width(embed.table.matrix.shape[1])
+        if isinstance(encode, Encode):
+            self._step.check_width(encode.width)
         else:
             assert isinstance(count, Count)
             assert isinstance(weighting, Weighting)

@@ -22,9 +22,10 @@ from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.replay import replay
 from lexloom.reading.origins import Place
 from lexloom.recipe.base import AnyStep, Recipe
+from lexloom.recipe.encoding import Embedded
 from lexloom.recipe.matrix_steps import Count, NoTermsError
 from lexloom.recipe.token_steps import word_counts
-from lexloom.recipe.vector_steps import Embed, Embedded
+from lexloom.recipe.vector_steps import Embed
 from lexloom.scale.folders import Folder, Staging
 from lexloom.scale.jobs import Draft, Job, Key, Outcome, draft_name
 from lexloom.scale.runners import shown, with_notes
@@ -74,27 +75,31 @@ def write_counts(job: Job, staging: Staging, recipe: Recipe, fitted: TermMatrix 
 def write_vectors(job: Job, staging: Staging, recipe: Recipe, is_fitted: bool) -> Contents:
     """Embed each batch, after the passes that the weights need."""
     *steps, embed = recipe.replayed
-    assert isinstance(embed, Embed)
-    if not is_fitted and embed.weights != "mean":
-        words = job.run("Counting words", make=partial(_words, steps, embed), new_sum=TermSum)
-        words.filled()
-        totals = job.runner.fetch(words.total)
-        embed = embed.with_weights(
-            totals.terms, totals.frequency, totals.occurrences, totals.documents
-        )
-    if not is_fitted and embed.weights == "sif":
-        moments = job.run("Finding the common direction", make=partial(_moments, [*steps, embed]))
-        embed = embed.with_direction(job.runner.fetch(moments.total))
+    # A missing model is told before any work, and one that is there is read once for all threads.
+    nothing = last_of(recipe.replayed, Corpus([]))
+    if not is_fitted and isinstance(embed, Embed) and embed.weights != "mean":
+        embed = _weighted(job, steps, embed)
     make = partial(last_of, [*steps, embed])
     outcome = job.run("Embedding", make=make, gist=_unknown, folder=staging.drafts)
     moves, unknown = _moves(outcome, staging), job.runner.fetch(outcome.total)
     job.runner.map("Writing shards", _write_shard, moves, staging.drafts, staging.shards())
     learned = DocumentVectors._assemble(
-        _embedded=make(Corpus([])),
+        _embedded=nothing,
         _documents=Documents(0),
         _recipe=recipe if is_fitted else Recipe((*recipe.steps[:-1], embed)),
     )
     return _contents(learned, moves, None, 0, unknown)
+
+
+def _weighted(job: Job, steps: Sequence[AnyStep], embed: Embed) -> Embed:
+    words = job.run("Counting words", make=partial(_words, steps, embed), new_sum=TermSum)
+    words.filled()
+    totals = job.runner.fetch(words.total)
+    embed = embed.with_weights(totals.terms, totals.frequency, totals.occurrences, totals.documents)
+    if embed.weights != "sif":
+        return embed
+    moments = job.run("Finding the common direction", make=partial(_moments, [*steps, embed]))
+    return embed.with_direction(job.runner.fetch(moments.total))
 
 
 def last_of(steps: Sequence[AnyStep], corpus: Corpus) -> Any:

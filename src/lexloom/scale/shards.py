@@ -15,7 +15,7 @@ from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.strings import Strings
 from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.matrix import TermMatrix
-from lexloom.recipe.vector_steps import Embedded
+from lexloom.recipe.encoding import Embedded
 from lexloom.scale.folders import SHARD_NAME, Folder
 
 

@@ -17,6 +17,7 @@ from lexloom.core.text.phrases import spelled
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.replay import replay
 from lexloom.recipe.blocks import Block
+from lexloom.recipe.encoding import Encode
 from lexloom.recipe.token_steps import CharNgrams
 
 Weighted = Iterable[tuple[Block, Array]]
@@ -62,12 +63,11 @@ def strongest_terms(blocks: Weighted, contrast: Array, k: int) -> pd.Series:
 
 
 def _vector_effects(text: Texts, block: Block, direction: Array) -> dict[str, float]:
-    """Score each word's own vector, since a dimension means nothing to a reader."""
-    tokens = replay(block.steps[:-1], text)[0]
-    ids = tokens.kept()[0]
-    alone = block.steps[-1].apply(tokens.but(ids=ids, offsets=np.arange(len(ids) + 1))).matrix
-    shares = alone @ direction / (np.linalg.norm(alone.sum(axis=0)) or 1)
-    return pd.Series(shares).groupby(np.array(tokens.to_lists()[0], object)).sum().to_dict()  # type: ignore[return-value]
+    """Score each word, since a dimension means nothing to a reader."""
+    *steps, encode = block.steps
+    assert isinstance(encode, Encode)
+    words, effects = encode.effects(replay(steps, text)[0], direction)
+    return pd.Series(effects).groupby(np.array(words, object)).sum().to_dict()  # type: ignore[return-value]
 
 
 def _by_word(effects: dict[str, float], step: CharNgrams, words: list[str]) -> dict[str, float]:

@@ -11,7 +11,6 @@ from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.options import whole_number
 from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.metadata.groups import find_groups
-from lexloom.core.text.stream import Stream
 from lexloom.learn.folds import deal, numbered
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.corpus import Corpus
@@ -135,16 +134,12 @@ def _guess(
         model, features = trainer.fit_features(fitted, learned, own, kinds), [content_of(tested)]
     else:
         blocks = Blocks((trainer.block_of(data),))
-        model = trainer.fit_features(blocks.fit(_tokens(blocks, learned)), learned, own, kinds)
-        features = model._blocks.apply(_tokens(blocks, tested))
+        model = trainer.fit_features(
+            blocks.fit(blocks.started(learned._texts)), learned, own, kinds
+        )
+        features = model._blocks.apply(blocks.started(tested._texts))
     outputs = model._outputs_of(features)[0]
     if present is None:
         return model._numbers(outputs), 1.0
     chances = model._chances(outputs)
     return present[chances.argmax(axis=1)], chances.max(axis=1)
-
-
-def _tokens(blocks: Blocks, data: Any) -> Stream:
-    """Give the first tokens of a matrix's texts, which are cleaned already."""
-    texts = data._texts
-    return texts if isinstance(texts, Stream) else blocks.start[-1].apply(texts)
