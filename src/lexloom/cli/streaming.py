@@ -66,7 +66,7 @@ class Streaming:
 
 
 def deliver(
-    result: Any, output: Output, write: Callable[[Any], int]
+    result: Any, output: Output, write: Callable[[Any], int], *, bundle: bool = False
 ) -> tuple[tuple[int, int], int]:
     """Save a matrix or vectors, or `write` them where their shards are. Give their shape too."""
     from lexloom.objects.collection import Result
@@ -74,7 +74,7 @@ def deliver(
     is_whole = isinstance(result, Result)
     if output.path and output.suffix == SUFFIX:
         with task("Saving") if is_whole else nullcontext():
-            return (result.save(output.path) or result).shape, 0
+            return (result.save(output.path, bundle=bundle) or result).shape, 0
     measured = partial(_measured, write)
     return measured(result) if is_whole else result._export(output.path, measured)
 

@@ -13,6 +13,7 @@ from lexloom.core.files.edits import editing
 from lexloom.core.files.paths import PathLike, check_output, check_saved_name
 from lexloom.core.files.remote import is_url
 from lexloom.core.messages.errors import InputTypeError, UnknownNameError
+from lexloom.core.messages.options import flag
 from lexloom.core.messages.wording import visible
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import ReadOnlyList, Savable, lazy
@@ -26,13 +27,16 @@ PREVIEW_ROWS = 5
 class Result(Savable):
     """An immutable object that prints a summary and can be saved."""
 
-    def save(self, path: PathLike) -> None:
-        """Write this object to one file, which `lx.load` opens. The file appears whole or not at all."""
+    def save(self, path: PathLike, *, bundle: bool = False) -> None:
+        """Write this object to one file, which `lx.load` opens. The file appears whole or not at all.
+
+        A published model is only named in it, unless `bundle` is set.
+        """
         # Opening a file, changing it and saving it again is an edit, if it stays the same kind of thing.
         inputs = [] if file_format.holds(path, type(self)) else self._inputs()
         target = check_saved_name(check_output(path, inputs))
         with editing(target, self._inputs()):
-            file_format.write(self, target)
+            file_format.write(self, target, bundle=flag("bundle", bundle))
 
     @property
     def files(self) -> tuple[Path | str, ...]:

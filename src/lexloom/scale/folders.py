@@ -39,16 +39,18 @@ class Folder:
             found = system.ls(inner, detail=False) if system.isdir(inner) else []
         return sorted(name.rstrip("/").rpartition("/")[2] for name in found)
 
-    def write(self, name: str, value: Savable, *, lasting: bool = True) -> None:
+    def write(
+        self, name: str, value: Savable, *, lasting: bool = True, bundle: bool = False
+    ) -> None:
         """Save one piece. One that is not `lasting` may be lost in a power cut, and is then redone."""
         path = f"{self.path}/{name}"
         if lasting and is_url(path):  # It may take the place of a piece that is in use.
             with uploading(path) as file:
-                file_format.dump(value, file)
+                file_format.dump(value, file, bundle=bundle)
             return
         try:
             with reaching(path) as (system, inner), system.open(inner, "wb") as file:
-                file_format.dump(value, file)
+                file_format.dump(value, file, bundle=bundle)
                 if lasting:
                     file.flush()
                     os.fsync(file.fileno())
@@ -142,13 +144,13 @@ class Staging:
         self._own.remove("new")
         return self.new.create()
 
-    def publish(self, contents: Savable, names: Sequence[str]) -> None:
+    def publish(self, contents: Savable, names: Sequence[str], bundle: bool = False) -> None:
         """Write the list of the shards, and put their folder in the target's place."""
         with sole_writer(self.target.path):
             check_replaceable(self.target.path)
             if not self._is_own():
                 raise self._taken_over()
-            self.new.write(CONTENTS, contents)
+            self.new.write(CONTENTS, contents, bundle=bundle)
             if self.new != self.target:
                 with reaching(self.target.path):
                     self._swap(Path(self.target.path), Path(self.new.path))

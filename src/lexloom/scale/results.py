@@ -13,6 +13,7 @@ from lexloom.core.compute.arrays import check_memory
 from lexloom.core.files.paths import PathLike, as_location, check_saved_name
 from lexloom.core.files.scratch import Scratch
 from lexloom.core.messages.errors import InputError, NotStreamableError
+from lexloom.core.messages.options import flag
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents, join_documents
 from lexloom.core.savable import lazy
@@ -21,9 +22,9 @@ from lexloom.core.text.inputs import Texts
 from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.matrix import TermMatrix
 from lexloom.recipe.base import Recipe
+from lexloom.recipe.encoding import Embedded
 from lexloom.recipe.file_format import digest
 from lexloom.recipe.matrix_steps import Bm25, Tfidf, Weighting
-from lexloom.recipe.vector_steps import Embedded
 from lexloom.scale.folders import CONTENTS, Folder, Staging, check_replaceable
 from lexloom.scale.jobs import Job
 from lexloom.scale.shards import Contents, Each, PackedCounts, Shard
@@ -62,7 +63,7 @@ class Home:
         assert self.found
         return self.found
 
-    def save(self, target: str, weighting: Weighting | None) -> Contents:
+    def save(self, target: str, weighting: Weighting | None, bundle: bool = False) -> Contents:
         """Make the shards at `target`, or copy them there."""
         check_replaceable(target)
         with self.lock, ExitStack() as held:
@@ -77,7 +78,7 @@ class Home:
                 assert self.write
                 job, staging = held.enter_context(self.source.staged(target, self.recipe))
                 contents = self.write(job, staging)
-            staging.publish(weighted := contents.weighted(weighting), contents.names)
+            staging.publish(weighted := contents.weighted(weighting), contents.names, bundle)
             self.found = self.found or (Folder(target), contents)
         return weighted
 
@@ -139,13 +140,13 @@ class Sharded(Generic[Whole]):
         """Put new texts, or a scan, through the same steps."""
         return self._learned.transform(texts)
 
-    def save(self, path: PathLike) -> Self:
+    def save(self, path: PathLike, *, bundle: bool = False) -> Self:
         """Write a folder of shards, which `lx.load` opens, and give the result that lies there.
 
         The folder appears once it is complete. A run that stopped resumes from its finished batches.
         """
         target = as_location(check_saved_name(path))
-        contents = self._home.save(target, self._weighting)
+        contents = self._home.save(target, self._weighting, flag("bundle", bundle))
         return type(self)(Home(contents.learned.recipe, found=(Folder(target), contents)))
 
     def _export(self, target: PathLike | None, write: Callable[[Self], Any]) -> Any:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 import lexloom as lx
-from lexloom.cli.meaning import Meaning
+from lexloom.cli.meaning import Bundle, Meaning, check_bundle
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for, standard_output
 from lexloom.cli.saved import load_as, saved_path
@@ -62,6 +62,7 @@ def train(
     time: Annotated[
         str | None, Option(metavar="COLUMN", help="Score on the latest fifth of the documents.")
     ] = None,
+    bundle: Bundle = False,
 ) -> None:
     """Learn to predict the --label column, and report a score on held-out documents."""
     from lexloom.supervised.candidates import named_member
@@ -73,6 +74,7 @@ def train(
     settings = {name: value for name, value in given.items() if value is not None}
     named_member(model, regression, settings)
     target = None if output is None else saved_path(output)
+    check_bundle(bundle, target is not None)
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
     label = source.label
     if label is None:
@@ -113,7 +115,7 @@ def train(
             features(corpus), label, model, folds=folds or 5, by=group, **options
         )
     if target:
-        final.save(target)
+        final.save(target, bundle=bundle)
         say(f"Wrote the model, trained on all {counted(len(corpus), 'document')}, to {target}.")
     else:
         say("To keep the model, add -o model.lexloom.")

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import BadParameter, Option
 
-from lexloom.cli.meaning import Meaning
+from lexloom.cli.meaning import Bundle, Meaning, check_bundle
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved
@@ -55,6 +55,7 @@ def topics(
         bool, Option("--rows", help="Give your documents back, each with its topic.")
     ] = False,
     seed: Annotated[int, Option(metavar="N", min=0, help="Seeds the random choices.")] = 0,
+    bundle: Bundle = False,
 ) -> None:
     """Find topics or clusters: their shares, top terms and most typical documents.
 
@@ -65,6 +66,7 @@ def topics(
     from lexloom.cli.layouts import user_rows
 
     is_model = output.path is not None and is_saved(output.path)
+    check_bundle(bundle, is_model)
     if not is_model:
         output.check_suffix()
     # The column "document" comes to be only once the texts are cut.
@@ -79,7 +81,7 @@ def topics(
         counts = steps.within(corpus.language).apply(corpus).count()
         themes = (counts.cluster if cluster else counts.topics)(number, seed=seed)
     if is_model and output.path:
-        themes.save(output.path)
+        themes.save(output.path, bundle=bundle)
         say(f"Wrote the model to {output.path}.")
     elif rows:
         output.write(

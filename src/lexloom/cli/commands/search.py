@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 import lexloom as lx
-from lexloom.cli.meaning import Meaning
+from lexloom.cli.meaning import Bundle, Meaning
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved, load_as, saved_path
@@ -35,6 +35,7 @@ def index(
     add: Annotated[
         bool, Option("--add", help="Add to the index that is there, with the steps that it has.")
     ] = False,
+    bundle: Bundle = False,
 ) -> None:
     """Build a search index and save it."""
     target = saved_path(output)
@@ -43,7 +44,7 @@ def index(
     with sole_writer(target) if add else nullcontext():
         built = _added(source, steps, target) if add else _build(source, steps, meaning, target)
         with task("Writing"):
-            built.save(target)
+            built.save(target, bundle=bundle)
     say(f"Wrote an index of {counted(len(built), 'document')} to {target}.")
 
 
