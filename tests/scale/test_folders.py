@@ -121,10 +121,10 @@ def test_a_private_output_and_its_work_stay_private(scan, monkeypatch):
 
 
 def test_a_full_disk_keeps_no_half_batch(scan, folder, monkeypatch):
-    def dump(value, file):
+    def dump(value, file, bundle):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(folders.storage, "dump", dump)
+    monkeypatch.setattr(folders.file_format, "dump", dump)
     with pytest.raises(lx.LexloomError, match="No space left"):
         scan.count().save("out")
     assert [path.name for path in folder.iterdir()] == ["notes.csv"]
