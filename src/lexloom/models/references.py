@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from lexloom.core.messages.errors import FileError
+from lexloom.core.messages.spelling import Message
 from lexloom.core.savable import Savable, require
 from lexloom.models.sources import source_named
 
@@ -64,8 +65,11 @@ class Reference(Savable, saved_as="Reference"):
                     problem = f"but {changed} differs from it"
         remedy = source.remedy(self.revision, list(self.hashes))
         raise MissingModelError(
-            f"{needs}, {problem}. Save it again with bundle=True (--bundle) on a computer that "
-            f"has the model, or {remedy}"
+            f"{needs}, {problem}. Save it again with "
+            + Message(
+                "bundle=True", "--bundle"
+            )  # A flag of the command that saved, not of this one.
+            + f" on a computer that has the model, or {remedy}"
         )
 
     def _is_well_formed(self) -> bool:
