@@ -12,6 +12,7 @@ from lexloom.compare.spaces import SparseSpace, neighbour_table
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError, InputTypeError
 from lexloom.core.messages.options import flag, number, one_of, whole_number
+from lexloom.core.messages.spelling import instead, keyword, option
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents, join_documents
 from lexloom.core.savable import lazy, require
@@ -194,12 +195,15 @@ class Index(TextSource, saved_as="Index"):
         by = one_of("by", by or "both", ("words", "meaning", "both"))
         if meaning is not None and by != "both":
             raise InputError(
-                f'meaning= weighs two scores, but a search by "{by}" has one. Leave out either.'
+                option("meaning")
+                + f' weighs two scores, but a search by "{by}" has one. Leave out either.'
             )
         weight = self._meaning_weight if meaning is None else number("meaning", meaning, 0, 1)
         if self._meanings is None:
             raise InputError(
-                "This index has no vectors. Build it with vectors=lx.Vectors.pretrained()."
+                "This index has no vectors. Build it with "
+                + instead("vectors=lx.Vectors.pretrained()", keyword("semantic"))
+                + "."
             )
         meanings = self._meanings.transform(queries)._space
         if by == "meaning":

@@ -19,6 +19,7 @@ from lexloom.core.text.strings import Strings
 from lexloom.explore.frequencies import term_column
 from lexloom.language.codes import language_code
 from lexloom.objects.collection import PREVIEW_ROWS
+from lexloom.objects.emptied import left_none
 from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.phrase_verbs import PhraseVerbs
 from lexloom.objects.token_verbs import TokenVerbs
@@ -230,7 +231,7 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
         steps = self._token_steps()
         made = zip(steps, stages(steps, self._texts), strict=True)
         culprit = next(step for step, stream in made if not len(stream.kept()[0]))
-        return f"There are no terms to count: {culprit!r} left none. Change or leave out that step."
+        return "There are no terms to count: " + left_none(culprit)
 
     def _content_at(self, rows: Array) -> dict[str, object]:
         return {

@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 from lexloom.core.compute.arrays import Array, check_vector
 from lexloom.core.messages.errors import InputError, listing, warn
 from lexloom.core.messages.options import flag, number, one_of, whole_number, word_list
+from lexloom.core.messages.spelling import instead, joined, keyword, option
 from lexloom.core.savable import lazy, require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.phrases import Terms, distinct, places_of, spelled, subset, term_order
@@ -22,6 +23,8 @@ from lexloom.features.weighting import IDF, NORMS, TF, inverse_frequency, weigh
 from lexloom.recipe.base import Step, learned
 from lexloom.recipe.short_route import ShortText
 from lexloom.segment.tokenizer import nfc
+
+_LIMITS = ("min_docs", "max_docs", "min_share", "max_share", "max_terms")
 
 
 class NoTermsError(InputError):
@@ -48,26 +51,33 @@ class Count(Step[Stream, Counts], saved_as="Count"):
 
     def _checked(self) -> dict[str, Any]:
         given: dict[str, Any] = {}
-        for name in ("min_docs", "max_docs", "min_share", "max_share", "max_terms"):
+        for name in _LIMITS:
             limit = getattr(self, name)
             if limit is not None and name.endswith("share"):
-                hint = f"For a number of documents, use {name[:3]}_docs."
-                given[name] = number(name, limit, 0, 1, hint)
+                hint = "For a number of documents, use " + keyword(f"{name[:3]}_docs") + "."
+                given[name] = number(keyword(name), limit, 0, 1, hint)
             elif limit is not None:
-                hint = (
-                    f"For a share of the documents, use {name[:3]}_share." if "docs" in name else ""
+                hint = "For a share of the documents, use " + keyword(f"{name[:3]}_share") + "."
+                given[name] = whole_number(
+                    keyword(name), limit, hint=hint if "docs" in name else ""
                 )
-                given[name] = whole_number(name, limit, hint=hint)
         vocabulary: Any = self.vocabulary
         if vocabulary is not None:
             if given:
-                raise InputError(f"vocabulary fixes the columns, so leave out {listing(given)}.")
+                raise InputError(
+                    keyword("vocabulary")
+                    + " fixes the columns, so leave out "
+                    + joined(map(keyword, given))
+                    + "."
+                )
             if isinstance(
                 vocabulary, Mapping
             ):  # As scikit-learn has it: from a term to its column.
                 vocabulary = sorted(vocabulary, key=vocabulary.__getitem__)
             if not (vocabulary := word_list("vocabulary", vocabulary)):
-                raise InputError("vocabulary is empty. List at least one term, or leave it out.")
+                raise InputError(
+                    keyword("vocabulary") + " is empty. List at least one term, or leave it out."
+                )
         return given | {"binary": flag("binary", self.binary), "vocabulary": vocabulary}
 
     @lazy
@@ -144,7 +154,9 @@ class Count(Step[Stream, Counts], saved_as="Count"):
         step = replace(self, terms=terms)
         if len(step._table) < len(terms):
             first = np.flatnonzero(step._table.find(terms) != np.arange(len(terms)))[0]
-            raise InputError(f'vocabulary has "{terms[first]}" twice. List each term once.')
+            raise InputError(
+                keyword("vocabulary") + f' has "{terms[first]}" twice. List each term once.'
+            )
         return step
 
     def _choose_listed(self, found: Terms, frequency: Array, documents: int) -> tuple[Self, Array]:
@@ -197,8 +209,12 @@ class Count(Step[Stream, Counts], saved_as="Count"):
         if self.max_share is not None:
             wanted &= frequency / documents <= self.max_share
         if not wanted.any():
+            limits = [
+                option(it, value) for it in _LIMITS if (value := getattr(self, it)) is not None
+            ]
             raise InputError(
-                f"{self!r} leaves no terms: each is in {frequency[frequency > 0].min():,} to "
+                instead(repr(self), joined(limits))
+                + f" leaves no terms: each is in {frequency[frequency > 0].min():,} to "
                 f"{frequency.max():,} of the {documents:,} documents. Loosen the limits."
             )
         return wanted
@@ -253,7 +269,9 @@ class Tfidf(Weighting, saved_as="Tfidf"):
 
     def _checked(self) -> dict[str, Any]:
         choices: dict[str, Any] = {"tf": TF, "idf": IDF, "norm": NORMS}
-        return {name: one_of(name, getattr(self, name), own) for name, own in choices.items()}
+        return {
+            name: one_of(keyword(name), getattr(self, name), own) for name, own in choices.items()
+        }
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -15,6 +15,7 @@ from lexloom.core.compute.arrays import (
 )
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import number, one_of, whole_number
+from lexloom.core.messages.spelling import instead, keyword, option
 from lexloom.core.messages.wording import counted
 from lexloom.core.savable import lazy
 from lexloom.core.sparse.csr import Counts
@@ -127,7 +128,11 @@ class Embed(Encode[Stream], saved_as="Embed"):
             raise InputError(
                 f"The pretrained vectors are for {language_name(own)}, and "
                 f"would mislead on {language_name(language)}. Use multilingual ones, as in "
-                'lx.Vectors.load("minishlab/potion-multilingual-128M"), or train your own with word2vec.'
+                + instead(
+                    'lx.Vectors.load("minishlab/potion-multilingual-128M")',
+                    option("vectors", "minishlab/potion-multilingual-128M"),
+                )
+                + ", or train your own with word2vec."
             )
 
     def weighted(self, weights: str) -> Self:
@@ -234,13 +239,17 @@ class Word2vec(Step[Stream, tuple[WordTable, Array]], saved_as="Word2vec"):
         order = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts >= self.min_count)]
         if len(order) < 2:
             raise InputError(
-                f"The corpus is too small for min_count={self.min_count}: of its "
+                "The corpus is too small for " + option("min_count", self.min_count) + ": of its "
                 f"{counted(len(words), 'distinct word')}, "
-                "fewer than two occur that often. Lower min_count, or use more text."
+                "fewer than two occur that often. Lower "
+                + keyword("min_count")
+                + ", or use more text."
             )
         size = 12 * len(order) * (self.dimensions + 15)
         check_memory(
-            size, f"Training {len(order):,} vectors", "Raise min_count, or lower dimensions."
+            size,
+            f"Training {len(order):,} vectors",
+            "Raise " + keyword("min_count") + ", or lower dimensions.",
         )
         ranks = np.append(places_of(order, len(words)), np.int32(-1))[places]
         ids, offsets = expand(data.ids, data.offsets, offsets_of(ranks >= 0), ranks[ranks >= 0])

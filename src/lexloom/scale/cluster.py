@@ -16,6 +16,7 @@ from typing import Any
 from lexloom.core.compute.threads import with_threads
 from lexloom.core.messages.errors import ClusterError, InputTypeError, missing_extra, warn
 from lexloom.core.messages.progress import task
+from lexloom.core.messages.spelling import keyword
 from lexloom.core.release import __version__
 from lexloom.scale.folders import Folder
 from lexloom.scale.runners import Runner, Sized, Sum, Value, shown, with_notes
@@ -40,7 +41,7 @@ def connected(client: Any) -> Iterator[Runner]:
     except distributed.KilledWorker as error:
         raise ClusterError(
             "Several workers died on the same batch, most likely for lack of memory. Give them "
-            "more, or lower batch_bytes. Running the job again resumes it."
+            "more, or lower " + keyword("batch_bytes") + ". Running the job again resumes it."
         ) from error
     except (CancelledError, distributed.comm.CommClosedError) as error:
         raise ClusterError(

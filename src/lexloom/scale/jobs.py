@@ -8,13 +8,14 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count
+from itertools import count, zip_longest
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 import pandas as pd
 
 from lexloom.core.messages.errors import InputError, gathering_warnings, warn
+from lexloom.core.messages.spelling import Message
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import Savable
 from lexloom.objects.corpus import Corpus
@@ -50,6 +51,14 @@ class Draft(Savable, saved_as="Draft"):
     notes: tuple[str, ...]
     content: Savable | None
     is_last: bool
+    spellings: tuple[tuple[str, ...], ...] = ()
+    """Each note's wording on the command line, then its flags. A file keeps only text."""
+
+    @property
+    def messages(self) -> tuple[str, ...]:
+        """The notes with their spellings."""
+        pairs = zip_longest(self.notes, self.spellings, fillvalue=())
+        return tuple(Message(str(note), *spelling) for note, spelling in pairs)
 
     def placed(self, place: Place) -> Documents:
         """Give the documents as they are in the whole corpus."""
@@ -137,7 +146,8 @@ class Work:
                 del contents
                 content = self.make(corpus) if self.make and len(corpus) else None
             documents = corpus._documents.without_originals()
-            draft = Draft(documents, tuple(origins), tuple(notes), content, is_last)
+            spellings = tuple((note.shell, *note.flags) for note in map(Message.of, notes))
+            draft = Draft(documents, tuple(origins), tuple(notes), content, is_last, spellings)
             del corpus
             draft = draft if self.keeps_meta else draft.bare()
             if self.folder:
@@ -204,7 +214,7 @@ def _harvest(task: Task, work: Work) -> _Harvest:
     total = _HarvestSum(work.new_sum)
     for key, draft in work.drafts(task):
         census = _Census(
-            {key: _Batch(draft.documents.count, draft.bare().origins, draft.notes)},
+            {key: _Batch(draft.documents.count, draft.bare().origins, draft.messages)},
             [(key, example) for example in examples_of(draft.origins)],
         )
         gist = work.gist(key, draft) if work.gist and draft.documents.count else draft.content
@@ -311,4 +321,4 @@ def _show(notes: list[str]) -> None:
         more = len(versions) - _MOST_ALIKE
         for note in versions[:_MOST_ALIKE]:
             is_last = more > 0 and note is versions[_MOST_ALIKE - 1]
-            warn(f"{note} Later batches gave {more:,} more such notes." if is_last else note)
+            warn(note + f" Later batches gave {more:,} more such notes." if is_last else note)

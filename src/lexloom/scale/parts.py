@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from lexloom.core.compute.arrays import check_memory
 from lexloom.core.files.remote import opened
+from lexloom.core.messages.spelling import option
 from lexloom.reading.decoding import accessing
 from lexloom.reading.documents import Content, Reading
 from lexloom.reading.finding import File
@@ -35,7 +36,9 @@ class Part:
     def batches(self, skip: int = 0) -> Iterator[list[Content]]:
         """Read each batch but the first `skip`."""
         remedy = (
-            'Split it, or save it as CSV, JSON Lines or Parquet; a text file may take unit="line".'
+            "Split it, or save it as CSV, JSON Lines or Parquet; a text file may take "
+            + option("unit", '"line"')
+            + "."
         )
         check_memory(_WORKING_MEMORY * self.size, f"Reading {self.file.shown} whole", remedy)
         yield self.reading.contents()

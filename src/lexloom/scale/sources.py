@@ -13,6 +13,7 @@ import pyarrow as pa
 from lexloom.core.files.paths import PathLike, as_location
 from lexloom.core.files.scratch import Scratch
 from lexloom.core.messages.errors import InputError, TooLargeError
+from lexloom.core.messages.spelling import option
 from lexloom.core.release import __version__
 from lexloom.objects.corpus import Corpus
 from lexloom.reading.documents import Reading
@@ -134,7 +135,8 @@ class Source:
             )
         if sum(sizes) > MOST_BATCHES * self.batch_bytes:
             raise TooLargeError(
-                f"batch_bytes={self.batch_bytes} makes over {MOST_BATCHES:,} batches, which is the "
+                option("batch_bytes", self.batch_bytes)
+                + f" makes over {MOST_BATCHES:,} batches, which is the "
                 "limit. It counts bytes, not documents: raise it."
             )
 

@@ -70,5 +70,6 @@ def check_memory(size: int, what: str, remedy: str) -> None:
     free = free_memory()
     if size > free:
         raise TooLargeError(
-            f"{what} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. {remedy}"
+            f"{what} needs {size / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB is free. "
+            + remedy
         )
