@@ -16,6 +16,7 @@ from lexloom.core.messages.errors import (
     suggestion,
     unknown_column,
 )
+from lexloom.core.metadata.comparisons import meets
 from lexloom.core.metadata.originals import TEXTS, Originals, join_originals
 from lexloom.core.metadata.series import as_columns, as_series, as_value_of, join_columns
 from lexloom.core.savable import Savable, lazy, require
@@ -34,6 +35,8 @@ class Documents(Savable, saved_as="Documents"):
     """For chunks and sentences, the text that each was first cut from. See `provenance`."""
     originals: Originals | None = None
     """The table that a corpus was read from, for writing its rows back."""
+    measured: tuple[str, ...] = ()
+    """The columns that `measure` filled, and so may fill again."""
 
     unsaved = ("files",)
 
@@ -74,14 +77,16 @@ class Documents(Savable, saved_as="Documents"):
         return self.table[values]
 
     def rows_where(self, mask: Any) -> Array:
-        """Give the positions at which a user's mask is true. A missing value is false.
+        """Give the positions at which a user's condition or mask is true. A missing value is false.
 
         A dict asks for a value, or one of a list of values, in each of its columns.
         """
+        if isinstance(mask, str):
+            return np.flatnonzero(meets(self.table, mask))
         if isinstance(mask, Mapping):
             tests = [self._is_among(name, wanted) for name, wanted in mask.items()]
             return np.flatnonzero(np.all([np.ones(self.count, bool), *tests], axis=0))
-        flags = self.column(mask, "The mask")
+        flags = as_series(mask, self.count, "The mask")
         if self.count and pd.api.types.infer_dtype(flags) != "boolean":
             raise InputTypeError(
                 "The mask must be True or False for each document, "
@@ -99,7 +104,8 @@ class Documents(Savable, saved_as="Documents"):
         columns = None if self.columns is None else self.columns.iloc[rows].reset_index(drop=True)
         sources = None if self.sources is None else self.sources[rows]
         originals = self.originals and self.originals.take(rows)
-        return Documents(len(rows), self.index[rows], columns, self.files, sources, originals)
+        names = self.index[rows]
+        return Documents(len(rows), names, columns, self.files, sources, originals, self.measured)
 
     def without_originals(self) -> "Documents":
         """Describe the documents for a result that never writes their rows back."""
@@ -115,9 +121,18 @@ class Documents(Savable, saved_as="Documents"):
         }
         merged: dict[Any, Any] = dict(self.table.items()) | new
         table = pd.DataFrame(merged, index=self.table.index, copy=True)
-        return replace(
-            self, columns=table, originals=self.originals and self.originals.without(new)
-        )
+        originals = self.originals and self.originals.without(new)
+        measured = tuple(name for name in self.measured if name not in new)
+        return replace(self, columns=table, originals=originals, measured=measured)
+
+    def with_measures(self, columns: Mapping[str, Any]) -> "Documents":
+        """Add columns that were worked out from the documents."""
+        documents = self.with_columns(columns)
+        return replace(documents, measured=(*documents.measured, *columns))
+
+    def is_given(self, name: str) -> bool:
+        """Tell whether there is a column of this name that no measure may replace."""
+        return name in self.table.columns and name not in self.measured
 
     def pieces(self, owners: Array, sources: Array) -> "Documents":
         """Describe pieces of documents, given each piece's document and each document's source."""
@@ -126,7 +141,8 @@ class Documents(Savable, saved_as="Documents"):
         originals = self.originals and self.originals.without([TEXTS]).take(owners)
         renamed = dict(zip(self.table.columns, table.columns[1:], strict=True))
         originals = originals and originals.renamed(renamed)
-        return Documents(len(owners), None, table, self.files, sources[owners], originals)
+        measured = tuple(new for name, new in renamed.items() if name in self.measured)
+        return Documents(len(owners), None, table, self.files, sources[owners], originals, measured)
 
     def _validate(self) -> None:
         require(self.count >= 0)
@@ -170,7 +186,8 @@ def join_documents(parts: Sequence[Documents]) -> Documents:
     table = pd.DataFrame(columns) if columns else None
     count = sum(part.count for part in parts)
     originals = join_originals([(part.originals, part.table) for part in parts])
-    return Documents(count, names, table, files, _joined_sources(parts), originals)
+    measured = tuple(name for name in columns if not any(part.is_given(name) for part in parts))
+    return Documents(count, names, table, files, _joined_sources(parts), originals, measured)
 
 
 def _joined_sources(parts: Sequence[Documents]) -> Array | None:

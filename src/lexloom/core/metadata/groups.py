@@ -10,7 +10,7 @@ from lexloom.core.compute.arrays import Array, offsets_of
 from lexloom.core.messages.errors import InputError, UnknownNameError, listing, suggestion
 from lexloom.core.messages.options import one_of
 from lexloom.core.metadata.documents import Documents, beside
-from lexloom.core.metadata.series import as_value_of
+from lexloom.core.metadata.series import as_value_of, local_times
 
 PERIODS = {"hour": "h", "day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
 MISSING = "(missing)"
@@ -49,7 +49,8 @@ class Groups:
             table = pd.concat([table, shared], axis=1)
         if sources is not None:
             sources = sources[firsts] if self._is_constant(pd.Series(sources)) else None
-        return Documents(len(self), self.names(), table, source.files, sources=sources)
+        measured = tuple(name for name in source.measured if name in constant)
+        return Documents(len(self), self.names(), table, source.files, sources, None, measured)
 
     def position(self, value: Any) -> int:
         """Find a group by its value, its values, or its name."""
@@ -137,17 +138,10 @@ def _by_period(table: pd.DataFrame, frequency: str) -> pd.DataFrame:
     periods = {}
     for name, column in table.items():
         if column.dtype.kind == "M" or pd.api.types.infer_dtype(column) in ("date", "datetime"):
-            periods[str(name)] = _local_times(column).dt.to_period(frequency)
+            periods[str(name)] = local_times(column).dt.to_period(frequency)
     if not periods:
         raise InputError(
             f'period= needs dates, but "{table.columns[0]}" holds {table.dtypes.iloc[0]} values. '
             "Convert them with pandas.to_datetime and with_meta."
         )
     return table.assign(**periods)
-
-
-def _local_times(column: pd.Series) -> pd.Series:
-    """Drop time zones, so that each time counts toward the day that its own clock showed."""
-    if column.dtype == object:
-        column = column.map(lambda time: pd.Timestamp(time).tz_localize(None), na_action="ignore")
-    return pd.to_datetime(column).dt.tz_localize(None)

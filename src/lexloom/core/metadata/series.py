@@ -83,6 +83,13 @@ def as_value_of(column: pd.Series, value: Any) -> Any:
     return value
 
 
+def local_times(column: pd.Series) -> pd.Series:
+    """Drop time zones, so that each time counts toward the day that its own clock showed."""
+    if column.dtype == object:
+        column = column.map(lambda time: pd.Timestamp(time).tz_localize(None), na_action="ignore")
+    return pd.to_datetime(column, cache=False).dt.tz_localize(None)
+
+
 def portable(column: pd.Series) -> pd.Series:
     """Give a column that Arrow can store and open again, and that holds no more than it shows."""
     if isinstance(column.dtype, pd.CategoricalDtype):
