@@ -3,6 +3,7 @@
 import socket
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -134,3 +135,18 @@ def test_an_unreachable_scheduler(notes, monkeypatch):
             lx.scan(notes, "text", client=address).count().save("out")
     with pytest.raises(TypeError, match=r"client must be a dask\.distributed\.Client"):
         lx.scan(notes, client=4)
+
+
+def test_measures_and_picks(client, workers, notes, same):
+    workers(2)
+    scale = 2
+    both = lx.scan(notes, "text", client=client, batch_bytes=3000), lx.read(notes, "text")
+    measured = [
+        it.measure("statistics", size=lambda batch: [scale * len(text) for text in batch])
+        for it in both
+    ]
+    same(*(it.filter("tokens > 40 and size > 500").sample(20).head(15).count() for it in measured))
+    same(*(it.head(9).count() for it in measured))
+    lock = threading.Lock()
+    with pytest.raises(lx.LexloomError, match="cannot be sent to the workers"):
+        len(both[0].measure(busy=lambda batch: [lock.locked()] * len(batch)))

@@ -118,6 +118,45 @@ def test_changes_are_noticed(scan, notes, batches, same, change):
         same(count(scan).save("out"), count(lx.read(notes, text="text")))
 
 
+def test_steps_on_documents_resume(scan, notes, batches, same):
+    def counts(corpus):
+        return corpus.measure("statistics").filter("tokens > 0").sample(60).count()
+
+    interrupt(counts(scan), batches)
+    with pytest.warns(lx.LexloomWarning, match="Resuming"):
+        counts(scan).save("out")
+    assert sum(batches) == 60
+    same(lx.load("out"), counts(lx.read(notes, text="text")))
+
+
+@pytest.mark.parametrize(
+    "verb",
+    [
+        lambda it, n: it.filter(f"stars != {n}"),
+        lambda it, n: it.filter({"stars": [0, 3, 4, n]}),
+        lambda it, n: it.with_meta(shop=n),
+        lambda it, n: it.sample(60, seed=n),
+    ],
+)
+def test_a_changed_value_is_noticed_though_it_is_never_saved(scan, batches, verb):
+    interrupt(verb(scan, 1).count(), batches)
+    with pytest.warns(lx.LexloomWarning, match="have changed"):
+        assert verb(scan, 2).count().save("out").meta.equals(verb(scan, 2).meta)
+
+
+def test_a_job_with_a_function_starts_anew(scan, batches, monkeypatch):
+    factor = [1]
+    measured = scan.measure(n=lambda batch: factor * len(batch))
+    interrupt(measured.count(), batches)
+    assert not Path(".out.partial").exists()
+    with monkeypatch.context() as killed:
+        killed.setattr("lexloom.scale.folders.Staging._fail", lambda *arguments: None)
+        interrupt(measured.count(), batches)
+    factor[0] = 2
+    with pytest.warns(lx.LexloomWarning, match="your function may have changed"):
+        assert set(measured.count().save("out").meta["n"]) == {2}
+
+
 def test_a_file_that_changes_during_the_run(scan, notes, monkeypatch):
     def appending(*arguments):
         with Path(notes).open("a") as file:

@@ -19,7 +19,8 @@ from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import ReadOnlyList, Savable, lazy
 from lexloom.objects.hints import misplaced
 from lexloom.recipe import file_format
-from lexloom.recipe.base import Recipe, Regroup
+from lexloom.recipe.base import Pick, Recipe
+from lexloom.recipe.document_steps import Filter, Head, Sample, Split
 
 PREVIEW_ROWS = 5
 
@@ -107,16 +108,32 @@ class Collection(Result):
         return self._recipe
 
     def filter(self, mask: Any) -> Self:
-        """Keep the documents for which `mask`, a column's name or a sequence, is true.
+        """Keep the documents that meet a condition on their metadata.
 
-        A dict from columns to a value, or to a list of values, works too.
+        `mask` may also be a column's name or a sequence of True and False, or a dict from columns
+        to a value or a list of values. A condition is never run as code.
 
-        >>> corpus = lx.Corpus(["old", "new"], meta={"year": [1990, 2020]})
-        >>> corpus.filter(corpus.meta["year"] > 2000).to_list()
+        >>> corpus = lx.Corpus(["old", "new"], meta={"year": [1990, 2020], "shop": ["a", "b"]})
+        >>> corpus.filter("year > 2000 and shop in ['a', 'b']").to_list()
         ['new']
         """
-        call = f"filter({mask!r})" if isinstance(mask, str) else "filter(...)"
-        return self._take(self._documents.rows_where(mask), call)
+        return self._pick(Filter.by(mask))
+
+    def head(self, n: int = 5) -> Self:
+        """Keep the first `n` documents.
+
+        >>> lx.Corpus(["a", "b", "c"]).head(2).to_list()
+        ['a', 'b']
+        """
+        return self._pick(Head.of(n=n))
+
+    def sample(self, n: int, seed: int = 0) -> Self:
+        """Keep `n` documents at random, in their order, or all if there are no more.
+
+        >>> len(lx.sample().sample(10))
+        10
+        """
+        return self._pick(Sample.of(n=n, seed=seed))
 
     def with_meta(self, /, **columns: Any) -> Self:
         """Add or replace metadata columns: sequences matched by position, or one value for all.
@@ -148,7 +165,7 @@ class Collection(Result):
         from lexloom.objects.splitting import split_rows
 
         training, testing = split_rows(self, test, stratify, by, time, seed)
-        return self._take(training, "split(...)[0]"), self._take(testing, "split(...)[1]")
+        return self._take(training, Split(0)), self._take(testing, Split(1))
 
     def _position(self, name: Any) -> int:
         """Find the document that stands in square brackets."""
@@ -174,14 +191,17 @@ class Collection(Result):
         """The names, as an index that users may rename."""
         return self._documents.index.copy()
 
-    def _take(self, rows: Array, call: str) -> Self:
-        """Pick documents. A pick without a `call` is for use inside the library alone."""
+    def _pick(self, step: Pick) -> Self:
+        return self._take(step.apply(self._documents), step.record())
+
+    def _take(self, rows: Array, step: Pick | None = None) -> Self:
+        """Pick documents. A pick without a `step` is for use inside the library alone."""
         taken = self._but(_documents=self._documents.take(rows), **self._content_at(rows))
-        step = Regroup(call, taken._own_terms() if call else None)
+        step = Filter() if step is None else replace(step, own=taken._own_terms())
         return taken._but(_recipe=self._recipe.then(step))
 
     def _own_terms(self) -> Any:
-        """Give a `Regroup` its `own`, if the recipe has learned terms from these documents."""
+        """Give a `Pick` its `own`, if the recipe has learned terms from these documents."""
 
     def _content_at(self, rows: Array) -> dict[str, object]:
         """Give the attributes that hold the documents' content, cut down to `rows`."""

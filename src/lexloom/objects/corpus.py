@@ -2,21 +2,19 @@
 
 import os
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from inspect import signature
 from typing import Any
 
-import numpy as np
 import pandas as pd
 import pyarrow as pa
 
 from lexloom.compare.joins import Duplicates
 from lexloom.compare.near_copies import OVERLAP, NearCopies
-from lexloom.core.compute.arrays import Array, lengths_of, owners_of
+from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion, warn
-from lexloom.core.messages.options import whole_number, word_list
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.cells import from_series
 from lexloom.core.metadata.documents import Documents, beside, join_documents
@@ -28,19 +26,20 @@ from lexloom.core.text.inputs import Texts, as_strings
 from lexloom.core.text.strings import Strings, well_formed
 from lexloom.explore.statistics import document_statistics
 from lexloom.language.codes import language_code
-from lexloom.language.shapes import word_characters
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.deduplicating import Deduplicable, checked_threshold
 from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.measures import measure_step, measured
 from lexloom.objects.replay import TextSource
 from lexloom.objects.tokens import Tokens
-from lexloom.recipe.base import AnyStep, Recipe, Regroup
+from lexloom.recipe.base import AnyStep, Cut, Pick, Recipe
+from lexloom.recipe.document_steps import Chunks, Group, Measure, Sentences, WithMeta
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import Tokenize
-from lexloom.segment.chunks import cut_chunks
 from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import warn_if_marks_are_cut
 
+_BLOCK = 256
 _COUNT_OPTIONS = list(signature(Tokens.count).parameters)[1:]
 _COUNT_HINTS = {
     "min_df": " Use min_docs or min_share.",
@@ -73,6 +72,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
             strings, language = texts._texts, language or texts._language
             names = texts._documents.names if names is None else names
             originals = texts._documents.originals if meta is None else None
+            filled = texts._documents.measured if meta is None else ()
             meta = texts._documents.columns if meta is None else meta
         else:
             _warn_if_path(texts)
@@ -86,6 +86,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
                 files=texts._inputs(),
                 sources=texts._documents.sources,
                 originals=originals,
+                measured=filled,
             )
             if isinstance(texts, Corpus)
             else documents,
@@ -101,7 +102,8 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         return self._texts[self._position(name)]
 
     def __iter__(self) -> Iterator[str]:
-        return (self._texts[row] for row in range(len(self)))
+        for first in range(0, len(self), _BLOCK):
+            yield from self._texts.between(first, min(first + _BLOCK, len(self))).to_list()
 
     def to_list(self) -> list[str]:
         """Give the texts."""
@@ -133,7 +135,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         return self._but(
             _texts=self._texts.join(*groups.members(), "\n\n"),
             _documents=groups.documents(self._documents),
-            _recipe=self._recipe.then(Regroup.grouping(by, period)),
+            _recipe=self._recipe.then(Group.of(by=by, period=period)),
         )
 
     def clean(
@@ -172,11 +174,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         >>> lx.Corpus("“It rained.” We stayed in.").sentences().to_list()
         ['“It rained.”', 'We stayed in.']
         """
-        own = word_list("abbreviations", abbreviations)
-        starts, ends, offsets = find_sentences(self._texts, self._language, own)
-        pieces = Strings.from_spans(self._texts.data, starts, ends)
-        call = f"sentences(abbreviations={list(own)})" if own else "sentences()"
-        return self._in_pieces(pieces, owners_of(offsets), call)
+        return self._then(Sentences.of(abbreviations=abbreviations))
 
     def chunks(self, words: int = 1000) -> "Corpus":
         """Cut each text into pieces of so many words. `meta["document"]` names their source.
@@ -184,9 +182,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         >>> lx.Corpus("One, two. “Three” four five").chunks(2).to_list()
         ['One, two.', '“Three” four', 'five']
         """
-        words = whole_number("words", words)
-        pieces = cut_chunks(self._texts, words, word_characters())
-        return self._in_pieces(*pieces, f"chunks({words})")
+        return self._then(Chunks.of(words=words))
 
     def tokenize(
         self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None
@@ -233,6 +229,19 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
             document_statistics(self.tokenize().words().lower()._stream, sentences), self._index()
         )
 
+    def measure(self, /, *tables: str, **own: Callable[["Corpus"], Any]) -> "Corpus":
+        """Add the columns of named tables, such as "statistics", and your own, to the metadata.
+
+        Each of `own` takes a `Corpus` and gives one value a document, which must depend on that
+        document alone. A function is never saved.
+
+        >>> corpus = lx.Corpus(["Red fox.", "Ox."]).measure(size=lambda texts: map(len, texts))
+        >>> corpus.measure("statistics").filter("tokens > 1").meta[["size", "tokens"]]
+           size  tokens
+        0     8       2
+        """
+        return self._then(measure_step(tables, own))
+
     def _duplicates(self, threshold: float | None) -> Duplicates:
         overlap = OVERLAP if threshold is None else threshold
         return NearCopies(self._texts, checked_threshold(overlap, "a share, such as 0.8"))
@@ -270,13 +279,21 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         return pa.table(columns, list(map(well_formed, header.columns)))
 
     def _then(self, step: AnyStep) -> "Corpus":
-        return self._but(_texts=step.apply(self._texts), _recipe=self._recipe.then(step))
-
-    def _in_pieces(self, pieces: Strings, owners: Array, call: str) -> "Corpus":
-        sources = as_sources(self._texts, known_sources(self._documents))
-        documents = self._documents.pieces(owners, sources)
-        recipe = self._recipe.then(Regroup(call))
-        return self._but(_texts=pieces, _documents=documents, _recipe=recipe)
+        """Do any step that gives a corpus again. A scan does this to each of its batches."""
+        match step:
+            case Pick():
+                return self._pick(step)
+            case Measure():
+                return measured(self, step)
+            case WithMeta():
+                return self._but(_documents=step.apply(self._documents))
+            case Cut():
+                texts, owners = step.apply((self._texts, self._language))
+                sources = as_sources(self._texts, known_sources(self._documents))
+                documents = self._documents.pieces(owners, sources)
+            case _:
+                texts, documents = step.apply(self._texts), self._documents
+        return self._but(_texts=texts, _documents=documents, _recipe=self._recipe.then(step))
 
     def _content_at(self, rows: Array) -> dict[str, object]:
         return {"_texts": self._texts.take(rows)}
@@ -290,7 +307,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         return f"Corpus of {counted(len(self), 'document')}, {amount}, language {self._language}"
 
     def _preview(self) -> pd.DataFrame:
-        return self._take(np.arange(min(len(self), PREVIEW_ROWS)), "").to_pandas().iloc[:, :6]
+        return self.head(PREVIEW_ROWS).to_pandas().iloc[:, :6]
 
     def _validate(self) -> None:
         require(len(self._texts) == len(self) and self._language == language_code(self._language))

@@ -10,6 +10,7 @@ from lexloom.compare.spaces import pair_table
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import number
 from lexloom.objects.collection import Collection
+from lexloom.recipe.document_steps import DropDuplicates
 
 
 class Deduplicable(Collection):
@@ -55,7 +56,8 @@ class Deduplicable(Collection):
         ['Man bites dog.', 'Dog bites man.']
         """
         rows = np.flatnonzero(~self.is_duplicate(threshold))
-        return self._take(rows, f"drop_duplicates({'' if threshold is None else threshold})")
+        plain = threshold if isinstance(threshold, int | None) else float(threshold)
+        return self._take(rows, DropDuplicates(plain))
 
     def _duplicates(self, threshold: float | None) -> Duplicates:
         raise NotImplementedError

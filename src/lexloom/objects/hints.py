@@ -20,7 +20,8 @@ _INSTEAD = {
         "lx.train(data, labels) gives a model that predicts."
     ),
     ("Corpus Tokens", "embed"): "Use lx.Vectors.pretrained().embed(corpus).",
-    ("Corpus Tokens TermMatrix DocumentVectors Themes", "head tail"): _TO_PANDAS,
+    ("Corpus Tokens TermMatrix DocumentVectors Themes", "tail"): _TO_PANDAS,
+    ("Corpus Tokens TermMatrix DocumentVectors Index Themes", "query where"): "Use filter().",
     ("Corpus", "to_csv to_excel to_parquet"): "Use export(path).",
     ("Corpus", "remove_stopwords"): "Use tokenize().drop_stopwords().",
     ("Tokens", "remove_stopwords"): "Use drop_stopwords().",

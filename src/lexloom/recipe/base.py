@@ -1,13 +1,15 @@
 """Steps, and the recipe that replays them."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
+from importlib import import_module
 from itertools import pairwise
 from typing import Any, ClassVar, Generic, Self, TypeVar
 
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
+from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import Savable
 from lexloom.core.text.phrases import Phrases, spelled
 from lexloom.core.text.strings import Strings
@@ -90,32 +92,39 @@ class Step(Savable, Generic[Taken, Given]):
 AnyStep = Step[Any, Any]
 
 
-@dataclass(frozen=True, eq=False, repr=False)
-class Regroup(Step[Any, Any], saved_as="Regroup"):
-    """A record that documents were picked, merged or cut. New text does not go through it."""
+class DocumentStep(Step[Taken, Given]):
+    """A step on the documents at hand. New text does not go through it."""
 
-    call: str
-    own: Array | Strings | None = field(default=None, compare=False)
+    def record(self) -> Self:
+        """Give the step as a result keeps it: without a user's masks and functions."""
+        return self
+
+
+class Regroup(DocumentStep[Taken, Given]):
+    """Changes which documents there are."""
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Become the right step: a pickle of format 1 has this one class for all of them."""
+        step = import_module("lexloom")._restore(1, {"type": "Regroup", **state})
+        object.__setattr__(self, "__class__", type(step))
+        self.__dict__.update(vars(step))
+
+
+class Cut(Regroup[tuple[Strings, str], tuple[Strings, Array]]):
+    """Takes texts and their language. Gives pieces, which are numbered anew, and each one's text."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Pick(Regroup[Documents, Array]):
+    """Gives the positions of some documents, which keep their names."""
+
+    own: Array | Strings | None = field(default=None, compare=False, repr=False, kw_only=True)
     """What the picked documents have, if terms were learned before: a mask of columns, or words."""
 
-    unsaved = ("own",)
+    unsaved: ClassVar[tuple[str, ...]] = ("own",)
 
-    @classmethod
-    def grouping(cls, by: object, period: str | None) -> "Regroup":
-        """Record a call of `group`."""
-        column = repr(by) if isinstance(by, str) else "..."
-        return cls(f"group({column}, period={period!r})" if period else f"group({column})")
-
-    @property
-    def cuts(self) -> bool:
-        """Whether documents were cut into pieces, which are numbered anew."""
-        return self.call.startswith(("sentences(", "chunks("))
-
-    def only(self, own: Any) -> "Regroup":
-        return Regroup(self.call)
-
-    def __repr__(self) -> str:
-        return self.call
+    def only(self, own: Any) -> Self:
+        return replace(self, own=None)
 
 
 @dataclass(frozen=True, repr=False)
@@ -143,13 +152,12 @@ class Recipe(Savable, saved_as="Recipe"):
     @property
     def replayed(self) -> list[AnyStep]:
         """The steps that new text goes through."""
-        return [step for step in self.steps if not isinstance(step, Regroup)]
+        return [step for step in self.steps if not isinstance(step, DocumentStep)]
 
     @property
     def picks(self) -> bool:
-        """Whether the last step that changed the documents picked some, which keep their names."""
-        last = self.find(Regroup)
-        return last is not None and not last.cuts
+        """Whether the documents were last picked or merged, so that their names say something."""
+        return not isinstance(self.find(Regroup), Cut | None)
 
     def then(self, *steps: AnyStep) -> "Recipe":
         """Give the recipe with more steps."""
@@ -164,7 +172,7 @@ class Recipe(Savable, saved_as="Recipe"):
 
         Columns that have a `frequency` in rows that came later are kept too.
         """
-        picks: list[Any] = [it.own for it in self if isinstance(it, Regroup) and it.own is not None]
+        picks: list[Any] = [it.own for it in self if isinstance(it, Pick) and it.own is not None]
         if not picks:
             return self
         own = picks[-1] if frequency is None else picks[-1] | (frequency > 0)

@@ -3,6 +3,8 @@
 An attribute that is merely new needs nothing here, if its default answers as older files did.
 """
 
+import ast
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -23,11 +25,24 @@ def upgraded(fields: Fields, version: int) -> Fields:
     """Give the fields of an object of some format as today's format has them."""
     for older, changes in UPGRADES.items():
         if version <= older and fields["type"] in changes:
-            fields = fields | changes[fields["type"]](fields)
+            fields = dict(fields)
+            fields |= changes[fields["type"]](fields)
     return fields
 
 
+def _without(*names: str) -> Callable[[Fields], Fields]:
+    """Drop what format 1 held in memory alone, and so only in pickles."""
+
+    def drop(fields: Fields) -> Fields:
+        for name in names:
+            fields.pop(name, None)
+        return {}
+
+    return drop
+
+
 def _stream_with_tagset(fields: Fields) -> Fields:
+    _without("spans", "sentence_starts")(fields)
     tagset = () if fields["tags"] is None else tuple(_FIRST_TAGSET.split())
     return {"type": "Stream", "tagset": tagset}
 
@@ -44,12 +59,39 @@ def _tokens_with_annotations(fields: Fields) -> Fields:
     return {"stream": stream}
 
 
+def _typed_step(fields: Fields) -> Fields:
+    """Format 1 had only the text of a call that picked, merged or cut documents."""
+    found = re.fullmatch(
+        r"(\w+)\((?:abbreviations=)?(.*?)(?:, period='(\w+)')?\)(?:\[(\d)\])?", fields.pop("call")
+    )
+    if found is None:
+        return {"type": "Filter"}
+    value = None if found[2] in ("", "...") else ast.literal_eval(found[2])
+    match found[1]:
+        case "sentences":
+            return {"type": "Sentences", "abbreviations": tuple(value or ())}
+        case "chunks":
+            return {"type": "Chunks", "words": value}
+        case "group":
+            return {"type": "Group", "by": value, "period": found[3]}
+        case "split":
+            return {"type": "Split", "part": int(found[4])}
+        case "drop_duplicates":
+            return {"type": "DropDuplicates", "threshold": value}
+    return {"type": "Filter", "condition": value}
+
+
 UPGRADES: dict[int, dict[str, Callable[[Fields], Fields]]] = {
     1: {
+        "Corpus": _without("text_column"),
+        "Regroup": _typed_step,
         "Stream": _stream_with_tagset,
         "StoppedStream": _stream_with_tagset,
         "Tag": lambda fields: {"stops_pieces": False},
         "Tokens": _tokens_with_annotations,
     },
 }
-"""For each format but the last, the fields that change in each type on the way to the next."""
+"""For each format but the last, the fields that change in each type on the way to the next.
+
+A function takes a field that is gone out of those that it is given.
+"""

@@ -100,10 +100,20 @@ class Cluster(Runner):
         return self._submit("step", work, [held])[0]
 
     def share(self, value: Any) -> Any:
+        # Dask's own choice, which takes a lambda or a notebook's function.
+        import cloudpickle  # type: ignore[import-untyped]
+
+        try:
+            pickled = cloudpickle.dumps(value)
+        except (TypeError, pickle.PicklingError) as error:
+            raise InputTypeError(
+                f"A function of yours cannot be sent to the workers: {error}. "
+                "Have the function make that object itself."
+            ) from error
         # Unlike a scattered value, one in the graph outlives the worker that first held it.
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "Sending large graph")
-            return self.hold(pickle.loads, pickle.dumps(value))
+            return self.hold(pickle.loads, pickled)
 
     def fetch(self, held: Any) -> Any:
         return held.result()

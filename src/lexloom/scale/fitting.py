@@ -26,8 +26,9 @@ from lexloom.recipe.encoding import Embedded
 from lexloom.recipe.matrix_steps import Count, NoTermsError
 from lexloom.recipe.token_steps import word_counts
 from lexloom.recipe.vector_steps import Embed
+from lexloom.scale.batches import Draft, Key, draft_name
 from lexloom.scale.folders import Folder, Staging
-from lexloom.scale.jobs import Draft, Job, Key, Outcome, draft_name
+from lexloom.scale.jobs import Job, Outcome
 from lexloom.scale.runners import shown, with_notes
 from lexloom.scale.shards import Contents, OwnCounts, PackedCounts, Shard
 from lexloom.scale.sums import TermSum, Totals

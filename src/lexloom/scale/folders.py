@@ -110,12 +110,13 @@ class Staging:
     the folder as its own, and gives up if a later one has taken it over.
     """
 
-    def __init__(self, target: str, key: str, is_file: bool) -> None:
+    def __init__(self, target: str, key: str | None, is_file: bool) -> None:
         # Beside a link, the work might be on another disk, from which it cannot be renamed.
         target = target if is_url(target) or is_file else os.path.realpath(target)
         above, name = target.rsplit("/", 1) if is_url(target) else os.path.split(target)
         self.target, self._root = Folder(target), Folder(f"{above}/.{name}.partial")
-        self.key, self._name, self._own = key, name, self._root / key
+        self.key, self._can_resume = key or secrets.token_hex(8), key is not None
+        self._name, self._own = name, self._root / self.key
         self.drafts = self._own / "drafts"
         self.new = self.target if is_url(target) and not is_file else self._own / "new"
         """Where the shards go. A store cannot rename a folder, so there they go to the target."""
@@ -123,10 +124,11 @@ class Staging:
 
     @classmethod
     @contextmanager
-    def held(cls, target: str, key: str, *, is_file: bool = False) -> Iterator["Staging"]:
+    def held(cls, target: str, key: str | None, *, is_file: bool = False) -> Iterator["Staging"]:
         """Take the folder for a run, and afterwards delete it unless there is work to resume.
 
         `key` stands for the input and the settings. Work with another key is thrown away.
+        A job that has none, since it calls a user's function, is never resumed.
         """
         staging = cls(target, key, is_file)
         with sole_writer(staging._root.path, shown=target):
@@ -172,6 +174,8 @@ class Staging:
             warn(
                 f"The input or settings have changed since the unfinished run for {self._name}, "
                 "so this one starts anew."
+                if self._can_resume
+                else f"The run for {self._name} starts anew, since your function may have changed."
             )
         if self.drafts.create().names():
             warn(f"Resuming the unfinished run for {self._name}.")
@@ -206,7 +210,9 @@ class Staging:
         with suppress(FileError):
             is_own = self._is_own()
             # After an InputError the input or a setting must change, so nothing can be resumed.
-            is_spent = isinstance(error, InputError) or not self.drafts.names()
+            is_spent = (
+                isinstance(error, InputError) or not self._can_resume or not self.drafts.names()
+            )
             if is_own and is_spent and _OLD not in self._root.names():
                 self._root.remove()
         if not is_own and isinstance(error, FileError):

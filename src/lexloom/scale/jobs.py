@@ -1,169 +1,36 @@
 """A pass over all batches of a scan.
 
 A batch cannot know its documents' numbers, or its columns' types, before all have been read. So a
-pass gives each batch's `Place`, which is applied afterwards, or in a later pass if a verb needs it.
+pass gives each batch's `Place`, which is applied afterwards, or in a later pass if a step needs it.
 """
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import count, zip_longest
 from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
-import pandas as pd
+import numpy as np
 
+from lexloom.core.compute.arrays import offsets_of
 from lexloom.core.messages.errors import InputError, gathering_warnings, warn
-from lexloom.core.messages.spelling import Message
 from lexloom.core.metadata.documents import Documents
-from lexloom.core.savable import Savable
 from lexloom.objects.corpus import Corpus
-from lexloom.reading.documents import Content, Reading
+from lexloom.reading.documents import Reading
 from lexloom.reading.origins import (
     Origin,
     Place,
     examples_of,
     layout_of,
-    metadata_of,
-    names_of,
     places,
 )
-from lexloom.scale.folders import Folder
-from lexloom.scale.parts import Part
+from lexloom.recipe.base import AnyStep, Cut, DocumentStep, Regroup
+from lexloom.recipe.document_steps import Head, Selection
+from lexloom.scale.batches import Draft, Key, Task, Work, sizes_of
 from lexloom.scale.runners import Runner, Sum
-from lexloom.scale.sums import PlainSum
-
-Key = tuple[int, int]
-"""The number of a part, and of a batch in it."""
-Call = Callable[[Corpus], Corpus]
 
 _MOST_ALIKE = 3
-
-
-@dataclass(frozen=True, eq=False)
-class Draft(Savable, saved_as="Draft"):
-    """A batch that has been worked on, and has yet to be placed."""
-
-    documents: Documents
-    origins: tuple[Origin, ...]
-    """Empty once they have become names and metadata."""
-    notes: tuple[str, ...]
-    content: Savable | None
-    is_last: bool
-    spellings: tuple[tuple[str, ...], ...] = ()
-    """Each note's wording on the command line, then its flags. A file keeps only text."""
-
-    @property
-    def messages(self) -> tuple[str, ...]:
-        """The notes with their spellings."""
-        pairs = zip_longest(self.notes, self.spellings, fillvalue=())
-        return tuple(Message(str(note), *spelling) for note, spelling in pairs)
-
-    def placed(self, place: Place) -> Documents:
-        """Give the documents as they are in the whole corpus."""
-        return _placed(self.documents, self.origins, place).without_originals()
-
-    def bare(self) -> "Draft":
-        """Give the draft without metadata."""
-        origins = (
-            it if it.columns is None else replace(it, columns=None, originals=None)
-            for it in self.origins
-        )
-        return replace(
-            self, documents=replace(self.documents, columns=None), origins=tuple(origins)
-        )
-
-
-def _placed(documents: Documents, origins: Sequence[Origin], place: Place) -> Documents:
-    if origins:
-        names = names_of(origins, place)
-        index = None if names is None else pd.Index(names, dtype=str)
-        meta, originals = metadata_of(origins, place)
-        documents = Documents(documents.count, index, meta, originals=originals)
-    if documents.names is not None:
-        return documents
-    return replace(documents, names=pd.RangeIndex(place.start, place.start + documents.count))
-
-
-@dataclass(frozen=True)
-class Task:
-    """A part, with the places that earlier passes found for its batches."""
-
-    number: int
-    part: Part
-    places: tuple[dict[int, Place], ...] = ()
-
-    @property
-    def size(self) -> int:
-        return self.part.size
-
-
-@dataclass(frozen=True)
-class Work:
-    """What a pass does with each batch. `None` among the calls is where to apply a place."""
-
-    language: str
-    calls: tuple[Call | None, ...]
-    make: Callable[[Corpus], Any] | None = None
-    gist: Callable[[Key, Draft], Any] | None = None
-    """Gives what is added up. By default that is all that `make` gave."""
-    new_sum: Callable[[], Sum] = PlainSum
-    folder: Folder | None = None
-    """Where to keep each draft, and to look for those of an earlier run."""
-    keeps_meta: bool = True
-
-    def corpus(
-        self, task: Task, index: int, contents: list[Content]
-    ) -> tuple[Corpus, list[Origin]]:
-        """Make a batch's corpus."""
-        reading = task.part.reading
-        texts, origins = reading.join(reading.without_side_tables(contents))
-        corpus, known = Corpus(texts, language=self.language), iter(task.places)
-        for call in self.calls:
-            if call is None:
-                place = next(known)[index]
-                documents, origins = _placed(corpus._documents, origins, place), []
-                corpus = corpus._but(_documents=documents)
-            elif len(corpus):
-                corpus = call(corpus)
-        return corpus, origins
-
-    def drafts(self, task: Task) -> Iterator[tuple[Key, Draft]]:
-        """Give the draft of each batch of a part."""
-        done = 0
-        while self.folder and (draft := self.folder.find(draft_name((task.number, done)))):
-            yield (task.number, done), draft
-            if draft.is_last:
-                return
-            done += 1
-        batches = task.part.batches(done)
-        for index in count(done):
-            with gathering_warnings() as notes:
-                contents = next(batches, None)
-                is_last = contents is None or task.part.is_one_batch
-                corpus, origins = self.corpus(task, index, contents or [])
-                del contents
-                content = self.make(corpus) if self.make and len(corpus) else None
-            documents = corpus._documents.without_originals()
-            spellings = tuple((note.shell, *note.flags) for note in map(Message.of, notes))
-            draft = Draft(documents, tuple(origins), tuple(notes), content, is_last, spellings)
-            del corpus
-            draft = draft if self.keeps_meta else draft.bare()
-            if self.folder:
-                self.folder.write(draft_name((task.number, index)), draft, lasting=False)
-            yield (task.number, index), draft
-            if is_last:
-                return
-
-
-def no_gist(key: Key, draft: Draft) -> None:
-    """Add nothing up."""
-
-
-def draft_name(key: Key) -> str:
-    """Name a draft's file."""
-    return f"{key[0]}-{key[1]}.draft"
 
 
 class _Batch(NamedTuple):
@@ -240,39 +107,77 @@ class Outcome(NamedTuple):
 
 @dataclass(frozen=True)
 class Job:
-    """The parts of a scan, and the verbs that each batch's corpus goes through."""
+    """The parts of a scan, and the steps that each batch's corpus goes through."""
 
     runner: Runner
     reading: Reading
     tasks: tuple[Task, ...]
     work: Work
-    check_input: Callable[[], None]
+    check: Callable[[int], None]
+    """Is called after each pass, with the number of documents that it left."""
     is_placed: bool = False
+    sizes: dict[Key, int] | None = None
+    """The documents of each batch, if no step may have changed them since they were counted."""
+    shown: set[str] = field(default_factory=set)
+    """The warnings that earlier passes gave."""
 
-    def then(self, call: Call, renumbers: bool) -> "Job":
-        """Add a verb."""
-        work = replace(self.work, calls=(*self.work.calls, call))
-        return replace(self, work=work, is_placed=self.is_placed and not renumbers)
+    def then(self, step: AnyStep) -> "Job":
+        """Add a step, after the passes that it needs."""
+        job = self.placed() if isinstance(step, DocumentStep) else self
+        job = job._selected(step) if isinstance(step, Selection) else job
+        work = replace(job.work, steps=(*job.work.steps, step))
+        is_placed = job.is_placed and not isinstance(step, Cut)
+        sizes = None if isinstance(step, Regroup) else job.sizes
+        return replace(job, work=work, is_placed=is_placed, sizes=sizes)
 
     def placed(self) -> "Job":
-        """Make a pass, so that later verbs see each document's name and metadata."""
+        """Make a pass, so that later steps see each document's name and metadata."""
         if self.is_placed:
             return self
-        by_part: list[dict[int, Place]] = [{} for _ in self.tasks]
-        for (part, index), place in self.run("Reading the metadata").places.items():
-            by_part[part][index] = place
-        tasks = (replace(it, places=(*it.places, by_part[it.number])) for it in self.tasks)
-        work = replace(self.work, calls=(*self.work.calls, None))
-        return replace(self, tasks=tuple(tasks), work=work, is_placed=True)
+        outcome = self.run("Reading the metadata")
+        work = replace(self.work, steps=(*self.work.steps, None))
+        return replace(
+            self._knowing(outcome.places), work=work, is_placed=True, sizes=outcome.sizes
+        )
+
+    def _selected(self, step: Selection) -> "Job":
+        """Count the documents, and hand each batch its own among those that the step picks."""
+        most = step.n if isinstance(step, Head) else None
+        sizes = self.sizes or sizes_of(self.runner, self.tasks, self.work, most)
+        starts = offsets_of(np.array(list(sizes.values()), np.int64))
+        rows = step.apply(Documents(int(starts[-1])))
+        parts = np.split(rows, rows.searchsorted(starts[1:-1]))
+        picks = {
+            key: (own - start, sizes[key])
+            for key, own, start in zip(sizes, parts, starts, strict=False)
+        }
+        kept = [key for key, (own, _) in picks.items() if len(own)]
+        return self._knowing(picks).only(kept or list(picks)[:1])
+
+    def only(self, batches: Iterable[Key]) -> "Job":
+        """Read no other batches from here on."""
+        wanted = _by_part(dict.fromkeys(batches))
+        tasks = (it for it in self.tasks if it.number in wanted)
+        return replace(
+            self, tasks=tuple(replace(it, wanted=frozenset(wanted[it.number])) for it in tasks)
+        )
+
+    def _knowing(self, found: Mapping[Key, Any]) -> "Job":
+        own = _by_part(found)
+        tasks = (replace(it, found=(*it.found, own.get(it.number, {}))) for it in self.tasks)
+        return replace(self, tasks=tuple(tasks))
 
     def corpora(self) -> Iterator[Corpus]:
         """Give each batch's corpus, in this thread."""
+        left = 0
         for task in self.tasks:
-            for index, contents in enumerate(task.part.batches()):
-                with gathering_warnings():  # The pass that placed them gave these.
+            for index, contents in enumerate(task.batches()):
+                with gathering_warnings() as notes:
                     corpus = self.work.corpus(task, index, contents)[0]
+                self._show(notes)
+                left += len(corpus)
                 yield corpus
-        self.check_input()
+        self.check(left)
 
     def gather(
         self, label: str, make: Callable[[Corpus], Any] | None, with_meta: bool
@@ -290,22 +195,40 @@ class Job:
         new_sum = partial(_HarvestSum, work.new_sum)
         harvest = runner.add_up(label, _harvest, self.tasks, new_sum, runner.share(work))
         census = runner.call(attrgetter("census"), harvest)
-        self.check_input()
         batches = dict(sorted(census.batches.items()))
-        _show([note for batch in batches.values() for note in batch.notes])
-        if None in work.calls:
+        self.check(sum(batch.documents for batch in batches.values()))
+        self._show([note for batch in batches.values() for note in batch.notes])
+        if None in work.steps:
             found, start = [], 0
             for batch in batches.values():
                 found.append(Place(start))
                 start += batch.documents
         else:
             origins = [batch.origins for batch in batches.values()]
-            found = places(
-                origins, self.reading.name_pattern, [it for _, it in _fewer(census.examples)]
-            )
+            examples = [it for _, it in _fewer(census.examples)]
+            found = places([*origins, self._unread(origins)], self.reading.name_pattern, examples)
+            del found[-1]
         sizes = {key: batch.documents for key, batch in batches.items() if batch.documents}
         total = runner.hold(attrgetter("total"), harvest)
         return Outcome(total, dict(zip(batches, found, strict=True)), sizes)
+
+    def _unread(self, batches: Sequence[Sequence[Origin]]) -> list[Origin]:
+        """Stand in for the files that `head` never reaches, since their names make columns too."""
+        read = [origin for batch in batches for origin in batch if origin.size]
+        files, last = self.reading.files, self.tasks[-1].part.file
+        later = files[[file.path for file in files].index(last.path) + 1 :] if read else ()
+        return [Origin(file.name, file.path, whole=read[-1].whole) for file in later]
+
+    def _show(self, notes: list[str]) -> None:
+        _show([note for note in notes if note not in self.shown])
+        self.shown.update(notes)
+
+
+def _by_part(found: Mapping[Key, Any]) -> dict[int, dict[int, Any]]:
+    by_part: dict[int, dict[int, Any]] = {}
+    for (part, index), value in found.items():
+        by_part.setdefault(part, {})[index] = value
+    return by_part
 
 
 def _kept(with_meta: bool, key: Key, draft: Draft) -> list[tuple[Key, Draft]]:

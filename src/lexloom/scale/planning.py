@@ -34,6 +34,23 @@ class _Survey(NamedTuple):
 
 def plan(reading: Reading, sizes: list[int], batch_bytes: int, runner: Runner) -> list[Part]:
     """Give parts of about `batch_bytes` bytes, in the order of the documents."""
+    wholes = list(_wholes(reading, sizes, batch_bytes, runner))
+    large = [whole for whole, is_large in wholes if is_large]
+    opened_up = runner.map("Looking at the files", _open_up, large, batch_bytes)
+    pieces = iter(_with_ranges(opened_up, batch_bytes, runner))
+    return [part for whole, is_large in wholes for part in (next(pieces) if is_large else [whole])]
+
+
+def plan_as_needed(reading: Reading, sizes: list[int], runner: Runner) -> Iterator[Part]:
+    """Give parts that are read from their start, and look at no file before its turn."""
+    for whole, is_large in _wholes(reading, sizes, HEAD_SIZE, runner):
+        yield from runner.call(_open_up, whole, HEAD_SIZE) if is_large else [whole]
+
+
+def _wholes(
+    reading: Reading, sizes: list[int], batch_bytes: int, runner: Runner
+) -> Iterator[tuple[Part, bool]]:
+    """Give each large file, and the small ones in batches. Tell which is which."""
     is_large = [
         file.content is None and unpacked_size(file, size) > batch_bytes
         for file, size in zip(reading.files, sizes, strict=True)
@@ -54,19 +71,11 @@ def plan(reading: Reading, sizes: list[int], batch_bytes: int, runner: Runner) -
             if not prose
         ]
         shared = replace(shared, chosen=runner.call(_first_choice, tables[:_MOST_FILES]))
-    large = [
-        Part(replace(shared, files=part.reading.files), part.size)
-        for part, wanted in zip(wholes, is_large, strict=True)
-        if wanted
-    ]
-    opened_up = runner.map("Looking at the files", _open_up, large, batch_bytes)
-    pieces = iter(_with_ranges(opened_up, batch_bytes, runner))
-    parts: list[Part] = []
     small: list[File] = []
     held = 0
     for place, whole in enumerate(wholes):
         if is_large[place]:
-            parts += next(pieces)
+            yield Part(replace(shared, files=whole.reading.files), whole.size), True
             continue
         small.append(whole.file)
         held += unpacked_size(whole.file, whole.size)
@@ -76,9 +85,8 @@ def plan(reading: Reading, sizes: list[int], batch_bytes: int, runner: Runner) -
             or is_large[place + 1 : place + 2] != [False]
         ):
             size = sum(sizes[place + 1 - len(small) : place + 1])
-            parts.append(Part(replace(shared, files=tuple(small)), size))
+            yield Part(replace(shared, files=tuple(small)), size), False
             small, held = [], 0
-    return parts
 
 
 def _with_formats(reading: Reading) -> Reading:

@@ -4,18 +4,18 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from functools import partial
-from operator import methodcaller
 from typing import Any, ClassVar, NoReturn, Self
 
 import pandas as pd
 
 from lexloom.core.files.paths import PathLike, as_location, check_output
 from lexloom.core.messages.errors import NotStreamableError
-from lexloom.core.messages.options import whole_number, word_list
+from lexloom.core.messages.options import whole_number
 from lexloom.core.messages.progress import task
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.metadata.groups import find_groups
+from lexloom.core.savable import lazy
 from lexloom.core.text.sorting import sort_order
 from lexloom.explore.dictionaries import categories_of
 from lexloom.explore.frequencies import GroupCounts
@@ -23,6 +23,7 @@ from lexloom.language.codes import language_code
 from lexloom.objects.corpus import Corpus, check_count_options, concat
 from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.measures import measure_step
 from lexloom.objects.replay import Streamed, replay
 from lexloom.objects.token_verbs import TokenVerbs
 from lexloom.objects.tokens import Tokens
@@ -30,13 +31,14 @@ from lexloom.reading.documents import Reading
 from lexloom.reading.finding import Source as Paths
 from lexloom.reading.spooling import spooled
 from lexloom.reading.writing import write_table, writer_for
-from lexloom.recipe.base import AnyStep, Recipe, Regroup
+from lexloom.recipe.base import AnyStep, DocumentStep, Recipe
+from lexloom.recipe.document_steps import Chunks, Filter, Head, Sample, Sentences, WithMeta
 from lexloom.recipe.matrix_steps import Count
 from lexloom.recipe.token_steps import TokenStep, word_counts
 from lexloom.scale.cluster import checked_client
 from lexloom.scale.fitting import last_of, totals_of, write_counts, write_vectors
 from lexloom.scale.results import Home, ShardedMatrix, ShardedVectors, joined
-from lexloom.scale.sources import Source, Verb
+from lexloom.scale.sources import Source
 from lexloom.scale.sums import GroupSum, TermSum
 
 BATCH_BYTES = 16_000_000
@@ -76,8 +78,7 @@ def scan_of(reading: Reading, language: str, client: Any, batch_bytes: int) -> "
     language, batch_bytes = language_code(language), whole_number("batch_bytes", batch_bytes)
     if client is not None:
         checked_client(client)
-    source = Source(spooled(reading, 0), language, batch_bytes, client)
-    return Scan(source, Corpus([], language=language))
+    return Scan(Source(spooled(reading, 0), language, batch_bytes, client))
 
 
 class _Scan(Streamed):
@@ -85,13 +86,14 @@ class _Scan(Streamed):
 
     _in_memory: ClassVar[type]
 
-    def __init__(self, source: Source, empty: Any) -> None:
-        self._source, self._empty = source, empty
+    def __init__(self, source: Source) -> None:
+        self._source = source
 
-    @property
+    @lazy
     def recipe(self) -> Recipe:
         """The steps so far."""
-        return self._empty.recipe  # type: ignore[no-any-return]
+        steps = (it for it in self._source.recipe if not isinstance(it, WithMeta))
+        return Recipe(tuple(it.record() if isinstance(it, DocumentStep) else it for it in steps))
 
     @property
     def language(self) -> str:
@@ -122,38 +124,44 @@ class _Scan(Streamed):
         return True
 
     def filter(self, mask: str | Mapping[str, Any]) -> Self:
-        """Keep the documents for which a column is true, or that have a dict's values."""
+        """Keep the documents that meet a condition, or that have a dict's values."""
         if isinstance(mask, Mapping):
             scalar = pd.api.types.is_scalar
             mask = {name: it if scalar(it) else sorted(it, key=repr) for name, it in mask.items()}
         elif not isinstance(mask, str):
             raise NotStreamableError(
-                'A scan is filtered by a column\'s name or a dict, as in filter({"year": 2024}).'
+                "A scan is filtered by a condition, a column's name or a dict, as in "
+                'filter("year > 2020").'
             )
-        step = Regroup(f"filter({mask!r})" if isinstance(mask, str) else "filter(...)")
-        return self._with(
-            methodcaller("filter", mask), self._empty._but(_recipe=self.recipe.then(step))
-        )
+        return self._with(Filter.by(mask))
+
+    def head(self, n: int = 5) -> Self:
+        """Keep the first `n` documents, and read no further than they reach."""
+        return self._with(Head.of(n=n))
+
+    def sample(self, n: int, seed: int = 0) -> Self:
+        """Keep the documents that `Corpus.sample` would."""
+        return self._with(Sample.of(n=n, seed=seed))
 
     def with_meta(self, /, **columns: Any) -> Self:
         """Add metadata columns that have one value for all documents."""
         if not all(map(pd.api.types.is_scalar, columns.values())):
             raise NotStreamableError("A scan's new column takes one value for all documents.")
-        return self._with(methodcaller("with_meta", **columns), self._empty)
+        return self._with(WithMeta(columns))
 
     def batches(self) -> Iterator[Any]:
         """Give each batch in memory, in this process, with its names and metadata."""
-        with replace(self._source, client=None).job(placed=True) as job:
-            yield from map(self._finish, filter(len, job.corpora()))
+        return (self._finish(corpus) for corpus in self._corpora() if len(corpus))
 
     def collect(self) -> Any:
         """Give all of it in memory."""
         with task("Collecting"):
-            corpora = list(Scan(self._source, None).batches())
-        whole = concat(corpora or [Corpus([], language=self.language)])
-        documents = replace(joined([whole._documents]), files=self.files)
-        recipe = corpora[0].recipe if corpora else whole.recipe
-        return self._finish(whole._but(_documents=documents, _recipe=recipe))
+            corpora = list(self._corpora())
+        widest = max(corpora, key=lambda corpus: corpus._documents.table.shape[1])
+        whole = concat([corpus for corpus in corpora if len(corpus)] or [widest])
+        documents = whole._documents if self.recipe.picks else joined([whole._documents])
+        documents = replace(documents, files=self.files)
+        return self._finish(whole._but(_documents=documents))
 
     def __iter__(self) -> NoReturn:
         raise NotStreamableError(
@@ -173,13 +181,19 @@ class _Scan(Streamed):
         steps = f": {self.recipe}" if len(self.recipe) else ""
         return f"{type(self).__name__} of {files}, language {self.language}{steps}"
 
-    def _finish(self, corpus: Corpus) -> Any:
-        return corpus
+    @lazy
+    def _empty(self) -> Any:
+        return self._finish(Corpus([], language=self.language))
 
-    def _with(
-        self, call: Any, empty: Any, *, needs_places: bool = True, renumbers: bool = False
-    ) -> Self:
-        return type(self)(self._source.then(Verb(call, repr(call), needs_places, renumbers)), empty)
+    def _finish(self, corpus: Corpus) -> Any:
+        return corpus._but(_recipe=self.recipe)
+
+    def _with(self, step: AnyStep) -> Self:
+        return type(self)(self._source.then(step))
+
+    def _corpora(self) -> Iterator[Corpus]:
+        with replace(self._source, client=None).job(placed=True) as job:
+            yield from job.corpora()
 
     def _gathered(
         self, label: str, make: Callable[[Any], Any] | None, *, with_meta: bool = False
@@ -211,21 +225,23 @@ class Scan(_Scan):
         self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None
     ) -> "TokenScan":
         """Do as `Corpus.tokenize`, a batch at a time."""
-        return TokenScan(self._source, self._empty.tokenize(style, pattern=pattern))
+        return TokenScan(self._source.then(self._empty.tokenize(style, pattern=pattern).recipe[-1]))
 
     def clean(self, **options: bool) -> "Scan":
         """Do as `Corpus.clean`, a batch at a time."""
-        empty = self._empty.clean(**options)
-        return self._with(methodcaller("clean", **options), empty, needs_places=False)
+        return self._with(self._empty.clean(**options).recipe[-1])
 
     def sentences(self, *, abbreviations: Any = ()) -> "Scan":
         """Do as `Corpus.sentences`, a batch at a time."""
-        call = methodcaller("sentences", abbreviations=word_list("abbreviations", abbreviations))
-        return self._with(call, call(self._empty), renumbers=True)
+        return self._with(Sentences.of(abbreviations=abbreviations))
 
     def chunks(self, words: int = 1000) -> "Scan":
         """Do as `Corpus.chunks`, a batch at a time."""
-        return self._with(methodcaller("chunks", words), self._empty.chunks(words), renumbers=True)
+        return self._with(Chunks.of(words=words))
+
+    def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> "Scan":
+        """Do as `Corpus.measure`. A function is called on each batch, perhaps on several at once."""
+        return self._with(measure_step(tables, own))
 
     def count(self, **options: Any) -> ShardedMatrix:
         """Count lower-cased words: short for `.tokenize().words().lower().count(...)`."""
@@ -249,9 +265,9 @@ class TokenScan(_Scan, TokenVerbs):
 
     _in_memory = Tokens
 
-    def __init__(self, source: Source, empty: Tokens) -> None:
-        super().__init__(source, empty)
-        self._stream, self._recipe = empty._stream, empty._recipe
+    def __init__(self, source: Source) -> None:
+        super().__init__(source)
+        self._stream, self._recipe = self._empty._stream, self.recipe
 
     def count(self, **options: Any) -> ShardedMatrix:
         """Do as `Tokens.count`. The limits are applied to the counts of all batches together."""
@@ -286,7 +302,7 @@ class TokenScan(_Scan, TokenVerbs):
         return _stacked(tables or [nothing], documents)
 
     def _then(self, step: TokenStep) -> Self:
-        return type(self)(self._source, self._empty._then(step))
+        return self._with(self._empty._then(step).recipe[-1])
 
     def _finish(self, corpus: Corpus) -> Tokens:
         return _tokens(self.recipe, corpus)

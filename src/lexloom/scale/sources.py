@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 from hashlib import sha256
+from itertools import count, islice, takewhile, tee
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 
@@ -17,41 +18,55 @@ from lexloom.core.messages.spelling import option
 from lexloom.core.release import __version__
 from lexloom.objects.corpus import Corpus
 from lexloom.reading.documents import Reading
+from lexloom.reading.formats import PROSE_READERS
 from lexloom.reading.sizes import stamps_of
+from lexloom.recipe.base import AnyStep, Cut, DocumentStep, Pick, Recipe, Regroup
+from lexloom.recipe.document_steps import Head, Measure, Selection
 from lexloom.recipe.file_format import digest
+from lexloom.scale.batches import Task, Work, draft_name, no_gist, sizes_of
 from lexloom.scale.cluster import connected
 from lexloom.scale.folders import Staging
-from lexloom.scale.jobs import Call, Job, Task, Work, draft_name, no_gist
-from lexloom.scale.planning import plan
+from lexloom.scale.jobs import Job
+from lexloom.scale.parts import Part
+from lexloom.scale.planning import plan, plan_as_needed
 from lexloom.scale.runners import Runner
 from lexloom.scale.shards import Each, OwnRows
 
 MOST_BATCHES = 1_000_000
 
 
-class Verb(NamedTuple):
-    """One of a corpus's verbs, to call on each batch."""
-
-    call: Call
-    settings: str
-    needs_places: bool = False
-    """Whether it reads names or metadata."""
-    renumbers: bool = False
-
-
 @dataclass(frozen=True)
 class Source:
-    """Files, the verbs that make each batch's corpus, and where the work is done."""
+    """Files, the steps that they go through, and where the work is done."""
 
     reading: Reading
     language: str
     batch_bytes: int
     client: Any
-    verbs: tuple[Verb, ...] = ()
+    recipe: Recipe = field(default_factory=Recipe)
+    """Unlike a result's, it has the user's own values and functions."""
+    if_empty: str | None = None
+    """The error for a pass that leaves no documents, if that is one."""
 
-    def then(self, verb: Verb) -> "Source":
-        """Add a verb."""
-        return replace(self, verbs=(*self.verbs, verb))
+    def then(self, step: AnyStep) -> "Source":
+        """Add a step."""
+        return replace(self, recipe=self.recipe.then(step))
+
+    @property
+    def corpus_steps(self) -> list[AnyStep]:
+        """The steps that make each batch's corpus.
+
+        A document's result depends on it alone, so documents are picked before they are tokenized,
+        and by their positions before they are cleaned or measured.
+        """
+        steps: list[AnyStep] = []
+        settled = 0
+        for step in self.recipe:
+            if isinstance(step, DocumentStep) or step.gives == "texts":
+                place = settled if isinstance(step, Selection) else len(steps)
+                steps.insert(place, step)
+                settled = place + 1 if isinstance(step, Regroup) else settled
+        return steps
 
     @contextmanager
     def job(self, *, placed: bool = False) -> Iterator[Job]:
@@ -66,7 +81,13 @@ class Source:
     ) -> Iterator[tuple[Job, Staging]]:
         """Start a job that keeps its finished batches beside `target`, or resume one."""
         stamps = stamps_of(self.reading.files)
-        key = digest(__version__, tuple(stamps), self._settings(), settings)
+        # No one can tell whether a function, or anything that it uses, has changed.
+        has_functions = any(isinstance(it, Measure) and it.functions for it in self.recipe)
+        key = (
+            None
+            if has_functions
+            else digest(__version__, tuple(stamps), self._settings(), settings)
+        )
         with (
             connected(self.client) as runner,
             Staging.held(target, key, is_file=is_file) as staging,
@@ -123,7 +144,12 @@ class Source:
             ),
             (reading.text, reading.encoding, reading.unit, reading.sheet),
             pattern and (pattern.pattern, pattern.flags),
-            (self.language, self.batch_bytes, *(verb.settings for verb in self.verbs)),
+            (self.language, self.batch_bytes),
+            # The saved form of a step on documents lacks the user's values.
+            tuple(
+                f"{it.verb}{vars(it)}" if isinstance(it, DocumentStep) else it
+                for it in self.corpus_steps
+            ),
         )
 
     def _planned(self, runner: Runner, stamps: list[tuple[int, ...]]) -> Job:
@@ -140,17 +166,31 @@ class Source:
                 "limit. It counts bytes, not documents: raise it."
             )
 
-        def check_input() -> None:
+        def check(documents: int) -> None:
             for file, before, now in zip(files, stamps, stamps_of(files), strict=True):
                 if before != now:
                     raise InputError(f"{file.shown} changed while it was read. Run this again.")
+            if self.if_empty and not documents:
+                raise InputError(self.if_empty)
 
-        parts = plan(self.reading, sizes, self.batch_bytes, runner)
-        tasks = tuple(Task(number, part) for number, part in enumerate(parts))
-        job = Job(runner, self.reading, tasks, Work(self.language, ()), check_input)
-        for verb in self.verbs:
-            job = (job.placed() if verb.needs_places else job).then(verb.call, verb.renumbers)
-        return job
+        job = Job(runner, self.reading, (), Work(self.language, ()), check)
+        first = next((it for it in self.recipe if isinstance(it, Pick)), None)
+        if isinstance(first, Head) and len({it.reader in PROSE_READERS for it in files}) == 1:
+            job = self._up_to(first, job, plan_as_needed(self.reading, sizes, runner))
+        else:
+            parts = plan(self.reading, sizes, self.batch_bytes, runner)
+            job = replace(job, tasks=tuple(map(Task, count(), parts)))
+        return reduce(Job.then, self.corpus_steps, job)
+
+    def _up_to(self, head: Head, job: Job, parts: Iterator[Part]) -> Job:
+        """Leave out all that follows the batch in which `head` has its documents."""
+        before = takewhile(lambda it: it is not head, self.corpus_steps)
+        steps = tuple(
+            it for it in before if isinstance(it, Cut) or not isinstance(it, DocumentStep)
+        )
+        ahead, behind = tee(map(Task, count(), parts))
+        batches = sizes_of(job.runner, ahead, replace(job.work, steps=steps), max(head.n, 1))
+        return replace(job, tasks=tuple(islice(behind, max(batches)[0] + 1))).only(batches)
 
 
 def _own_rows(rows_of: Callable[[Corpus], pa.Table], corpus: Corpus) -> OwnRows:
