@@ -13,6 +13,7 @@ from typer import Argument, BadParameter, Option
 import lexloom as lx
 from lexloom.cli.messages import say
 from lexloom.cli.saved import refuse_saved
+from lexloom.cli.where import masks_of, why_none_pass
 from lexloom.core.files.paths import PathLike, as_path
 from lexloom.core.files.remote import is_url
 from lexloom.core.messages.errors import InputError, unknown_column
@@ -58,6 +59,16 @@ class Source:
     unit: Annotated[
         str, Option(metavar="WHAT", help="One document of a text file: file, line or paragraph.")
     ] = "file"
+    where: Annotated[
+        list[str] | None,
+        Option(
+            metavar="CONDITION",
+            help='Take only these documents: "stars <= 2", or COLUMN=VALUE. May be repeated.',
+        ),
+    ] = None
+
+    def __post_init__(self) -> None:
+        masks_of(self.where)  # A mistyped condition fails before any file is read.
 
     def read(self, *, or_sample: bool = False) -> "Corpus":
         """Read the documents, and check that they have the --label column."""
@@ -66,7 +77,7 @@ class Source:
         describes_files = self.text or self.encoding or self.name_pattern or self.sheet
         if not or_sample or describes_files or self.unit != "file":
             raise _no_path()
-        return self._with_label(lx.sample())
+        return self._picked(lx.sample())
 
     def listed(self, most_piped: int | None = None) -> "Reading":
         """List the files. Standard input of over `most_piped` bytes goes to a temporary one."""
@@ -90,7 +101,7 @@ class Source:
         """Read the listed files into memory."""
         from lexloom.objects.sources import corpus_of
 
-        return self._with_label(corpus_of(reading, self.language))
+        return self._picked(corpus_of(reading, self.language))
 
     def with_query(self, command: str) -> tuple["Source", str]:
         """Take the last of two or more arguments off the paths, as what to look for."""
@@ -114,6 +125,14 @@ class Source:
         if Path(query).suffix and os.path.isfile(query):  # noqa: PTH113
             say(f'Note: Looking for "{query}", the last argument, though it is also a file.')
         return replace(self, paths=paths), query
+
+    def _picked(self, corpus: "Corpus") -> "Corpus":
+        kept = self._with_label(corpus)
+        for mask in masks_of(self.where):
+            kept = kept.filter(mask)
+        if self.where and not len(kept):
+            raise InputError(why_none_pass(corpus._documents, self.where))
+        return kept
 
     def _with_label(self, corpus: "Corpus") -> "Corpus":
         if self.label is not None and self.label not in corpus.meta.columns:

@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
+import lexloom as lx
 from lexloom.cli.output import Output, check_target
 from lexloom.cli.saved import SUFFIX
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
+from lexloom.cli.where import NONE_PASS, masks_of
 from lexloom.core.files.paths import PathLike, as_location, check_output, is_folder
 from lexloom.core.messages.progress import task
 
@@ -62,6 +64,8 @@ class Streaming:
         from lexloom.scale.scans import BATCH_BYTES, scan_of
 
         scan = scan_of(reading, source.language, self.scheduler, self.batch_bytes or BATCH_BYTES)
+        for mask in masks_of(source.where):
+            scan = lx.Scan(replace(scan.filter(mask)._source, if_empty=NONE_PASS))
         return steps.prepare(scan)
 
 

@@ -1,0 +1,58 @@
+"""What `--where` takes: the conditions of `filter`, and COLUMN=VALUE."""
+
+import re
+from typing import TYPE_CHECKING
+
+from typer import BadParameter
+
+from lexloom.core.messages.errors import LexloomError, listing, suggestion
+from lexloom.core.messages.wording import shorten
+from lexloom.core.metadata.conditions import parse
+
+if TYPE_CHECKING:
+    from lexloom.core.compute.arrays import Array
+    from lexloom.core.metadata.documents import Documents
+
+NONE_PASS = "No document passes --where."
+
+_PAIR = re.compile(r"([^=]*)(?<![<>!])=(?!=)(.*)", re.DOTALL)
+
+
+def masks_of(where: list[str] | None) -> list[str | dict[str, list[str]]]:
+    """Give what to `filter` by, in turn. The values given for one column are alternatives.
+
+    >>> masks_of(["shop=north", "stars <= 2", "shop=far south"])
+    [{'shop': ['north', 'far south']}, 'stars <= 2']
+    """
+    values: dict[str, list[str]] = {}
+    conditions = []
+    for text in where or ():
+        try:
+            parse(text)
+            conditions.append(text)
+        except LexloomError as error:
+            if not (pair := _PAIR.fullmatch(text)):
+                raise BadParameter(
+                    f"{error} COLUMN=VALUE works too.", param_hint="--where"
+                ) from None
+            values.setdefault(pair[1].strip(), []).append(pair[2].strip())
+    return [values, *conditions] if values else [*conditions]
+
+
+def passing(documents: "Documents", where: list[str]) -> "Array":
+    """Mark the documents that pass."""
+    import numpy as np
+
+    found = [documents.rows_where(mask) for mask in masks_of(where)]
+    return np.equal(np.bincount(np.concatenate(found), minlength=documents.count), len(found))
+
+
+def why_none_pass(documents: "Documents", where: list[str]) -> str:
+    """List the values of the first column that has none of those asked for."""
+    first = masks_of(where)[0]
+    for column, wanted in first.items() if isinstance(first, dict) else ():
+        if not len(documents.rows_where({column: wanted})):
+            values = [shorten(value) for value in documents.table[column].dropna().unique()]
+            hint = suggestion(wanted[0], values)
+            return f"{NONE_PASS}{hint} The values of {column}: {listing(values)}."
+    return NONE_PASS
