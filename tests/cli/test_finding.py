@@ -88,7 +88,7 @@ def test_index_add_and_search(run, tmp_path):
         ("search a.csv b.csv x", 1, "There is no file or folder b.csv"),
         ("search a.csv x --where stars=3 -o x.csv", 0, "The values of stars: 1, 5, 2."),
         ("search a.csv a.csv -o x.csv", 0, "though it is also a file"),
-        ("search a.csv x --where stars", 2, "COLUMN=VALUE"),
+        ("search a.csv x --where stars:3", 2, "COLUMN=VALUE"),
         ("search a.csv x --where star=1", 1, 'Did you mean "stars"'),
         ("search a.csv x -o a.csv", 1, "is an input file"),
         ("index a.csv -o a.csv", 2, ".lexloom"),

@@ -18,7 +18,7 @@ from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.recipe import file_format
-from lexloom.recipe.base import Regroup, Step
+from lexloom.recipe.base import DocumentStep, Step
 from lexloom.recipe.encoding import Embedded
 from lexloom.recipe.short_route import ShortText
 from lexloom.recipe.token_steps import Respelling, TokenStep
@@ -30,7 +30,7 @@ KINDS = (
     sorted(
         name
         for name, kind in SAVED_TYPES.items()
-        if issubclass(kind, Step) and not issubclass(kind, Regroup) and name != "Word2vec"
+        if issubclass(kind, Step) and not issubclass(kind, DocumentStep) and name != "Word2vec"
     )
     if lx.load
     else []

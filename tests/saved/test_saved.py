@@ -24,7 +24,7 @@ FIXTURES = sorted(HERE.glob("format-*/*.lexloom"))
 
 # Only the release that began a job resumes it.
 IN_UNFINISHED_JOBS = {"Draft", "Origin", "OwnCounts", "OwnRows"}
-RENAMED = {"StoppedStream"}
+RENAMED = {"Regroup", "StoppedStream"}
 
 
 def files_of(fixture):

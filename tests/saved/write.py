@@ -136,6 +136,20 @@ RECIPES = {
     "regressor-auto": lambda: lx.train(words(), "stars", regression=True),
     "regressor-ridge": lambda: lx.train(corpus(), "stars", "ridge", regression=True),
     "regressor-knn": lambda: lx.train(vectors().embed(corpus()), "stars", "knn", regression=True),
+    "corpus-measured": lambda: (
+        corpus()
+        .measure("statistics", size=lambda texts: map(len, texts))
+        .filter("stars <= 4 and kind == 'food'")
+        .sample(3, seed=1)
+        .head(2)
+    ),
+    "corpus-regrouped": lambda: (
+        corpus()
+        .split(0.25)[1]
+        .drop_duplicates(0.5)
+        .sentences(abbreviations=["approx"])
+        .group("kind")
+    ),
     "corpus-chunks": lambda: corpus().chunks(3),
     "classifier-filtered": lambda: lx.train(words().count().split(0.4)[0], "kind", "nb"),
     "sharded-matrix": lambda: scan().count(min_docs=3).tfidf(),

@@ -29,7 +29,7 @@ from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.encoders import BaseEncoder
 from lexloom.objects.replay import TextSource, prepare, replay
 from lexloom.objects.tokens import Tokens
-from lexloom.recipe.base import AnyStep, Recipe
+from lexloom.recipe.base import AnyStep, Pick, Recipe
 from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
 from lexloom.recipe.token_steps import Tokenize, stages
 
@@ -111,7 +111,7 @@ class Index(TextSource, saved_as="Index"):
     ) -> pd.DataFrame:
         """List the `k` best documents for each query: `query, rank, document, score`.
 
-        `where` limits the documents: a mask, or a dict from columns to a value or a list of them.
+        `where` limits the documents, and takes whatever `filter` does.
         `by` is "words", "meaning" or "both", which is the default if the index has vectors.
         `meaning`, from 0 to 1, is the vectors' weight in the score of "both".
         `snippets` adds an excerpt whose matches stand between `**`, or between a pair of marks.
@@ -228,9 +228,9 @@ class Index(TextSource, saved_as="Index"):
         recipe = Recipe((*self._recipe.steps[:-2], count, weighting.fit(counts)))
         return self._but(_texts=texts, _counts=counts, _recipe=recipe)
 
-    def _take(self, rows: Array, call: str) -> "Index":
+    def _take(self, rows: Array, step: Pick | None = None) -> "Index":
         terms, counts = without_unused(spelled(self._count.terms), self._counts.take(rows))
-        meanings = None if self._meanings is None else self._meanings._take(rows, call)
+        meanings = None if self._meanings is None else self._meanings._take(rows, step)
         index = self._with(terms, counts, self._texts.take(rows))
         return index._but(_documents=self._documents.take(rows), _meanings=meanings)
 

@@ -28,7 +28,7 @@ from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.replay import Streamed, in_memory, replay
 from lexloom.objects.themes import Themes
-from lexloom.recipe.base import Regroup
+from lexloom.recipe.document_steps import Group
 from lexloom.recipe.matrix_steps import Bm25, Count, Tfidf, Weighting
 from lexloom.recipe.theme_steps import ClusterTerms, FindTopics, ThemeStep
 
@@ -168,7 +168,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
         return self._but(
             _counts=Counts(sum_rows(self._counts.rows, groups), groups.sum(self._counts.lengths)),
             _documents=groups.documents(self._documents),
-            _recipe=self._recipe.then(Regroup.grouping(by, period)),
+            _recipe=self._recipe.then(Group.of(by=by, period=period)),
             _texts=None,
             _is_new=False,
         )

@@ -17,7 +17,7 @@ from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.learn.folds import hold_out, leading, numbered, units_of
-from lexloom.recipe.base import Regroup
+from lexloom.recipe.base import Cut
 
 
 def copies_in(data: Any) -> Array:
@@ -37,8 +37,7 @@ def sources_of(data: Any) -> Array | None:
     sources = known_sources(documents)
     if sources is None:
         # A file of format 1 has only the sources' names.
-        is_cut = any(isinstance(step, Regroup) and step.cuts for step in data.recipe)
-        is_named = is_cut and "document" in documents.table
+        is_named = data.recipe.find(Cut) is not None and "document" in documents.table
         return numbered(find_groups(documents, "document").codes) if is_named else None
     if isinstance(texts, Strings):
         sources = as_sources(texts, sources)

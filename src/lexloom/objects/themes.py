@@ -158,7 +158,7 @@ class Themes(Collection, saved_as="Themes"):
         return pd.RangeIndex(self._step.k, name=self._kind)
 
     def _content_at(self, rows: Array) -> dict[str, object]:
-        origin = None if self._origin is None else self._origin._take(rows, "")
+        origin = None if self._origin is None else self._origin._take(rows)
         return {"_scores": self._scores[rows], "_origin": origin}
 
     def _own_terms(self) -> Any:

@@ -36,7 +36,7 @@ def heatmap(data: Any, *, by: Any = None, ax: Axes | None = None, font: Font = N
         groups = None if by is None else find_groups(data._documents, by)
         order = np.arange(total) if groups is None else groups.members()[0]
         rows = order[evenly_spaced(total, _MOST)]
-        table = data._take(rows, "").similarity()
+        table = data._take(rows).similarity()
     elif not isinstance(data, pd.DataFrame):
         raise inputs.refusal("heatmap", "a TermMatrix, DocumentVectors, a Corpus or a table", data)
     elif by is not None:

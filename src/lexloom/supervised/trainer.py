@@ -31,6 +31,7 @@ from lexloom.objects.splitting import sources_of
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
+from lexloom.recipe.document_steps import Filter
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.supervised import candidates
 from lexloom.supervised.labels import as_classes, as_numbers, labelled
@@ -72,7 +73,7 @@ class Trainer:
         if not len(data):
             raise InputError("There are no documents to learn from.")
         rows, given = labelled(data._documents, labels)
-        data = data if len(rows) == len(data) else data._take(rows, "filter(...)")
+        data = data if len(rows) == len(data) else data._take(rows, Filter())
         return (data, as_numbers(given), None) if self.regression else (data, *as_classes(given))
 
     def fit(self, data: Any, targets: Array, classes: pd.Index | None) -> Any:

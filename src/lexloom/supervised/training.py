@@ -123,7 +123,7 @@ def _guess(
         if len(present) == 1:
             return present[0], 1.0
     kinds = None if present is None else pd.Index(present)
-    learned, tested = data._take(rest, ""), data._take(held, "")
+    learned, tested = data._take(rest), data._take(held)
     if isinstance(data, Corpus):
         model = trainer.fit(learned, own, kinds)
         features = model._features(tested)[0]

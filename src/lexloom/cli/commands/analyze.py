@@ -11,6 +11,7 @@ from lexloom.cli.meaning import Meaning
 from lexloom.cli.output import read_for, standard_output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import CONTENT_WORDS, Steps
+from lexloom.cli.where import masks_of
 from lexloom.core.files.atomic import atomic_write
 from lexloom.core.files.paths import as_path
 from lexloom.core.messages.errors import InputError
@@ -69,7 +70,8 @@ def _study(
     stages = Stages(texts, tuple(steps.token_stages(texts[-1])))
     study = Study(
         source.title,
-        _reading_code(source, corpus),
+        _reading_code(source, corpus)
+        + "".join(f".filter({mask!r})" for mask in masks_of(source.where)),
         stages,
         source.label if source.paths else source.label or "subject",
         meaning.embed(stages.texts, Steps()) if meaning else None,

@@ -65,6 +65,7 @@ def train(
     bundle: Bundle = False,
 ) -> None:
     """Learn to predict the --label column, and report a score on held-out documents."""
+    from lexloom.recipe.document_steps import Filter
     from lexloom.supervised.candidates import named_member
     from lexloom.supervised.labels import labelled
 
@@ -82,7 +83,7 @@ def train(
         known = f"The columns: {columns}." if columns else LABELS_FOR_FILES
         raise BadParameter(f"Name the column to predict. {known}", param_hint="--label")
     rows, labels = labelled(corpus._documents, label)
-    corpus = corpus._take(rows, "filter(...)")
+    corpus = corpus._take(rows, Filter())
     if not (regression or test):
         _check_repeats(label, labels)
     options: dict[str, Any] = {"regression": regression, "balanced": balanced, **settings}

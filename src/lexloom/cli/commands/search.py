@@ -13,11 +13,12 @@ from lexloom.cli.output import Output, read_for
 from lexloom.cli.saved import is_saved, load_as, saved_path
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words
+from lexloom.cli.where import passing, why_none_pass
 from lexloom.core.files.atomic import sole_writer
 from lexloom.core.files.paths import PathLike, as_path, check_output
-from lexloom.core.messages.errors import InputError, listing, suggestion
+from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.progress import task
-from lexloom.core.messages.wording import counted, shorten
+from lexloom.core.messages.wording import counted
 
 if TYPE_CHECKING:
     from lexloom.objects.index import Index
@@ -57,10 +58,6 @@ def search(
         str | None, Option(metavar="FILE", help="Take the queries from a file, one a line.")
     ] = None,
     top: Annotated[int, Option("--top", "-k", metavar="N", min=1, help="List so many hits.")] = 10,
-    where: Annotated[
-        list[str] | None,
-        Option(metavar="COLUMN=VALUE", help="Search only these documents. May be repeated."),
-    ] = None,
     by: Annotated[
         str | None,
         Option(metavar="HOW", help="words, meaning, or both (the default with vectors)."),
@@ -80,7 +77,8 @@ def search(
     from lexloom.cli.layouts import with_label
 
     output.check_suffix()
-    conditions, paths = _conditions(where or []), source.paths or []
+    # The other documents stay in the index, so files score as a saved index of them does.
+    where, paths, source = source.where, source.paths or [], replace(source, where=None)
     if queries:
         asked = read_words(as_path(queries), "--queries")
     elif len(paths) < 2:
@@ -100,12 +98,13 @@ def search(
     else:
         searched = _build(source, steps, meaning, output.path)
     by = by or ("both" if meaning else None)
+    allowed = passing(searched._documents, where) if where else None
     table = searched.search(
         asked,
         k=top,
         by=by,
         meaning=weight,
-        where=conditions or None,
+        where=allowed,
         snippets=True,
         explain=explain,
     )
@@ -115,10 +114,9 @@ def search(
             ", ".join(f"{w} {s:.2f}" for w, s in terms.items()) for terms in table["terms"]
         ]
     if not len(table):
-        is_emptied = conditions and not len(searched._documents.rows_where(conditions))
         say(
-            f"No document passes --where.{_values_of(searched, conditions)}"
-            if is_emptied
+            why_none_pass(searched._documents, where)
+            if where and allowed is not None and not allowed.any()
             else "No document has these words. Stop words are not searched for."
         )
     if output.is_pretty and len(asked) == 1:
@@ -149,12 +147,13 @@ def _added(source: Source, steps: Steps, target: PathLike) -> "Index":
 
 def _holds_sentences(saved: "Index", is_asked: bool) -> bool:
     """Tell whether new texts must be cut into sentences. Refuse to mix pieces of other sizes."""
-    from lexloom.recipe.base import Regroup
+    from lexloom.recipe.base import Cut
+    from lexloom.recipe.document_steps import Sentences
 
-    cuts = [step.call for step in saved.recipe if isinstance(step, Regroup) and step.cuts]
-    if set(cuts) - {"sentences()"}:
+    cuts = [step for step in saved.recipe if isinstance(step, Cut)]
+    if any(step != Sentences() for step in cuts):
         raise InputError(
-            f"The index holds the pieces of {'.'.join(cuts)}, which no flag makes. "
+            f"The index holds the pieces of {'.'.join(map(repr, cuts))}, which no flag makes. "
             "Cut the new texts alike in Python, and use Index.add."
         )
     if is_asked and not cuts:
@@ -167,22 +166,3 @@ def _refuse_steps(steps: Steps, meaning: Meaning) -> None:
         raise BadParameter(
             "A saved index prepares texts as it was built to. Leave out those flags."
         )
-
-
-def _values_of(index: "Index", conditions: dict[str, list[str]]) -> str:
-    """List the values of the first column that has none of those asked for."""
-    for column, wanted in conditions.items():
-        if not len(index._documents.rows_where({column: wanted})):
-            values = [shorten(value) for value in index.meta[column].dropna().unique()]
-            return f"{suggestion(wanted[0], values)} The values of {column}: {listing(values)}."
-    return ""
-
-
-def _conditions(where: list[str]) -> dict[str, list[str]]:
-    conditions: dict[str, list[str]] = {}
-    for condition in where:
-        column, equals, value = condition.partition("=")
-        if not equals:
-            raise BadParameter(f"Write COLUMN=VALUE, not {condition!r}.", param_hint="--where")
-        conditions.setdefault(column.strip(), []).append(value.strip())
-    return conditions

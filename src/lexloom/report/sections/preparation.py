@@ -9,7 +9,6 @@ from lexloom.core.messages.wording import counted, shorten
 from lexloom.core.text.phrases import spelled
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.tokens import Tokens
-from lexloom.recipe.base import Regroup
 from lexloom.report.code import python_chain
 from lexloom.report.noise import CLEANINGS, needs_cleaning
 from lexloom.report.sections import Section
@@ -57,7 +56,7 @@ def preparation(study: Study) -> Section:
 
 def _row(before: Corpus | Tokens, after: Corpus | Tokens) -> tuple[str, ...]:
     step = after.recipe[-1]  # `lemmatize` tags first.
-    verb = "sentences" if isinstance(step, Regroup) else step.verb
+    verb = step.verb
     return _PURPOSES.get(verb, verb), shorten(repr(step), 70), *_effect(verb, before, after)
 
 
