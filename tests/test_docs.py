@@ -17,6 +17,7 @@ import typer
 import lexloom as lx
 import lexloom.sklearn
 from lexloom.cli.app import app, main
+from lexloom.core.savable import SAVED_TYPES
 from lexloom.supervised.evaluation import Evaluation, RegressionEvaluation
 
 ROOT = Path(__file__).parents[1]
@@ -50,7 +51,8 @@ def spans(text):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    return tmp_path
+    yield tmp_path
+    SAVED_TYPES.pop("DropLong", None)  # The architecture page defines it.
 
 
 def write_inputs():

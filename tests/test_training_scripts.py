@@ -5,12 +5,13 @@ from pathlib import Path
 
 import pytest
 
+from lexloom.annotate.tagger import shipped_model
 from lexloom.language.lemmas import FOLDER
 
 
 @pytest.fixture
 def script(data, monkeypatch):
-    monkeypatch.syspath_prepend(Path(__file__).parents[2])
+    monkeypatch.syspath_prepend(Path(__file__).parents[1])
     return lambda name: importlib.import_module(f"training.{name}")
 
 
@@ -21,7 +22,7 @@ def test_only_genres_open_to_commercial_use_are_read(script):
 @pytest.mark.parametrize(("name", "least"), [("ewt", 95.3), ("gum", 97.0)])
 def test_accuracy(script, name, least):
     sentences, variants = script("sources").treebank(name, "dev"), script("variants")
-    assert script("tagger").accuracy(sentences) > least
+    assert script("tagger").accuracy(sentences, shipped_model()) > least
     for form in (
         variants.lower_case,
         variants.upper_case,
