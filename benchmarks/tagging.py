@@ -19,9 +19,9 @@ SENTENCE = "The quick brown foxes were jumping over the lazy dog 's fence last n
 def quality():
     for name, targets in TAG_TARGETS.items():
         sentences, label = sources.treebank(name, "test", every_genre=True), f"{name.upper()} test"
-        at_least(f"Tags, {label}", accuracy(sentences), "%", *targets)
+        at_least(f"Tags, {label}", accuracy(sentences, tagger.shipped_model()), "%", *targets)
         lowered = list(map(variants.lower_case, sentences))
-        at_least(f"Tags, {label} in lower case", accuracy(lowered), "%")
+        at_least(f"Tags, {label} in lower case", accuracy(lowered, tagger.shipped_model()), "%")
         right = [
             lemmas.lemma_of(token.word, tag).lower() == token.lemma.lower()
             for sentence in sentences

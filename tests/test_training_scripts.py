@@ -29,7 +29,7 @@ def test_accuracy(script, name, least):
         variants.cut_finely,
         variants.join_hyphens,
     ):
-        assert script("tagger").accuracy(list(map(form, sentences))) > least - 1.2
+        assert script("tagger").accuracy(list(map(form, sentences)), shipped_model()) > least - 1.2
     assert script("lemmas").accuracy(sentences) > 99
 
 

@@ -15,7 +15,7 @@ from lexloom.core.savable import lazy
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.sparse.ranking import places_in, without_zeros
 
-_NEIGHBOUR_COLUMNS = ("query", "rank", "document", "score")
+_NEIGHBOUR_COLUMNS = pd.Index(["query", "rank", "document", "score"])
 
 
 class Space(Protocol):
@@ -81,7 +81,10 @@ def neighbour_table(best: Rows, queries: pd.Index, documents: pd.Index) -> pd.Da
     """List each query's documents by name."""
     asked, ranks, found = places_in(best)
     columns = _names_at(queries, asked), ranks, _names_at(documents, found), best.values
-    return pd.DataFrame(dict(zip(_NEIGHBOUR_COLUMNS, columns, strict=True)), copy=False)
+    # For one query, making an index of the names would take longer than the search.
+    table = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(ranks)), copy=False)
+    table.columns = _NEIGHBOUR_COLUMNS.view()
+    return table
 
 
 def pair_table(pairs: Rows, names: pd.Index) -> pd.DataFrame:

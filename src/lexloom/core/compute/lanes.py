@@ -16,6 +16,7 @@ from lexloom.core.compute.numba_internals import (
 )
 
 LANES = 64
+FEW_LANES = 16
 
 _STRIP = ir.VectorType(ir.FloatType(), LANES)
 
@@ -34,33 +35,42 @@ def spread(builder: Any, number: Any, width: int = LANES) -> Any:
     return builder.shuffle_vector(one, one, ir.VectorType(ir.IntType(32), width)(None))
 
 
-def _weighted_sum(
-    _typing: Any,
-    strips: Any,
-    places: Any,
-    factors: Any,
-    _first: Any,
-    _last: Any,
-    out: Any,
-    _at: Any,
-) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        def read(kind: Any, array: Any, index: Any, value: Any, count: int = 1) -> Any:
-            pointer = span_pointer(context, builder, kind, array, index, count, value)
-            return builder.load(pointer, align=4, typ=value)
+def _weighted_sum(width: int) -> Callable[[Array, Array, Array, int, int, Array, int], None]:
+    strip_type = ir.VectorType(ir.FloatType(), width)
 
-        total = variable(builder, _STRIP(None))
-        with counting(builder, arguments[4], start=arguments[3]) as index:
-            place = read(places, arguments[1], index, ir.IntType(64))
-            factor = spread(builder, read(factors, arguments[2], index, ir.FloatType()))
-            product = builder.fmul(
-                factor, read(strips, arguments[0], place, _STRIP, LANES), flags=["contract"]
+    def define(
+        _typing: Any,
+        strips: Any,
+        places: Any,
+        factors: Any,
+        _first: Any,
+        _last: Any,
+        out: Any,
+        _at: Any,
+    ) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            def read(kind: Any, array: Any, index: Any, value: Any, count: int = 1) -> Any:
+                pointer = span_pointer(context, builder, kind, array, index, count, value)
+                return builder.load(pointer, align=4, typ=value)
+
+            total = variable(builder, strip_type(None))
+            with counting(builder, arguments[4], start=arguments[3]) as index:
+                place = read(places, arguments[1], index, ir.IntType(64))
+                factor = spread(builder, read(factors, arguments[2], index, ir.FloatType()), width)
+                product = builder.fmul(
+                    factor, read(strips, arguments[0], place, strip_type, width), flags=["contract"]
+                )
+                builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
+            target = span_pointer(
+                context, builder, out, arguments[5], arguments[6], width, strip_type
             )
-            builder.store(builder.fadd(builder.load(total), product, flags=["contract"]), total)
-        target = span_pointer(context, builder, out, arguments[5], arguments[6], LANES, _STRIP)
-        builder.store(builder.load(total), target, align=4)
+            builder.store(builder.load(total), target, align=4)
 
-    return types.void(strips, places, factors, types.int64, types.int64, out, types.int64), generate
+        return types.void(
+            strips, places, factors, types.int64, types.int64, out, types.int64
+        ), generate
+
+    return intrinsic(define)  # type: ignore[no-any-return]
 
 
 def _lanes_above(_typing: Any, values: Any, _at: Any, _bound: Any) -> Any:
@@ -87,9 +97,12 @@ def _count_bits(_typing: Any, _bits: Any) -> Any:
     return types.int64(types.int64), generate
 
 
-weighted_sum: Callable[[Array, Array, Array, int, int, Array, int], None] = intrinsic(_weighted_sum)
+weighted_sum = _weighted_sum(LANES)
 """`(strips, places, factors, first, last, out, at)`: write to `out[at : at + LANES]` the sum, for i
 from `first` to `last`, of `factors[i]` times the strip that starts at `places[i]`."""
+
+narrow_sum = _weighted_sum(FEW_LANES)
+"""Do the same for strips of `FEW_LANES`."""
 
 lanes_above: Callable[[Array, int, Any], int] = intrinsic(_lanes_above)
 """`(values, at, bound)`: give a bit for each value above `bound` in the strip that starts at `at`."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from lexloom.core.compute.arrays import Array, frozen, lengths_of
 from lexloom.core.compute.compiled import kernel, unsigned
-from lexloom.core.compute.lanes import LANES, aligned_zeros, weighted_sum
+from lexloom.core.compute.lanes import FEW_LANES, LANES, aligned_zeros, narrow_sum, weighted_sum
 from lexloom.core.compute.threads import run_parts, share_rows
 from lexloom.core.sparse.csr import Rows
 
@@ -16,7 +16,7 @@ def times_dense(rows: Rows, matrix: Array, parts: tuple[Array, Array] | None = N
     """
     members, starts = parts or (np.arange(rows.width, dtype=np.int32), np.arange(rows.width + 1))
     dimensions = matrix.shape[1]
-    width = -(-dimensions // LANES) * LANES
+    width = -(-dimensions // FEW_LANES) * FEW_LANES
     if width > dimensions or matrix.dtype != np.float32 or not matrix.flags.c_contiguous:
         if len(members) < len(matrix):  # Copy no more of a large table than is needed.
             matrix, members = matrix[members], np.arange(len(members), dtype=np.int32)
@@ -59,5 +59,8 @@ def _add_up(
                 places[unsigned(size)] = members[unsigned(member)] * sums.shape[1]
                 factors[unsigned(size)] = weights[unsigned(index)]
                 size += 1
-        for lane in range(0, sums.shape[1], LANES):
+        whole = sums.shape[1] // LANES * LANES
+        for lane in range(0, whole, LANES):
             weighted_sum(matrix[lane:], places, factors, 0, size, sums[row], lane)
+        for lane in range(whole, sums.shape[1], FEW_LANES):
+            narrow_sum(matrix[lane:], places, factors, 0, size, sums[row], lane)
