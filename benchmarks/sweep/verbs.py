@@ -20,6 +20,7 @@ from sklearn.model_selection import cross_val_score, train_test_split
 
 import lexloom as lx
 import lexloom.sklearn as ours
+from benchmarks.duplicates import peer as minhash_flags
 from benchmarks.sweep.peers import (
     bm25s_index,
     bm25s_search,
@@ -162,6 +163,12 @@ JOBS = [
         lambda s: s.frame[s.frame["side"].isin([0])],
     ),
     Job(
+        "filter by a condition",
+        lambda s: s.corpus.filter("side < 1"),
+        "pandas",
+        lambda s: s.frame.query("side < 1"),
+    ),
+    Job(
         "group",
         lambda s: s.corpus.group("side"),
         "pandas",
@@ -213,6 +220,7 @@ JOBS = [
     ),
     Job("sentences", lambda s: s.corpus.sentences(), "NLTK", each(nltk.sent_tokenize)),
     Job("chunks", lambda s: s.corpus.chunks(100), "str.split", each(chunked)),
+    Job("measure", lambda s: s.corpus.measure("statistics"), "NLTK, re", each(measures)),
     Job("statistics", lambda s: s.corpus.statistics(), "NLTK, re", each(measures)),
     Job("tokenize", lambda s: s.corpus.tokenize(), "re", each(re.compile(r"\w+|[^\w\s]").findall)),
     Job("tokenize treebank", styled("treebank"), "NLTK", each(nltk.word_tokenize), **LISTED),
@@ -398,9 +406,8 @@ JOBS = [
     Job(
         "drop_duplicates",
         lambda s: s.corpus.drop_duplicates(),
-        "scikit-learn",
-        lambda s: (sk.TfidfVectorizer().fit_transform(s.texts), close_pairs(s)),
-        **LEARNED,
+        "rensa",
+        lambda s: minhash_flags(s.texts),
     ),
     Job(
         "topics",
