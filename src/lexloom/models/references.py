@@ -64,11 +64,10 @@ class Reference(Savable, saved_as="Reference"):
                         return list(files)
                     problem = f"but {changed} differs from it"
         remedy = source.remedy(self.revision, list(self.hashes))
+        bundle = Message("bundle=True", "--bundle")  # A flag of the command that saved the file.
         raise MissingModelError(
             f"{needs}, {problem}. Save it again with "
-            + Message(
-                "bundle=True", "--bundle"
-            )  # A flag of the command that saved, not of this one.
+            + bundle
             + f" on a computer that has the model, or {remedy}"
         )
 

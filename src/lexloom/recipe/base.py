@@ -73,12 +73,17 @@ class Step(Savable, Generic[Taken, Given]):
         """Give the step without the terms that it learned from other documents than `own`'s."""
         return self
 
-    def __repr__(self) -> str:
-        given = [
-            f"{setting.name}={_shown(getattr(self, setting.name))}"
+    @property
+    def settings(self) -> dict[str, Any]:
+        """What the user gave, where that is not the default."""
+        return {
+            setting.name: value
             for setting in fields(self)
-            if setting.repr and getattr(self, setting.name) != setting.default
-        ]
+            if setting.repr and (value := getattr(self, setting.name)) != setting.default
+        }
+
+    def __repr__(self) -> str:
+        given = (f"{name}={_shown(value)}" for name, value in self.settings.items())
         return f"{self.verb}({', '.join(given)})"
 
     def __eq__(self, other: object) -> bool:

@@ -17,9 +17,8 @@ from lexloom.features.counting import count_all
 from lexloom.recipe.base import Step, Taken
 from lexloom.recipe.token_steps import Lower, Tokenize, Words, stages
 
-_MOST_LEFT_OUT = (
-    256  # An explanation encodes its text once for each run of words that it leaves out.
-)
+# An explanation encodes its text once for each run of words that it leaves out.
+_MOST_LEFT_OUT = 256
 
 
 @dataclass(frozen=True, eq=False)

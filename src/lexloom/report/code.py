@@ -1,7 +1,5 @@
 """Writing the Python that a report shows."""
 
-from dataclasses import fields
-
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.base import AnyStep
@@ -34,14 +32,7 @@ def python_call(name: str, /, *arguments: object, **options: object) -> str:
 
 def _in_full(step: AnyStep) -> str:
     """A printed step shows only the start of a list of words."""
-    if not isinstance(step, TokenStep):
-        return repr(step)
-    settings = {
-        setting.name: value
-        for setting in fields(step)
-        if setting.repr and (value := getattr(step, setting.name)) != setting.default
-    }
-    return python_call(step.verb, **settings)
+    return python_call(step.verb, **step.settings) if isinstance(step, TokenStep) else repr(step)
 
 
 def _literal(value: object) -> str:
