@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 NONE_PASS = "No document passes --where."
 
 _PAIR = re.compile(r"([^=]*)(?<![<>!])=(?!=)(.*)", re.DOTALL)
+_ANOTHER = re.compile(r" (and|or) \w+ ?[<>!=]")  # A condition whose == was typed as =.
 
 
 def masks_of(where: list[str] | None) -> list[str | dict[str, list[str]]]:
@@ -31,7 +32,7 @@ def masks_of(where: list[str] | None) -> list[str | dict[str, list[str]]]:
             parse(text)
             conditions.append(text)
         except LexloomError as error:
-            if not (pair := _PAIR.fullmatch(text)):
+            if not (pair := _PAIR.fullmatch(text)) or _ANOTHER.search(pair[2]):
                 raise BadParameter(
                     f"{error} COLUMN=VALUE works too.", param_hint="--where"
                 ) from None

@@ -112,10 +112,8 @@ class Patterns:
     def _words_of_entries(self, stream: Stream) -> tuple[Array, Array]:
         """List the patterns' words that each entry matches, with offsets."""
         assert stream.originals is not None
-        is_respelled = (
-            stream.lemmas is not None
-            or stream.stemmer
-            or (stream.lowered and not self._ignore_case)
+        is_respelled = stream.lemmas is not None or any(
+            not (step.is_only_case and self._ignore_case) for step in stream.respellings
         )
         spellings = (
             [stream.originals, spelled(stream.forms)] if is_respelled else [stream.originals]

@@ -5,6 +5,7 @@ import numpy as np
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.spelling import Message, keyword
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.sparse.dense_products import times_dense
 from lexloom.explore.kmeans import kmeans
@@ -38,7 +39,8 @@ def check_enough(k: int, documents: int, what: str) -> None:
     if k > documents:
         raise InputError(
             f"{k:,} {what} need at least as many documents with terms, but there are {documents:,}. "
-            "Lower k, or cut long texts up with chunks()."
+            + ("Lower " + keyword("k") + ", or cut long texts up with ")
+            + Message("chunks().", "--chunks.", "--chunks")
         )
 
 

@@ -46,6 +46,10 @@ class BaseEncoder(Result):
             cleaning = [it for it in done if it.gives == "texts"]
             recipe = Recipe(tuple(self._preparation(cleaning, language)))
             data, documents = replay(recipe.steps, texts)
+            if done == cleaning == list(recipe.steps[: len(done)]) and isinstance(
+                texts, TextSource
+            ):
+                recipe = texts.recipe.then(*recipe.steps[len(done) :])  # With its picks and cuts.
             source = data if step.takes == "texts" else data.source.texts
         step, embedded = step.fit_apply(data)
         documents = replace(documents, files=documents.files + self._files)

@@ -65,7 +65,8 @@ class Themes(Collection, saved_as="Themes"):
         else:
             assert count
             assert step.columns is not None
-            terms, weights = count.terms.take(step.columns), step.distinctions
+            terms = count.terms.take(step.columns)
+            weights = step.distinctions * count.has_term[step.columns]
         return self._ranked(weights, k, "term", partial(term_column, terms), "weight")
 
     @property

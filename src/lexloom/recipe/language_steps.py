@@ -9,6 +9,7 @@ from lexloom.annotate import tagger
 from lexloom.annotate.tagged_stream import with_tags
 from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.options import one_of
+from lexloom.core.messages.spelling import Message, instead, keyword
 from lexloom.core.text.annotations import Layer
 from lexloom.core.text.stream import Speller, Stream
 from lexloom.core.text.strings import Strings
@@ -80,7 +81,8 @@ class Stem(ModelStep, Respelling, saved_as="Stem"):
         return stems.stemmer_name(self.algorithm, self.language)
 
     def _checked(self) -> dict[str, Any]:
-        return {"algorithm": one_of("algorithm", self.algorithm, stems.ALGORITHMS)}
+        name = instead("algorithm", keyword("stemmer"))
+        return {"algorithm": one_of(name, self.algorithm, stems.ALGORITHMS)}
 
     def _installed(self) -> str:
         return stems.fingerprint(self._stemmer)
@@ -115,7 +117,10 @@ class Tag(ModelStep, saved_as="Tag"):
         if self.language != "en":
             raise InputError(
                 f"Only English can be tagged, not {language_name(self.language)}. "
-                "stem() and lemmatize() work in other languages without tags."
+                + Message(
+                    "stem() and lemmatize()", "--stem and --lemmatize", "--stem", "--lemmatize"
+                )
+                + " work in other languages without tags."
             )
         return tagger.fingerprint()
 

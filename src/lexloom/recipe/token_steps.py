@@ -11,6 +11,7 @@ from lexloom.cleaning.accents import strip_accents
 from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import flag, one_of, unless_none, whole_number, word_list
+from lexloom.core.messages.spelling import Message, keyword
 from lexloom.core.savable import lazy
 from lexloom.core.text.characters import count_characters
 from lexloom.core.text.expansion import expand
@@ -53,7 +54,9 @@ class Tokenize(Step[Strings, Stream], saved_as="Tokenize"):
     def _checked(self) -> dict[str, Any]:
         style = one_of("style", self.style, STYLES)
         if self.pattern is not None and style != "unicode":
-            raise InputError("Give tokenize() a style or a pattern, not both.")
+            raise InputError(
+                "Give " + keyword("style") + " or " + keyword("pattern") + ", not both."
+            )
         return {"style": style, "pattern": unless_none(checked_pattern, self.pattern)}
 
 
@@ -77,7 +80,13 @@ class TokenStep(Step[Stream, Stream]):
     def originals(self, stream: Stream) -> Strings:
         """Give the words as typed, for a step that cannot work on n-grams."""
         if stream.originals is None:
-            raise InputError(f"{self.verb}() works on single words. Call it before ngrams().")
+            raise InputError(
+                Message(
+                    f"{self.verb}() works on single words. Call it before ngrams().",
+                    f"--{self.verb} works on single words. Leave out --ngrams and --char-ngrams.",
+                    f"--{self.verb}",
+                )
+            )
         return stream.originals
 
 
@@ -108,7 +117,7 @@ class Words(TokenStep, saved_as="Words"):
 class Lower(Respelling, saved_as="Lower"):
     """Lower-cases."""
 
-    verb = "lower"
+    verb, is_only_case = "lower", True
 
     def spell(self, words: Strings, language: str) -> Strings:
         return lower(words, language)

@@ -7,6 +7,7 @@ import numpy as np
 
 from lexloom.core.messages.errors import InputTypeError, listing, suggestion
 from lexloom.core.messages.options import number, one_of, whole_number
+from lexloom.core.messages.spelling import keyword
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.text.stream import Stream
 from lexloom.language.stoplists import has_stopwords
@@ -61,7 +62,7 @@ def named_member(model: str, regression: bool, settings: dict[str, Any]) -> Memb
     for unknown in sorted(settings.keys() - {name}):
         owners = [f'"{owner}"' for owner, (own, _) in _SETTINGS.items() if own == unknown]
         hint = f" It belongs to model {listing(owners)}." if owners else suggestion(unknown, [name])
-        raise InputTypeError(f'The model "{model}" has no setting {unknown}.{hint}')
+        raise InputTypeError(f'The model "{model}" has no setting ' + keyword(unknown) + f".{hint}")
     if model == "auto":
         return None
     value = settings.get(name, default)

@@ -105,6 +105,8 @@ def duplicates(
 
     if threshold is not None and cosine is not None:
         raise BadParameter("Give either --threshold or --cosine.")
+    if cosine is not None and not 0 < cosine <= 1:
+        raise BadParameter("It must be above 0, and at most 1.", param_hint="--cosine")
     by_cosine = cosine is not None or (threshold is not None and bool(meaning))
     if not by_cosine and (meaning or not steps.is_plain):
         say("Note: Compared the wording. Flags for terms and vectors count only with --cosine.")

@@ -1,6 +1,6 @@
 """Checks on the options that users pass. Each returns the value as plain data.
 
-A `name` or `hint` may be a `Message`, for an option whose flag leaves the check to the library.
+A `name` is shown as its flag by a command that has one. If the flag is another, pass a `Message`.
 """
 
 from collections.abc import Callable, Collection, Iterable
@@ -9,6 +9,7 @@ from numbers import Integral, Real
 from typing import TypeVar
 
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion
+from lexloom.core.messages.spelling import Message, keyword
 
 Choice = TypeVar("Choice")
 
@@ -23,21 +24,26 @@ def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
     for choice in choices:
         if isinstance(value, type(choice)) and value == choice:
             return choice
-    allowed = listing([repr(choice) for choice in choices], 50)
-    raise InputError(name + f" cannot be {value!r}.{suggestion(value, choices)} Choose {allowed}.")
+    allowed = Message(
+        listing(map(repr, choices), 50),
+        listing([repr("none" if choice is None else choice) for choice in choices], 50),
+    )
+    raise InputError(
+        _named(name) + f" cannot be {value!r}.{suggestion(value, choices)} Choose " + allowed + "."
+    )
 
 
 def flag(name: str, value: object) -> bool:
     """Require True or False, so that a string such as "no" does not switch something on."""
     if value not in (True, False):
-        raise InputTypeError(name + f" must be True or False, not {value!r}.")
+        raise InputTypeError(_named(name) + f" must be True or False, not {value!r}.")
     return bool(value)
 
 
 def whole_number(name: str, value: object, least: int = 1, hint: str = "") -> int:
     """Require an integer of at least `least`."""
     if isinstance(value, bool) or not isinstance(value, int | Integral) or int(value) < least:
-        message = name + f" must be a whole number, {least} or more, not {value!r}."
+        message = _named(name) + f" must be a whole number, {least} or more, not {value!r}."
         raise InputError(message + (hint and " " + hint))
     return int(value)
 
@@ -48,7 +54,9 @@ def number(name: str, value: object, least: float = 0, most: float = inf, hint: 
     if is_number and isinstance(value, Real) and least <= float(value) <= most:
         return float(value)
     bounds = f"{least} or more" if most == inf else f"from {least} to {most}"
-    raise InputError(name + f" must be a number, {bounds}, not {value!r}." + (hint and " " + hint))
+    raise InputError(
+        _named(name) + f" must be a number, {bounds}, not {value!r}." + (hint and " " + hint)
+    )
 
 
 def word_list(name: str, words: object) -> tuple[str, ...]:
@@ -56,9 +64,17 @@ def word_list(name: str, words: object) -> tuple[str, ...]:
     if isinstance(words, str):
         return (words,)
     if not isinstance(words, Iterable) or isinstance(words, bytes):
-        raise InputTypeError(name + f" must be a list of words, not {type(words).__name__}.")
+        raise InputTypeError(
+            _named(name) + f" must be a list of words, not {type(words).__name__}."
+        )
     found = list(words)
     for word in found:
         if not isinstance(word, str):
-            raise InputTypeError(name + f" must hold only words (str), but it holds {word!r}.")
+            raise InputTypeError(
+                _named(name) + f" must hold only words (str), but it holds {word!r}."
+            )
     return tuple(map(str, sorted(found) if isinstance(words, set | frozenset) else found))
+
+
+def _named(name: str) -> str:
+    return keyword(name) if name.isidentifier() and not isinstance(name, Message) else name

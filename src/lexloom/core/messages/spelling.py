@@ -37,7 +37,7 @@ class Message(str):
 
 def keyword(name: str) -> Message:
     """Name an option: `min_docs`, or `--min-docs`."""
-    flag = "--" + name.replace("_", "-")
+    flag = ("-" if len(name) == 1 else "--") + name.replace("_", "-")
     return Message(name, flag, flag)
 
 

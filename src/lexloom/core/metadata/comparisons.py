@@ -135,6 +135,8 @@ def _tested(cells: pd.Series, sign: str, values: list[Any]) -> Array:
         cells = _plain(cells)
         if len(values) == 1:
             return _flags(_TESTS["==" if sign == "in" else sign](cells, values[0]))
+        if cells.dtype.kind in "iu":  # One fraction would have them all rounded to 53 bits.
+            values = [int(it) for it in values if isinstance(it, int) or float(it).is_integer()]
         is_float = cells.dtype.kind == "f"  # In 32 bits, 0.1 is another number.
         return _flags(cells.isin(pd.Series(values).astype(cells.dtype) if is_float else values))
     except OverflowError:

@@ -188,7 +188,9 @@ def _operand(node: ast.expr, names: list[str]) -> Operand:
 
 def _value(node: ast.expr) -> Value:
     match node:
-        case ast.Constant(str() | int() | float() | None as value):
+        case ast.Constant(str() as text):
+            return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+        case ast.Constant(int() | float() | None as value):
             return value
         case ast.UnaryOp(ast.USub() | ast.UAdd() as sign, ast.Constant(int() | float() as size)):
             return -size if isinstance(sign, ast.USub) else size

@@ -1,7 +1,7 @@
 """Tokens as integers."""
 
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, ClassVar, TypeVar
 
 import numpy as np
 
@@ -39,6 +39,8 @@ BY_TAG = 4
 
 class Speller(Savable):
     """Something that respells words."""
+
+    is_only_case: ClassVar[bool] = False
 
     def spell(self, words: Strings, language: str) -> Strings:
         """Give each word's new spelling."""
