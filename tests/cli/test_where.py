@@ -2,8 +2,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from typer import BadParameter
 
 import lexloom as lx
+from lexloom.cli.where import masks_of
 
 WHERE = ["--where", "n < 60 and n != 3", "--where", "subject=baking", "--where", "subject=cycling"]
 
@@ -114,3 +116,9 @@ def test_errors(run, flags, where, status, message):
     done = run("freq", "notes.csv", "--text", "text", "--where", where, *flags)
     assert (done.status, done.out) == (status, "")
     assert message in done.err
+
+
+def test_pairs_that_are_joined_as_conditions_get_the_hint():
+    with pytest.raises(BadParameter, match="=="):
+        masks_of(["label=pos or label=neg"])
+    assert masks_of(["dish=fish and chips"]) == [{"dish": ["fish and chips"]}]

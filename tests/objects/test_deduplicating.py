@@ -100,6 +100,8 @@ def test_copies(one, other):
         ("thanks :)", "thanks :("),
         ("thanks 😀", "thanks 😡"),
         ("balance -5", "balance 5"),
+        ("Gain -5, loss 5", "Gain 5, loss -5"),
+        ("C++ not C", "C not C++"),
         ("I like C++", "I like C#"),
         ("?", "!"),
         ("the rapist", "therapist"),

@@ -89,3 +89,9 @@ def test_search_by_words_meaning_and_both(tmp_path):
     assert index.filter([False, True, True]).search("interest rises", k=1).document[0] == 2
     with pytest.raises(ValueError, match="no vectors"):
         lx.Index(texts).search("x", by="meaning")
+
+
+def test_the_recipe_has_the_steps_on_documents():
+    corpus = lx.Corpus(["cat. Dog.", "cat"], meta={"n": [1, 2]}).filter("n == 1").sentences()
+    recipe = lx.Vectors(["cat"], [[1, 0]]).embed(corpus).recipe
+    assert str(recipe) == "filter('n == 1').sentences().tokenize().words().embed()"

@@ -84,3 +84,11 @@ def test_a_word_that_has_a_vector_only_with_its_capital_names_a_cluster():
     vectors = lx.Vectors(["Paris", "rain"], [[1, 0], [0, 1]])
     tokens = lx.Corpus(["Paris", "Paris", "Paris", "Rain", "rain"]).tokenize()
     assert vectors.embed(tokens).cluster(2).labels.tolist() == ["Paris", "rain"]
+
+
+def test_a_saved_part_is_named_by_the_terms_that_it_still_has(tmp_path):
+    topics = lx.sample().tokenize().words().lower().drop_stopwords().count().topics(3)
+    topics.head(3).save(tmp_path / "part.lexloom")
+    terms = lx.load(tmp_path / "part.lexloom").top_terms(3)["term"]
+    assert len(terms)
+    assert set(terms) <= set(lx.sample().head(3).count().terms)

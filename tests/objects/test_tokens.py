@@ -94,7 +94,9 @@ def test_the_ends_of_contractions_are_stop_words_where_they_are_cut_off(cut):
     tokens = lx.Corpus("We'll say it's John's").tokenize(**cut).words()
     assert tokens.drop_stopwords().to_lists() == [["say", "John"]]
     assert tokens.drop_stopwords(keep=["ll"]).to_lists() == [["ll", "say", "John"]]
-    assert lx.Corpus("vitamin D").tokenize().drop_stopwords().to_lists() == [["vitamin", "D"]]
+    letters = lx.Corpus(["vitamin D, size 'M', we’d say x'", "d"]).tokenize(**cut).words()
+    assert letters.drop_stopwords().tag().to_lists() == letters.drop_stopwords().to_lists()
+    assert letters.drop_stopwords().to_lists() == [["vitamin", "D", "size", "M", "say", "x"], ["d"]]
 
 
 def test_stop_words_go_alike_before_and_after_tagging():

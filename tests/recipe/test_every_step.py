@@ -149,5 +149,6 @@ def test_a_new_respelling_holds_through_later_steps():
     assert tokens.stem().to_lists() == [["th", "gs", "wrn't", "fling"]]
     assert tokens.tag().to_lists() == [["Th", "gs", "wr", "n't", "fling"]]
     assert tokens.lemmatize().to_lists() == [["th", "goos", "b", "not", "fl"]]
+    assert tokens.lookup({"a": ["gs"], "b": ["geese"]}).to_numpy().tolist() == [[1, 1]]
     with pytest.raises(TypeError, match="WithoutE has no saved form"):
         file_format.dump(tokens, io.BytesIO())

@@ -23,7 +23,7 @@ _MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
 _PADDING = 2
 _PROSE_MARKS = r"""[\p{Terminal_Punctuation}\p{Quotation_Mark}…¿¡]"""
 
-# What a token is. Words and characters make shingles; the symbols of a text are its end mark.
+# What a token is. Words and characters make shingles; a text's symbols and their places are its end mark.
 _BLANK, _PROSE_MARK, _SYMBOL, _WORD = range(4)
 
 
@@ -107,7 +107,7 @@ def _cut(
             words[unsigned(size)] = value
             size += kind == _WORD
             if least <= kind < _WORD:
-                end = _then(end, value)
+                end = _then(end, value + unsigned(size))
         words[size] = words[size + 1] = end << unsigned(1)
         whole = unsigned(0)
         for index in range(len(own)):

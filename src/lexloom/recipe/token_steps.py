@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -28,6 +28,7 @@ from lexloom.language.tagset import tags_named
 from lexloom.recipe.base import AnyStep, Step, learned
 from lexloom.recipe.short_route import ShortText
 from lexloom.segment.pieces import FULL_WORDS
+from lexloom.segment.scraps import without_scraps
 from lexloom.segment.styles import STYLES
 from lexloom.segment.tokenizer import checked_pattern, from_lists, nfc, plain_tokens, tokenize
 
@@ -177,18 +178,15 @@ class DropStopwords(TokenStep, saved_as="DropStopwords"):
         return _table_of([piece for piece, word in FULL_WORDS.items() if word in self.resolved])
 
     def apply(self, data: Stream) -> Stream:
+        if self.scraps:
+            words = lower(self.originals(data), data.language)
+            data = without_scraps(data, _table_of(self.scraps).find(words) >= 0)
         return data.hide(self._listed(data), STOPWORD).but(stop_lists=(*data.stop_lists, self))
 
     def _listed(self, data: Stream) -> Array:
         words = lower(self.originals(data), data.language)
         wholes = None if data.wholes is None else lower(data.wholes, data.language)
         listed = self._table.find(words) >= 0
-        if (
-            self.scraps
-            and data.source
-            and _cuts_contractions(data.source.style, data.source.pattern)
-        ):
-            listed |= _table_of(self.scraps).find(words) >= 0
         if wholes is not None:
             listed |= self._table.find(wholes) >= 0
             listed |= (wholes.sizes != words.sizes) & (self._first_pieces.find(words) >= 0)
@@ -388,12 +386,6 @@ def stages(
     yield (stream := origin)
     for step in rest:
         yield (stream := step.apply(stream))
-
-
-@lru_cache
-def _cuts_contractions(style: str, pattern: str | None) -> bool:
-    source = Source(Strings.from_list(["we'll"]), style, pattern)
-    return tokenize(source, "en").to_lists()[0][-1:] == ["ll"]
 
 
 def _checked_lengths(low: object, high: object) -> dict[str, Any]:

@@ -213,3 +213,9 @@ def test_what_cannot_be_compared_is_an_error(text, column, message):
 @pytest.mark.parametrize("name", ["is new", "age < 18", "<18", "not"])
 def test_a_columns_very_name_comes_first(name):
     assert rows(name, **{name: [False, True], "age": [1, 99]}) == [1]
+
+
+def test_large_integers_beside_a_fraction():
+    corpus = lx.Corpus(list("abc"), meta={"n": [2**53 + 1, 2**53, 1], "t": list("xyz")})
+    assert corpus.filter("n in [9007199254740993, 0.5, 1.0]").to_list() == ["a", "c"]
+    assert not len(corpus.filter(r"t == '\ud800'"))

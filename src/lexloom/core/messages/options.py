@@ -25,7 +25,7 @@ def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
         if isinstance(value, type(choice)) and value == choice:
             return choice
     allowed = Message(
-        listing(map(repr, choices), 50),
+        listing([repr(choice) for choice in choices], 50),
         listing([repr("none" if choice is None else choice) for choice in choices], 50),
     )
     raise InputError(
