@@ -132,6 +132,13 @@ def quality():
         "SciFact test nDCG@10", ours, "", round(max(0.68, peer), 4), detail=f"bm25s {peer:.4f}"
     )
     at_least("SciFact test nDCG@10, fused", fused, "", round(ours, 4), detail=f"words {ours:.4f}")
+    phrases = [" ".join(text.split()[20:25]) for text in texts[::3]]
+    sources = [{place} for place in range(0, len(texts), 3)]
+    ours, fused = (
+        ndcg(rankings(index.search(phrases, by=by), len(phrases)), sources)
+        for by in ("words", "both")
+    )
+    at_least("Abstracts by five of their words, fused", fused, "", detail=f"words {ours:.4f}")
 
 
 def edit_distances():

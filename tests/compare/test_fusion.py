@@ -52,6 +52,16 @@ def test_weak_vectors_leave_the_best_match_first():
     )
 
 
+def test_meaning_only_settles_ties_where_a_document_has_every_word():
+    index = lx.Index(["b c", "d e", "c"], vectors=VECTORS)._but(_meaning_weight=0.3)
+    queries = ["b c b", "b d", "b zzz", "zzz", ""]
+    found = index.search(queries)
+    for place, weight in enumerate([0.02, 0.3, 0.3]):
+        wanted = index.search(queries, meaning=weight).query(f"query == {place}")
+        assert found.query(f"query == {place}").score.tolist() == wanted.score.tolist()
+    assert not found.equals(index.search(queries, meaning=0.3))
+
+
 def test_a_query_that_only_one_side_knows():
     index = lx.Index(["b", "f"], vectors=lx.Vectors(["b", "g"], [[1, 0], [1, 1]]))
     found = index.search(["f", "g", "zzz", ""])

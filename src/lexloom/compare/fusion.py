@@ -18,6 +18,9 @@ from lexloom.core.sparse.ranking import best_of_rows, best_of_table, ranks_in
 DEPTH = 100
 """For fusing by rank, each ranking should be at least this long."""
 
+FOR_TIES = 0.02
+"""A weight of meaning that only settles near ties, and adds the documents that share no word."""
+
 _DAMPING = 60  # The constant of Cormack, Clarke and Büttcher's reciprocal rank fusion.
 
 _Csr = tuple[Array, Array, Array]
@@ -38,20 +41,30 @@ def fused_by_score(
     weight: float,
     k: int,
     allowed: Array | None,
+    lengths: Array | None = None,
 ) -> Rows:
     """Give each query's `k` best documents by a weighted mean of the two spaces' scores.
 
     Each score is first divided by the query's best, and a negative cosine counts as 0. All
-    documents are scored, so no score depends on `k` or on which are `allowed`.
+    documents are scored, so no score depends on `k` or on which are `allowed`. Given the queries'
+    `lengths` in words, meaning only settles ties for a query whose best document has them all.
     """
     (words, meanings), (asked, asked_meanings) = documents, queries
     check_answer(len(asked), min(k, len(words)))
-    scales = _scales(words.nearest(asked, 1), 1 - weight)
+    best, weights = words.nearest(asked, 1), np.full(len(asked), weight)
+    if lengths is not None:
+        answered = owners_of(best.offsets)
+        has_term = words.rows.take(best.columns).to_scipy() != 0
+        found_words = asked.rows.take(answered).to_scipy().multiply(has_term) @ np.ones(
+            asked.rows.width
+        )
+        weights[answered[found_words == lengths[answered]]] = min(weight, FOR_TIES)
+    scales = _scales(best, 1 - weights)
     scaled, parts = asked.rows.with_values(asked.rows.values * asked.rows.spread(scales)), []
     for first, block in blocks(asked_meanings.matrix, len(meanings)):
         terms, table = scaled.between(first, first + len(block)), block @ meanings.matrix.T
         closest = best_of_rows(rescored(block, meanings.matrix, best_of_table(table, 1 + SPARE)), 1)
-        scales = _scales(closest, weight)
+        scales = _scales(closest, weights[first : first + len(block)])
         _blend_into(table, scales, terms, words.postings)
         found = rescored(block, meanings.matrix, best_of_table(table, k + SPARE, allowed))
         exact = np.maximum(found.values, 0) * found.spread(scales)
@@ -60,10 +73,10 @@ def fused_by_score(
     return stack_rows(parts)
 
 
-def _scales(best: Rows, weight: float) -> Array:
-    """Give the factor that turns each row's one score into `weight`, or 0 if it has none."""
-    scales = np.zeros(len(best))
-    scales[owners_of(best.offsets)] = weight / best.values
+def _scales(best: Rows, weights: Array) -> Array:
+    """Give the factor that turns each row's one score into its weight, or 0 if it has none."""
+    scales, scored = np.zeros(len(best)), owners_of(best.offsets)
+    scales[scored] = weights[scored] / best.values
     return scales
 
 

@@ -121,7 +121,7 @@ class Index(TextSource, saved_as="Index"):
         queries = list(queries) if hasattr(queries, "__next__") else queries
         counts, asked = replay(self._steps_to_counts, queries)
         rows = counts.rows.with_values(counts.rows.values.astype(np.float64))
-        best = self._best(queries, SparseSpace(rows), k, allowed, by, meaning)
+        best = self._best(queries, SparseSpace(rows), counts.lengths, k, allowed, by, meaning)
         table = neighbour_table(best, asked.index, self._documents.index)
         if snippets is False and not flag("explain", explain):
             return table
@@ -185,6 +185,7 @@ class Index(TextSource, saved_as="Index"):
         self,
         queries: Texts,
         words: SparseSpace,
+        lengths: Array,
         k: int,
         allowed: Array | None,
         by: str | None,
@@ -210,7 +211,8 @@ class Index(TextSource, saved_as="Index"):
             return self._meanings._space.nearest(meanings, k, allowed)
         if weight is not None:
             spaces = self._space, self._meanings._space
-            return fused_by_score(spaces, (words, meanings), weight, k, allowed)
+            own = lengths if meaning is None else None
+            return fused_by_score(spaces, (words, meanings), weight, k, allowed, own)
         depth = max(k, DEPTH)
         return fused_by_rank(
             [
