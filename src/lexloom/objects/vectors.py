@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from lexloom.compare.dense import DenseSpace, unit_vectors
+from lexloom.compare.fusion import FOR_TIES
 from lexloom.core.compute.arrays import Array, check_vector, frozen
 from lexloom.core.files.paths import PathLike, as_path
 from lexloom.core.messages.errors import InputError, InputTypeError, UnknownNameError, suggestion
@@ -32,10 +33,6 @@ from lexloom.recipe.language_steps import Stem
 from lexloom.recipe.token_steps import Lower, Tokenize, Words
 from lexloom.recipe.vector_steps import Embed
 from lexloom.segment.tokenizer import nfc
-
-# The mean of plain word vectors often ranks far worse than words do, so in a search it only settles
-# near ties and adds documents that share no word.
-_WORD_WEIGHT = 0.02
 
 
 class Vectors(BaseEncoder, saved_as="Vectors"):
@@ -201,7 +198,8 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
 
     @property
     def _search_weight(self) -> float:
-        return _WORD_WEIGHT if self._content.tokenizer is None else super()._search_weight
+        # The mean of plain word vectors often ranks far worse than words do.
+        return FOR_TIES if self._content.tokenizer is None else super()._search_weight
 
     def _fitting(self, tokens: Any) -> Any:
         """Stem tokens if the vectors were trained on stems, and refuse stems that cannot be undone."""
