@@ -1,16 +1,17 @@
 """Opening saved objects."""
 
+import copyreg
 import os
 from contextlib import ExitStack, suppress
 from importlib import import_module
 from typing import Any
 
 from lexloom.core.files.atomic import sole_writer
-from lexloom.core.files.edits import remember
+from lexloom.core.files.edits import Opened
 from lexloom.core.files.paths import PathLike, as_location, is_folder
 from lexloom.core.files.remote import is_url
 from lexloom.core.messages.errors import FileError, InputError, MissingFileError
-from lexloom.core.savable import SAVED_TYPES
+from lexloom.core.savable import SAVED_TYPES, pickled
 from lexloom.core.text.strings import Strings
 from lexloom.objects.collection import Result
 from lexloom.recipe import file_format
@@ -18,6 +19,8 @@ from lexloom.recipe import file_format
 # A file can name only classes that have been defined. These import all the others.
 for _module in ("supervised.training", "objects.index"):
     import_module(f"lexloom.{_module}")
+
+copyreg.pickle(Opened, lambda it: pickled("opened", location=str(it), stamp=it.stamp))
 
 
 def load(path: PathLike) -> Any:
@@ -43,6 +46,8 @@ def unpickled(version: int, fields: dict[str, Any]) -> object:
     """Give the object of a pickle, with what it held in memory alone too."""
     if fields["type"] == "strings":
         return Strings(fields["data"], fields["offsets"])
+    if fields["type"] == "opened":
+        return Opened.at(fields["location"], fields["stamp"])
     if fields["type"] not in SAVED_TYPES:
         import_module("lexloom.scale.scans")  # A worker may meet a scan's pieces first.
     return file_format.assembled(fields, version, "This pickle")
@@ -53,8 +58,8 @@ def _load(path: PathLike, location: str) -> Any:
         from lexloom.scale.results import open_shards
 
         return open_shards(location)
-    remember(location)
+    opened = Opened.at(location)
     value = file_format.read(path)
     if not isinstance(value, Result):
         raise InputError(f"{path} is damaged: it holds only part of an object. Save it again.")
-    return value._read_from([location])
+    return value._read_from([opened])

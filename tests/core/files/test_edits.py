@@ -1,3 +1,4 @@
+import pickle
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -19,6 +20,32 @@ def test_an_edit_does_not_undo_another(path):
         mine.save(f"file://{path}")
     lx.load(path).add("red hen").save(path)
     assert len(lx.load(path)) == 4
+
+
+@pytest.mark.parametrize(
+    "carried", [lambda it: it, lambda it: it.head(1), lambda it: pickle.loads(pickle.dumps(it))]
+)
+def test_each_load_answers_for_itself(path, carried):
+    mine, theirs = lx.load(path), lx.load(path)
+    theirs.add(["an ox", "an owl"]).save(path)
+    lx.load(path)
+    edited = carried(mine).add("red hen")
+    with ThreadPoolExecutor(1) as pool:
+        for save in (edited.save, lambda path: pool.submit(edited.save, path).result()):
+            with pytest.raises(lx.LexloomError, match="has changed since it was loaded"):
+                save(path)
+    assert len(lx.load(path)) == 3
+
+
+def test_checkpoints_of_one_load(path):
+    index = pickle.loads(pickle.dumps(lx.load(path)))
+    for number, text in enumerate(["an ox", "an owl", "a cat", "a dog"]):
+        if number == 2:
+            path.unlink()
+        index = index.add(text)
+        index.save(path)
+        index.save(path.with_name("copy.lexloom"))
+        assert len(lx.load(path)) == len(index)
 
 
 def test_a_writer_may_redo_its_own_edit_or_start_afresh(path):
