@@ -12,7 +12,7 @@ FILES = {
     "a.csv": FRAME.to_csv(index=False).encode(),
     "a.TSV": FRAME.to_csv(index=False, sep="\t").encode(),
     "a.jsonl": FRAME.to_json(orient="records", lines=True).encode(),
-    "a.parquet": FRAME.set_axis([5, 3]).astype({"id": "category"}).to_parquet(),
+    "a.parquet": FRAME.astype({"id": "category"}).to_parquet(),
 }
 
 

@@ -1,4 +1,5 @@
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
@@ -76,3 +77,22 @@ def test_one_long_text_among_many_short_ones_is_read(tmp_path, encoding):
     path, table = tmp_path / "a.parquet", pa.table({"text": texts})
     pq.write_table(table, path, use_dictionary=not encoding, column_encoding=encoding)
     assert lx.read(path, text="text").to_list() == texts
+
+
+@pytest.mark.parametrize(
+    ("index", "own", "added"),
+    [
+        (["u17", "u99"], {}, {"index": ["u17", "u99"]}),
+        ([17, 4], {"index": ["a", "b"]}, {"index_2": [17, 4]}),
+        ([["a", "a"], [7, 3]], {}, {"index": ["a", "a"], "index_2": [7, 3]}),
+        (pd.Index(["u17", "u99"], name="user"), {}, {"user": ["u17", "u99"]}),
+        (None, {"n": [1, 2]}, {}),
+    ],
+)
+def test_a_pandas_index_is_kept_as_metadata(index, own, added, tmp_path):
+    path, columns = tmp_path / "a.parquet", {"text": ["bake bread", "roses"], **own}
+    pd.DataFrame(columns, index).to_parquet(path)
+    assert lx.read(path, text="text").meta.to_dict("list") == own | added
+    for source in (lx.read(path, text="text"), lx.scan(path, text="text", batch_bytes=1)):
+        source.export(tmp_path / "out.parquet")
+        assert pq.read_table(tmp_path / "out.parquet").to_pydict() == columns | added

@@ -20,6 +20,7 @@ ALWAYS_UNPACKED = 512 << 20
 _VALUE_BYTES = 32
 """About what a cell, or an item of a list, takes as metadata beside its own bytes."""
 _MOST_ROWS = 1 << 20
+_PANDAS_INDEX = "__index_level_"
 _DELTA = "DELTA_BYTE_ARRAY"
 _REPEATING = {"PLAIN_DICTIONARY", "RLE_DICTIONARY", _DELTA}
 
@@ -51,9 +52,11 @@ def parquet_rows(table: pa.Table) -> Table:
     table.validate(full=True)
     columns, originals, headings = {}, {}, []
     names = table.column_names
+    own = [name for name in names if not name.startswith(_PANDAS_INDEX)]
+    # An index without a name comes last, and may hold ids. It gives way to the user's own names.
+    spare = iter(distinct_names([*own, *["index"] * (len(names) - len(own))])[len(own) :])
+    names = [next(spare) if name.startswith(_PANDAS_INDEX) else name for name in names]
     for heading, name, column in zip(names, distinct_names(names), table.columns, strict=True):
-        if name.startswith("__index_level_"):  # The row numbers that pandas leaves.
-            continue
         plain = column.cast(column.type.value_type) if _is_coded(column) else column
         columns[name] = plain.cast(pa.large_string()) if is_text(plain) else plain
         originals[name] = column
