@@ -74,6 +74,12 @@ def test_lists_of_labels_are_refused(spell, learn):
         learn(lx.sample(), [spell(own.split()) for own in tags])
 
 
+@pytest.mark.parametrize("both", ["acq, ship", "acq|ship", "ship;acq"])
+def test_one_combination_of_labels_is_refused(both):
+    with pytest.raises(lx.LexloomError, match=r'is a list.*join its parts with "&"'):
+        lx.train(lx.sample(), ["acq", "ship"] * 34 + [both] * 4)
+
+
 def test_one_list_among_plain_labels_is_refused():
     with pytest.raises(lx.LexloomError, match=r'\["c", "d"\] is a list'):
         lx.train(TEXTS, ["a", "a", "b", '["c", "d"]'])
@@ -85,7 +91,8 @@ def test_one_list_among_plain_labels_is_refused():
         ["Lee, Ann", "Lee, Bo", "Fox, Ann", "Fox, Bo"],
         ["[0, 5]", "(5, 9]", "(9, 20)"],
         ["sport", "sport|golf", "sport|judo", "sport|polo"],
-        ["good", "bad", "very good", "very bad", "good, bad", "(none)"],
+        ["good", "bad", "very good", "very bad", "good bad", "(none)"],
+        ["Health", "Beauty", "Health & Beauty"],
         ['["acq"]', '["ship"]'],
     ],
 )

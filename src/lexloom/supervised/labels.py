@@ -15,11 +15,11 @@ from lexloom.core.metadata.documents import Documents
 _MOST_FRACTIONS = 20
 _MOST_INSPECTED = 2000
 _LONGEST_INSPECTED = 1000
-_FEWEST_COMBINATIONS = 3
 _QUOTED = r"""(?:"[^"]*"|'[^']*')"""
 _QUOTED_LIST = re.compile(rf"[\[({{]\s*{_QUOTED}(?:[,\s]+{_QUOTED})+[,\s]*[\])}}]")
 _BRACKETED = re.compile(r"\[[^][]*\]|\{[^{}]*\}|\([^()]*\)")
-_SEPARATORS = (re.compile(r"\s*[,;|\n]\s*"), re.compile(r"\s+"))
+_SEPARATORS = {re.compile(r"\s*[,;|\n]\s*"): 1, re.compile(r"\s+"): 3}
+"""How many different combinations each takes to be sure: "very good" may stand beside both words."""
 
 
 def labelled(documents: Documents, labels: Any) -> tuple[Array, pd.Series]:
@@ -37,6 +37,7 @@ def labelled(documents: Documents, labels: Any) -> tuple[Array, pd.Series]:
         raise InputTypeError(
             f"Give each document one label, all of one type: {visible(shorten(several))} is a list. "
             "Keep one of its labels, or train a model for each label on a column of True and False."
+            + (' If it is one label, join its parts with "&".' if isinstance(several, str) else "")
         )
     if len(rows) < len(column):
         warn(f"Left out {counted(len(column) - len(rows), 'document')} without a label.")
@@ -126,10 +127,10 @@ def _several_in_one(labels: pd.Series) -> Any:
     # "Smith, Ann" and "[0, 5]" are one label each. The parts of a list also occur alone.
     bare = {cell: cell[1:-1].strip(" ,") if _BRACKETED.fullmatch(cell) else cell for cell in cells}
     alone = set(bare.values())
-    for separator in _SEPARATORS:
+    for separator, fewest in _SEPARATORS.items():
         parts = {cell: separator.split(inner) for cell, inner in bare.items()}
         lists = [cell for cell, own in parts.items() if len(own) > 1 and alone.issuperset(own)]
-        if len(lists) >= _FEWEST_COMBINATIONS or any(bare[cell] != cell for cell in lists):
+        if len(lists) >= fewest or any(bare[cell] != cell for cell in lists):
             return lists[0]
     return None
 
