@@ -25,6 +25,12 @@ def words():
     return corpus().tokenize().words().lower()
 
 
+def joined():
+    table = words().collocations()
+    assert f"{SECRET} dough" in table["term"].tolist()
+    return words().join_phrases(table)
+
+
 def kept():
     return words().count().filter("keep")
 
@@ -72,9 +78,14 @@ MAKERS = {
     "its scan": lambda path: kept().transform(scan(path, lx.sample())),
     "its topics": lambda path: kept().topics(3),
     "topics": lambda path: words().count().topics(3).filter("keep"),
-    "loaded topics": lambda path: reloaded(
-        lx.Corpus([*lx.sample(), SECRET]).count().topics(3), path
-    ).filter([True] * 72 + [False]),
+    "joined tokens": lambda path: joined().stem().filter("keep"),
+    "joined, then counted": lambda path: joined().filter("keep").count().group("subject"),
+    "joined matrix": lambda path: joined().ngrams(1, 2).count().filter("keep").transform("dough"),
+    "joined topics": lambda path: joined().count().topics(3).filter("keep"),
+    "joined index": lambda path: lx.Index(joined().filter("keep")),
+    "joined vectors": lambda path: vectors().embed(joined()).filter("keep"),
+    "joined word2vec": lambda path: joined().filter("keep").word2vec(dimensions=4),
+    "joined model": lambda path: lx.train(joined().count().filter("keep"), "subject", "nb"),
     "vectors": lambda path: embedded().filter("keep"),
     "vectors' scan": lambda path: embedded().filter("keep").transform(scan(path, lx.sample())),
     "clusters": lambda path: embedded().cluster(3).filter("keep"),
@@ -102,6 +113,48 @@ def test_what_was_kept_is_saved(tmp_path):
     assert SECRET in reloaded(kept().transform(SECRET), tmp_path).terms
     listed = words().count(vocabulary=["dough", SECRET]).filter("keep")
     assert reloaded(listed, tmp_path).terms == listed.terms
+
+
+@pytest.mark.parametrize("rows", [1, 30, 72])
+def test_the_phrases_that_stay_give_the_same_rows(rows, tmp_path):
+    matrix = joined().stem().count(min_docs=2).head(rows)
+    again = reloaded(matrix, tmp_path).transform(corpus().head(rows))
+    assert (again.matrix != matrix.matrix).nnz == 0
+
+
+def test_all_learned_phrases_may_go(tmp_path):
+    tokens = lx.Tokens.from_lists([["good", "bread"], [SECRET, "left", "a", SECRET, "left"]])
+    first = tokens.join_phrases(tokens.collocations()).head(1)
+    assert SECRET.encode() not in saved_bytes(first, tmp_path / "out.lexloom")
+    assert reloaded(first, tmp_path).count().transform([["good"]]).matrix.sum() == 1
+
+
+def test_phrases_that_the_user_listed_stay(tmp_path):
+    listed = words().join_phrases([f"{SECRET} dough"]).filter("keep").count()
+    assert reloaded(listed, tmp_path).recipe[3].phrases == (f"{SECRET} dough",)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: words().count().topics(3),
+        lambda: vectors().embed(corpus()).cluster(3),
+        embedded,
+        lambda: joined().count(),
+    ],
+)
+def test_words_that_cannot_be_traced_are_told_of(make, tmp_path):
+    loaded = reloaded(make(), tmp_path)
+    with pytest.warns(lx.LexloomWarning, match="may hold words of the documents that were left"):
+        loaded.filter("keep").save(tmp_path / "out.lexloom")
+    for quiet in (loaded.head(74), loaded.transform(["dough", "soil"]).head(1)):
+        quiet.save(tmp_path / "out.lexloom")
+
+
+def test_loaded_topics_keep_no_term_that_they_are_not_made_of(tmp_path):
+    topics = reloaded(lx.Corpus([*lx.sample(), SECRET]).count().topics(3), tmp_path).head(72)
+    with pytest.warns(lx.LexloomWarning, match="may hold words"):
+        assert SECRET.encode() not in saved_bytes(topics, tmp_path / "out.lexloom")
 
 
 def test_a_document_without_a_label_leaves_no_word(tmp_path):

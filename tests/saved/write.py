@@ -111,6 +111,7 @@ RECIPES = {
     "tokens-pieces": lambda: corpus().tokenize().drop_stopwords().tag().join_phrases(["rye bread"]),
     "tokens-scraps": lambda: corpus().tokenize("wordpunct").drop_stopwords(extra=["'t"]),
     "tokens-from-lists": lambda: lx.Tokens.from_lists([text.split() for text in TEXTS]).lower(),
+    "tokens-collocations": lambda: words().join_phrases(words().collocations()),
     "matrix-counts": lambda: words().join_phrases(["rye bread"]).count(min_docs=2).group("kind"),
     "matrix-tfidf": lambda: words().stem().ngrams(1, 2).count(min_docs=2).tfidf(tf="sublinear"),
     "matrix-bm25": lambda: words().char_ngrams(3).count(max_terms=12).bm25(k1=1.5),

@@ -12,7 +12,7 @@ from lexloom.core.compute.arrays import Array
 from lexloom.core.files.edits import editing
 from lexloom.core.files.paths import PathLike, check_output, check_saved_name
 from lexloom.core.files.remote import is_url
-from lexloom.core.messages.errors import InputTypeError, UnknownNameError
+from lexloom.core.messages.errors import InputTypeError, UnknownNameError, warn
 from lexloom.core.messages.options import flag
 from lexloom.core.messages.wording import visible
 from lexloom.core.metadata.documents import Documents
@@ -42,7 +42,7 @@ class Result(Savable):
     @property
     def files(self) -> tuple[Path | str, ...]:
         """The files that this was read from, and the URLs. No output may replace them."""
-        return tuple(file if is_url(file) else Path(file) for file in self._inputs())
+        return tuple(str(file) if is_url(file) else Path(file) for file in self._inputs())
 
     def _inputs(self) -> tuple[str, ...]:
         raise NotImplementedError
@@ -88,6 +88,9 @@ class Collection(Result):
 
     _documents: Documents
     _recipe: Recipe
+
+    _is_new = False
+    """Whether the documents came from `transform`, so that the recipe learned nothing from them."""
 
     def __len__(self) -> int:
         return self._documents.count
@@ -167,6 +170,14 @@ class Collection(Result):
         training, testing = split_rows(self, test, stratify, by, time, seed)
         return self._take(training, Split(0)), self._take(testing, Split(1))
 
+    def save(self, path: PathLike, *, bundle: bool = False) -> None:
+        super().save(path, bundle=bundle)
+        if any(step.is_blind for step in self._recipe if isinstance(step, Pick)):
+            warn(
+                f"{path} may hold words of the documents that were left out, since their texts "
+                "were not at hand. To keep those words out, filter the texts and make it again."
+            )
+
     def _position(self, name: Any) -> int:
         """Find the document that stands in square brackets."""
         if isinstance(name, slice | list | pd.Series | np.ndarray):
@@ -197,8 +208,22 @@ class Collection(Result):
     def _take(self, rows: Array, step: Pick | None = None) -> Self:
         """Pick documents. A pick without a `step` is for use inside the library alone."""
         taken = self._but(_documents=self._documents.take(rows), **self._content_at(rows))
-        step = Filter() if step is None else replace(step, own=taken._own_terms())
+        if step is None:
+            return taken._but(_recipe=self._recipe.then(Filter()))
+        needs_texts = any(it.needs_texts for it in self._recipe)
+        texts = taken._own_texts() if needs_texts else None
+        is_blind = (needs_texts and texts is None) or self._lacks_own_terms()
+        is_blind = is_blind and len(rows) < len(self) and not self._is_new
+        step = replace(step, own=taken._own_terms(), texts=texts, is_blind=is_blind)
         return taken._but(_recipe=self._recipe.then(step))
+
+    def _own_texts(self) -> Any:
+        """Give the clean texts or ready tokens that the recipe learned from, if they are at hand."""
+        return getattr(self, "_texts", None)
+
+    def _lacks_own_terms(self) -> bool:
+        """Tell whether the recipe has learned words that `_own_terms` cannot trace to documents."""
+        return False
 
     def _own_terms(self) -> Any:
         """Give a `Pick` its `own`, if the recipe has learned terms from these documents."""

@@ -37,7 +37,7 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
     _texts: Strings | Stream | None = None
     """What the rows were made from, so that the recipe can be fitted again on some of them."""
 
-    unsaved = ("_texts",)
+    unsaved = ("_texts", "_is_new")
 
     @property
     def matrix(self) -> Array:
@@ -63,7 +63,9 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
         if isinstance(texts, Streamed):
             return texts._transformed(self)  # type: ignore[no-any-return]
         embedded, documents = replay(self._recipe.replayed, texts)
-        return self._assemble(_embedded=embedded, _documents=documents, _recipe=self._recipe)
+        return self._assemble(
+            _embedded=embedded, _documents=documents, _recipe=self._recipe, _is_new=True
+        )
 
     def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
         """Sort the documents into `k` groups. Their terms are those of their words nearest the centre."""
@@ -90,6 +92,9 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
 
     def _own_terms(self) -> Strings | None:
         return None if self._encode.learned_words is None else self._words()
+
+    def _lacks_own_terms(self) -> bool:
+        return self._texts is None and self._encode.learned_words is not None
 
     @property
     def _encode(self) -> AnyEncode:

@@ -38,7 +38,7 @@ class Themes(Collection, saved_as="Themes"):
     _origin: Any = None
     """The matrix or vectors of these documents, if the themes were learned from them."""
 
-    unsaved = ("_origin",)
+    unsaved = ("_origin", "_is_new")
 
     @classmethod
     def _fitted(cls, step: ThemeStep[Any], data: Any, source: Collection) -> "Themes":
@@ -125,7 +125,9 @@ class Themes(Collection, saved_as="Themes"):
     def transform(self, texts: Texts) -> "Themes":
         """Place new texts among the same topics or clusters."""
         scores, documents = replay(self._recipe.replayed, texts)
-        return self._assemble(_scores=scores, _documents=documents, _recipe=self._recipe)
+        return self._assemble(
+            _scores=scores, _documents=documents, _recipe=self._recipe, _is_new=True
+        )
 
     @lazy
     def _step(self) -> ThemeStep[Any]:
@@ -168,6 +170,17 @@ class Themes(Collection, saved_as="Themes"):
             return self._origin._own_terms() if count else self._origin._words()
         # Without the rows, keep only the terms that the themes are made of.
         return count and np.isin(np.arange(len(count.terms)), np.asarray(self._step.columns))
+
+    def _own_texts(self) -> Any:
+        return None if self._origin is None else self._origin._own_texts()
+
+    def _lacks_own_terms(self) -> bool:
+        if self._origin is not None:
+            return bool(self._origin._lacks_own_terms())
+        if (encode := self._recipe.find(Encode)) is None:
+            return True
+        assert isinstance(self._step, ClusterVectors)
+        return encode.learned_words is not None or self._step.words is not None
 
     def _headline(self) -> str:
         return f"{counted(self._step.k, self._kind)} of {counted(len(self), 'document')}: {self._recipe}"

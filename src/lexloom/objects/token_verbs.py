@@ -169,9 +169,11 @@ class TokenVerbs:
         >>> lx.Corpus("I like New York").tokenize().lower().join_phrases(["new york"]).to_lists()
         [['i', 'like', 'new_york']]
         """
+        is_learned = False
         if isinstance(phrases, pd.DataFrame) and "term" in phrases:
-            phrases = phrases["term"]
-        return self._then(JoinPhrases.of(phrases=phrases, separator=separator))
+            phrases, is_learned = phrases["term"], True
+        step = JoinPhrases.of(phrases=phrases, separator=separator, is_learned=is_learned)
+        return self._then(step)
 
     def _then(self, step: TokenStep) -> Self:
         raise NotImplementedError

@@ -159,7 +159,7 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
             _counts=counts,
             _dropped=counts.dropped,
             _documents=self._documents,
-            _recipe=self._recipe.then(step),
+            _recipe=self._recipe.without_excluded().then(step),
             _texts=self._texts,
         )
 
@@ -195,7 +195,7 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
             learning_rate=learning_rate,
         )
         table, counts = step.apply(self._stream)
-        recipe = Recipe((*self._recipe.replayed, step))
+        recipe = Recipe((*self._recipe.without_excluded().replayed, step))
         return Vectors._assemble(
             _table=table, _counts=counts, _recipe=recipe, _files=self._inputs()
         )

@@ -74,6 +74,15 @@ class Step(Savable, Generic[Taken, Given]):
         return self
 
     @property
+    def needs_texts(self) -> bool:
+        """Whether it learned something of which only the texts can tell whose it is."""
+        return False
+
+    def only_in(self, result: Given) -> Self:
+        """Give such a step without what it did not need to make `result`."""
+        return self
+
+    @property
     def settings(self) -> dict[str, Any]:
         """What the user gave, where that is not the default."""
         return {
@@ -125,8 +134,12 @@ class Pick(Regroup[Documents, Array]):
 
     own: Array | Strings | None = field(default=None, compare=False, repr=False, kw_only=True)
     """What the picked documents have, if terms were learned before: a mask of columns, or words."""
+    texts: Any = field(default=None, compare=False, repr=False, kw_only=True)
+    """Their clean texts or ready tokens, if an earlier step `needs_texts`."""
+    is_blind: bool = field(default=False, compare=False, repr=False, kw_only=True)
+    """Whether words were learned before, and nothing told which of them the others alone have."""
 
-    unsaved: ClassVar[tuple[str, ...]] = ("own",)
+    unsaved: ClassVar[tuple[str, ...]] = ("own", "texts", "is_blind")
 
     def only(self, own: Any) -> Self:
         return replace(self, own=None)
@@ -178,10 +191,29 @@ class Recipe(Savable, saved_as="Recipe"):
         Columns that have a `frequency` in rows that came later are kept too.
         """
         picks: list[Any] = [it.own for it in self if isinstance(it, Pick) and it.own is not None]
+        recipe = self._for_picked_texts()
         if not picks:
-            return self
+            return recipe
         own = picks[-1] if frequency is None else picks[-1] | (frequency > 0)
-        return Recipe(tuple(step.only(own) for step in self.steps))
+        return Recipe(tuple(step.only(own) for step in recipe))
+
+    def only_in(self, texts: Any) -> "Recipe":
+        """Make tokens of clean texts again, and keep in the steps that need texts what that took."""
+        steps, data = list(self.steps), texts
+        end = max((place + 1 for place, step in enumerate(steps) if step.needs_texts), default=0)
+        for place, step in enumerate(steps[:end]):
+            if not isinstance(step, DocumentStep) and step.gives == "tokens":
+                data = data if step.takes == "lists" else step.apply(data)
+                steps[place] = step.only_in(data)
+        return Recipe(tuple(steps))
+
+    def _for_picked_texts(self) -> "Recipe":
+        steps = list(self.steps)
+        end, texts = 0, None
+        for place, step in enumerate(steps):
+            if isinstance(step, Pick) and step.texts is not None:
+                end, texts, steps[place] = place, step.texts, replace(step, texts=None)
+        return Recipe(tuple(steps[:end])).only_in(texts).then(*steps[end:]) if end else self
 
     def _to_save(self) -> "Recipe":
         return self.without_excluded()

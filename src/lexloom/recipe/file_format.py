@@ -146,19 +146,24 @@ def _check_version(version: int, origin: object) -> None:
         raise _NewerFileError(origin, sign)
 
 
+def _unsaved(kind: type) -> set[str]:
+    """Give the attributes that a class or any of its bases keeps in memory only."""
+    return {name for base in kind.__mro__ for name in getattr(base, "unsaved", ())}
+
+
 @cache
 def _attributes(kind: Any) -> dict[str, Any]:
     return {
         name: hint
         for name, hint in get_type_hints(kind).items()
-        if get_origin(hint) is not ClassVar and name not in kind.unsaved
+        if get_origin(hint) is not ClassVar and name not in _unsaved(kind)
     }
 
 
 @cache
 def _names(kind: Any) -> dict[str, str]:
     """Give each attribute under its name in files and pickles."""
-    return {name.lstrip("_"): name for name in (*_attributes(kind), *kind.unsaved)}
+    return {name.lstrip("_"): name for name in (*_attributes(kind), *_unsaved(kind))}
 
 
 class _Writer:
@@ -295,7 +300,7 @@ class _Reader:
         require(isinstance(saved["type"], str))
         fields = {key: self.decode(value) for key, value in saved.items()}
         made = assembled(fields, self.version, self.path)
-        require(not vars(made).keys() & made.unsaved, "it holds what is never saved")
+        require(not vars(made).keys() & _unsaved(type(made)), "it holds what is never saved")
         for name, hint in _attributes(cast(type, type(made))).items():
             problem = f"{made._saved_as}'s {name.lstrip('_')} is missing or has the wrong type"
             require(hasattr(made, name) and _fits(getattr(made, name), hint), problem)

@@ -1,7 +1,7 @@
 """The step that makes one token of a phrase."""
 
-from dataclasses import dataclass, replace
-from typing import Any
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 import numpy as np
 
@@ -23,6 +23,8 @@ class JoinPhrases(TokenStep, saved_as="JoinPhrases"):
 
     phrases: tuple[str, ...]
     separator: str = "_"
+    is_learned: bool = field(default=False, compare=False, repr=False)
+    """Whether the phrases came from `collocations`, and so are the documents' words."""
 
     verb = "join_phrases"
 
@@ -40,7 +42,7 @@ class JoinPhrases(TokenStep, saved_as="JoinPhrases"):
         keys = matches.patterns * 256 + (0 if data.tags is None else data.tags[ends])
         _, examples, numbers = np.unique(keys, return_index=True, return_inverse=True)
         typed = Strings.from_list(
-            [self.separator.join(self.phrases[n].split()) for n in matches.patterns[examples]]
+            [self._token(self.phrases[n]) for n in matches.patterns[examples]]
         )
         joined = data.with_entries(np.concatenate([np.arange(len(originals)), ends[examples]]))
         new, forms = (
@@ -69,6 +71,19 @@ class JoinPhrases(TokenStep, saved_as="JoinPhrases"):
             annotations=annotations.reindexed(data.offsets, is_joined=gone),
             **spellings,
         )
+
+    @property
+    def needs_texts(self) -> bool:
+        return self.is_learned
+
+    def only_in(self, result: Stream) -> Self:
+        if not self.is_learned:
+            return self
+        made = set(self.originals(result).to_list())
+        return replace(self, phrases=tuple(it for it in self.phrases if self._token(it) in made))
+
+    def _token(self, phrase: str) -> str:
+        return self.separator.join(phrase.split())
 
     def _checked(self) -> dict[str, Any]:
         if not isinstance(self.separator, str):
