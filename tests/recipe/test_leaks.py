@@ -83,6 +83,7 @@ MAKERS = {
     "joined matrix": lambda path: joined().ngrams(1, 2).count().filter("keep").transform("dough"),
     "joined topics": lambda path: joined().count().topics(3).filter("keep"),
     "joined index": lambda path: lx.Index(joined().filter("keep")),
+    "index of joined": lambda path: reloaded(lx.Index(joined()), path).filter("keep"),
     "joined vectors": lambda path: vectors().embed(joined()).filter("keep"),
     "joined word2vec": lambda path: joined().filter("keep").word2vec(dimensions=4),
     "joined model": lambda path: lx.train(joined().count().filter("keep"), "subject", "nb"),

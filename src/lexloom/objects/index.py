@@ -234,7 +234,8 @@ class Index(TextSource, saved_as="Index"):
         terms, counts = without_unused(spelled(self._count.terms), self._counts.take(rows))
         meanings = None if self._meanings is None else self._meanings._take(rows, step)
         index = self._with(terms, counts, self._texts.take(rows))
-        return index._but(_documents=self._documents.take(rows), _meanings=meanings)
+        recipe = index._recipe.only_in(index._texts)
+        return index._but(_documents=self._documents.take(rows), _meanings=meanings, _recipe=recipe)
 
     def _joined(self, more: Documents, may_renumber: bool) -> Documents:
         """Add documents without renaming any that the index has. Unnamed ones are numbered on."""

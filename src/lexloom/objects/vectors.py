@@ -10,6 +10,7 @@ import pandas as pd
 from lexloom.compare.dense import DenseSpace, unit_vectors
 from lexloom.compare.fusion import FOR_TIES
 from lexloom.core.compute.arrays import Array, check_vector, frozen
+from lexloom.core.files.edits import Opened
 from lexloom.core.files.paths import PathLike, as_path
 from lexloom.core.messages.errors import InputError, InputTypeError, UnknownNameError, suggestion
 from lexloom.core.messages.options import whole_number, word_list
@@ -78,9 +79,10 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
         """Read word2vec, GloVe or fastText vectors, a spaCy or model2vec model, or a saved `Vectors`."""
         if not file_format.holds(source, cls):
             return cls._of(read_vectors(source, limit))
+        opened = Opened.at(str(as_path(source).absolute()))
         saved = file_format.read(source)
         assert isinstance(saved, cls)
-        saved = saved._read_from([str(as_path(source).absolute())])
+        saved = saved._read_from([opened])
         if limit is None:
             return saved
         return saved.restrict(saved.words[: whole_number("limit", limit)])

@@ -63,3 +63,11 @@ def test_a_file_in_a_store_is_not_edited_since_no_lock_holds_there(tmp_path):
     lx.Index(["red fox"]).save(url)
     with pytest.raises(lx.LexloomError, match="is an input file"):
         lx.load(url).add("red hen").save(url)
+
+
+def test_vectors_load_is_a_load_too(path):
+    lx.Vectors(["a", "b"], [[1], [2]]).save(path)
+    mine = lx.Vectors.load(path)
+    lx.Vectors(["a", "b", "c"], [[1], [2], [3]]).save(path)
+    with pytest.raises(lx.LexloomError, match="has changed since it was loaded"):
+        mine.restrict(["a"]).save(path)
