@@ -103,3 +103,22 @@ def test_targets(shop):
     ):
         with pytest.raises(ValueError, match=message):
             counts.keyness(by, target)
+
+
+REVIEWS = ["The salsa was hot. " * 10, "Good food here.", "Good staff too.", "Good wine."]
+REVIEWS += ["Bad food. Bad day.", "Bad staff.", "Bad wine."]
+
+
+def test_the_pieces_of_a_text_count_as_that_text():
+    reviews = lx.Corpus(REVIEWS, meta={"g": list("aaaabbb")})
+    for pieces in (reviews.sentences(), reviews.chunks(2)):
+        assert pieces.count().keyness("g").equals(reviews.count().keyness("g"))
+        assert pieces.count().keyness("g", "a", top=4)["term"].tolist() == ["good"]
+
+
+def test_a_group_of_one_text_is_counted_by_its_pieces():
+    pieces = lx.Corpus(REVIEWS, meta={"g": list("abbbbbb")}).sentences()
+    unrelated = lx.Corpus(pieces.to_list(), meta=pieces.meta[["g"]])
+    found = pieces.count().keyness("g", "a")
+    assert found.equals(unrelated.count().keyness("g", "a"))
+    assert found["documents"][0] == 10

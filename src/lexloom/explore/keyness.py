@@ -21,6 +21,7 @@ from lexloom.core.sparse.csr import Counts
 from lexloom.core.text.phrases import Terms
 from lexloom.explore.association import signed_g2
 from lexloom.explore.frequencies import term_column
+from lexloom.features.grouping import sum_rows
 
 
 class _Uses(NamedTuple):
@@ -34,9 +35,14 @@ class _Uses(NamedTuple):
 
 
 def key_terms(
-    counts: Counts, groups: Groups, target: object, terms: Terms, top: int | None
+    counts: Counts,
+    groups: Groups,
+    sources: Array | None,
+    target: object,
+    terms: Terms,
+    top: int | None,
 ) -> pd.DataFrame:
-    """Set one group, or each in turn, against the rest."""
+    """Set one group, or each in turn, against the rest. `sources` numbers the texts of pieces."""
     filled, width = np.flatnonzero(groups.sum(counts.lengths)), counts.rows.width
     if len(filled) < 2:
         raise InputError("Key terms need at least two groups that have words.")
@@ -48,22 +54,44 @@ def key_terms(
         "Listing every group's terms",
         "Give a target, or top=.",
     )
-    uses = dict(_uses_of_groups(counts, groups))
-    overall, totals = np.zeros((3, width), np.int64), sum(own.sizes for own in uses.values())
-    for own in uses.values():
-        overall[:, own.columns] += own.cells
-    if lone := [group for group in wanted if uses[group].sizes[2] == 1]:
+    sides = {}
+    if sources is not None:
+        texts, of_texts = _joined(counts, groups, sources)
+        has_several = of_texts.sum(texts.lengths > 0) > 1
+        sides = _sides(texts, of_texts, [group for group in wanted if has_several[group]])
+    # A group of one text has only its pieces to spread over, and is set against pieces.
+    sides |= _sides(counts, groups, [group for group in wanted if group not in sides])
+    if lone := [group for group in wanted if sides[group][0].sizes[2] == 1]:
         names = listing([shorten(str(name)) for name in groups.names()[lone]], 5)
         warn(
             f"Each of these groups is one document, so its key terms are only that document's: {names}."
         )
-    seen = _Uses(np.arange(width), overall, np.asarray(totals))
-    tables = [_table(uses[group], seen, terms, top) for group in wanted]
+    tables = [_table(*sides[group], terms, top) for group in wanted]
     if target is not None:
         return tables[0]
     return groups.before(
         pd.concat(tables, ignore_index=True), filled.repeat(list(map(len, tables)))
     )
+
+
+def _joined(counts: Counts, groups: Groups, sources: Array) -> tuple[Counts, Groups]:
+    """Add up the pieces that share a text and a group. Give the sums, and their groups."""
+    codes, keys = pd.factorize(sources.astype(np.int64) * len(groups) + groups.codes)
+    texts = Groups(codes, pd.DataFrame(index=pd.RangeIndex(len(keys))))
+    sums = Counts(sum_rows(counts.rows, texts), texts.sum(counts.lengths))
+    return sums, Groups(keys % len(groups), groups.keys)
+
+
+def _sides(counts: Counts, groups: Groups, wanted: list[int]) -> dict[int, tuple[_Uses, _Uses]]:
+    """Give the uses of each wanted group, and those of all groups together."""
+    if not wanted:
+        return {}
+    uses, width = dict(_uses_of_groups(counts, groups)), counts.rows.width
+    overall, totals = np.zeros((3, width), np.int64), sum(own.sizes for own in uses.values())
+    for own in uses.values():
+        overall[:, own.columns] += own.cells
+    seen = _Uses(np.arange(width), overall, np.asarray(totals))
+    return {group: (uses[group], seen) for group in wanted}
 
 
 def _uses_of_groups(counts: Counts, groups: Groups) -> Iterator[tuple[int, _Uses]]:

@@ -24,10 +24,31 @@ def units_of(sources: Array | None, copies: Array, strata: Array) -> tuple[Array
     if sources is None or not len(sources):
         return copies, np.zeros(len(copies), bool)
     units = _linked(sources, copies)
-    kinds = pd.DataFrame({"units": units, "copies": copies}).groupby(strata)
-    is_varied = kinds.transform("min") < kinds.transform("max")
-    is_parted = (is_varied["copies"] & ~is_varied["units"]).to_numpy()
+    is_parted = _is_varied(copies, strata) & ~_is_varied(units, strata)
     return numbered(np.where(is_parted, len(units) + copies, units)), is_parted
+
+
+def units_of_groups(sources: Array | None, groups: Array, strata: Array) -> tuple[Array, Array]:
+    """Join the groups that share a source, and mark the pieces that are parted all the same.
+
+    Those are in a stratum whose groups would all become one.
+    """
+    if sources is None:
+        return groups, np.zeros(len(groups), bool)
+    is_chained = _is_varied(groups, strata) & ~_is_varied(connected(groups, sources), strata)
+    units = connected(groups, np.where(is_chained, -1, sources))
+    return units, _is_varied(units, sources)
+
+
+def connected(units: Array, keys: Array) -> Array:
+    """Join the units that have a key in common, and keep their order. -1 stands for no key."""
+    from scipy.sparse import csr_matrix
+    from scipy.sparse.csgraph import connected_components
+
+    count, rows = units.max(initial=-1) + 1, np.flatnonzero(keys >= 0)
+    size = count + keys.max(initial=0) + 1
+    links = csr_matrix((np.ones(len(rows)), (units[rows], count + keys[rows])), (size, size))
+    return pd.factorize(connected_components(links, directed=False)[1][:count])[0][units]  # type: ignore[no-any-return]
 
 
 def deal(units: Array, strata: Array, folds: int, seed: int = 0) -> Array:
@@ -66,6 +87,12 @@ def leading(units: Array, order: Array, share: float) -> Array:
     """Mark the first units of `order`, as near to `share` of the documents as leaves some over."""
     totals = np.bincount(units)[order].cumsum()[:-1]
     return np.isin(units, order[: np.abs(totals - share * len(units)).argmin() + 1])
+
+
+def _is_varied(values: Array, groups: Array) -> Array:
+    """Mark the documents whose group has two values or more."""
+    grouped = pd.Series(values).groupby(groups)
+    return (grouped.transform("min") < grouped.transform("max")).to_numpy()
 
 
 def _linked(sources: Array, copies: Array) -> Array:

@@ -27,6 +27,7 @@ from lexloom.features.weighting import inverse_frequency, unit_rows
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.replay import Streamed, in_memory, replay
+from lexloom.objects.splitting import sources_of
 from lexloom.objects.themes import Themes
 from lexloom.recipe.document_steps import Group
 from lexloom.recipe.matrix_steps import Bm25, Count, Tfidf, Weighting
@@ -199,7 +200,8 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
 
         Overused terms come first and underused ones, whose G² is negative, last. What only one
         of a group's documents has is not key. `top` keeps only the most overused. Without `target`,
-        each group is listed in turn.
+        each group is listed in turn. The pieces of a text count as one document, unless the group
+        has no other text.
 
         >>> counts = lx.Corpus(["red fox", "fox den den den", "red hen", "hen"]).count()
         >>> counts.keyness(["a", "a", "b", "b"], "a", top=5).round(2)
@@ -208,7 +210,8 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
         """
         groups = find_groups(self._documents, by, period)
         top = None if top is None else whole_number("top", top)
-        return key_terms(self._counts, groups, target, self._count.terms, top)
+        sources = sources_of(self, groups.codes)
+        return key_terms(self._counts, groups, sources, target, self._count.terms, top)
 
     def topics(self, k: int = 10, *, seed: int = 0) -> "Themes":
         """Find `k` topics, of which each document is a mix, by non-negative matrix factorization."""

@@ -1,5 +1,6 @@
 """Choosing the documents to test on."""
 
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -9,15 +10,17 @@ from lexloom.compare.fingerprints import fingerprints
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.options import number, whole_number
-from lexloom.core.messages.spelling import Message, option
+from lexloom.core.messages.spelling import Message, instead, keyword, option
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.groups import find_groups
-from lexloom.core.metadata.provenance import as_sources, known_sources
+from lexloom.core.metadata.provenance import as_sources, files_of, known_sources, named_sources
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
-from lexloom.learn.folds import hold_out, leading, numbered, units_of
+from lexloom.learn.folds import connected, hold_out, leading, numbered, units_of, units_of_groups
 from lexloom.recipe.base import Cut
+
+_ENOUGH_FILES = 5  # With fewer, no file makes a fifth.
 
 
 def copies_in(data: Any) -> Array:
@@ -31,28 +34,49 @@ def copies_in(data: Any) -> Array:
     return numbered(np.where(found > 0, found, -1))
 
 
-def sources_of(data: Any) -> Array | None:
+def sources_of(data: Any, strata: Array) -> Array | None:
     """Number the texts that documents were cut from, if any were. A whole text is its own."""
     documents, texts = data._documents, getattr(data, "_texts", None)
-    sources = known_sources(documents)
-    if sources is None:
-        # A file of format 1 has only the sources' names.
-        is_named = data.recipe.find(Cut) is not None and "document" in documents.table
-        return numbered(find_groups(documents, "document").codes) if is_named else None
-    if isinstance(texts, Strings):
-        sources = as_sources(texts, sources)
-    return numbered(np.where(sources != 0, pd.factorize(sources)[0], -1))
+    known = known_sources(documents)
+    keys = named_sources(documents, known, data.recipe.find(Cut) is not None)
+    if known is not None:
+        known = as_sources(texts, known) if isinstance(texts, Strings) else known
+        keys.append(np.where(known != 0, pd.factorize(known)[0], -1))
+    files, is_by_line = files_of(documents)
+    if files is not None and _are_texts(files, is_by_line, strata):
+        keys.append(files)
+    return reduce(connected, keys[1:], numbered(keys[0])) if keys else None
 
 
-def default_units(data: Any, copies: Array, strata: Array) -> Array:
-    """Give what must stay on one side: a text's copies, and its chunks or sentences."""
-    units, is_parted = units_of(sources_of(data), copies, strata)
+def split_units(data: Any, copies: Array, strata: Array, groups: Array | None) -> Array:
+    """Give what must stay on one side: a text's pieces, and the user's groups or else copies."""
+    sources = sources_of(data, strata)
+    if groups is not None:
+        units, is_parted = units_of_groups(sources, groups, strata)
+        if is_parted.any():
+            warn(
+                "The groups cut across texts, and too few would be left if each text stayed whole "
+                f"too: the score on {counted(int(is_parted.sum()), 'piece')} is higher than on new texts."
+            )
+        return units
+    files, is_by_line = files_of(data._documents)
+    if files is not None and not _are_texts(files, is_by_line, strata):
+        warn(
+            f"Took each {'line' if is_by_line else 'paragraph'} for a text of its own. If those of "
+            "a file belong together, the score is higher than on new files. To test on whole "
+            "files, give " + instead('by="file"', keyword("group") + " file") + "."
+        )
+    units, is_parted = units_of(sources, copies, strata)
     if is_parted.any():
         whose = "All pieces" if strata.min() == strata.max() else "All pieces of a class"
         warn(
             f"Too few documents were cut up. {whose} are from one text, and so could not stay "
             f"together: the score on these {is_parted.sum():,} is higher than on new texts."
         )
+    elif data.recipe.find(Cut) is not None and "document" in data._documents.table:
+        # A seed must always give the same parts, and it draws from the texts in order of name.
+        names = pd.Series(find_groups(data._documents, "document").codes).groupby(units).min()
+        units = names.to_numpy().argsort(kind="stable").argsort()[units]
     return units
 
 
@@ -69,9 +93,8 @@ def split_rows(
     if time is not None:
         units = _moments(documents.column(time, "time"))
     else:
-        units = (
-            default_units(data, copies, strata) if by is None else find_groups(documents, by).codes
-        )
+        groups = None if by is None else find_groups(documents, by).codes
+        units = split_units(data, copies, strata, groups)
     if units.max(initial=0) < 1:
         kind = "times" if time is not None else "texts" if by is None else "groups"
         raise InputError(f"A split needs at least two different {kind}.")
@@ -82,6 +105,13 @@ def split_rows(
     if seen := int(np.isin(copies[is_test], copies[~is_test]).sum()):
         warn(f"The training part has copies of {counted(seen, 'text')} of the test part.")
     return np.flatnonzero(~is_test), np.flatnonzero(is_test)
+
+
+def _are_texts(files: Array, is_by_line: bool, strata: Array) -> bool:
+    """Tell whether files are texts. They may be lists of records instead, one file a class."""
+    counts = pd.Series(files[files >= 0]).groupby(strata[files >= 0]).nunique()
+    has_classes, has_enough = len(counts) > 1, bool(counts.min() >= _ENOUGH_FILES)
+    return has_classes and has_enough if is_by_line else has_classes or has_enough
 
 
 def _moments(times: pd.Series) -> Array:

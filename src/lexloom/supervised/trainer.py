@@ -173,7 +173,8 @@ def _task(parts: Sequence[Part], source: Collection, targets: Array, classes: in
     rows = first.rows if block.count else block.rows(first)
     copies = equal_rows(rows.with_values(rows.values.astype(np.float64)))
     copies = numbered(np.where(lengths_of(rows.offsets) > 0, copies, -1))
-    units, _ = units_of(sources_of(source), copies, targets if classes else np.zeros_like(copies))
+    strata = targets if classes else np.zeros_like(copies)
+    units, _ = units_of(sources_of(source, strata), copies, strata)
     return Task(partial(_rows_of, parts), targets, classes, units, copies, block.count is None)
 
 

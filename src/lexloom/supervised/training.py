@@ -14,7 +14,7 @@ from lexloom.core.metadata.groups import find_groups
 from lexloom.learn.folds import deal, numbered
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.corpus import Corpus
-from lexloom.objects.splitting import copies_in, default_units
+from lexloom.objects.splitting import copies_in, split_units
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
 from lexloom.supervised.classifier import Classifier
@@ -64,7 +64,7 @@ def cross_validate(
     """Predict each document by a model that never saw it, and give the `Evaluation` of them all.
 
     Each fold learns everything anew, from the vocabulary to the choices of `auto`. Identical texts
-    share a fold, as do the pieces of one text, or the groups of `by`.
+    share a fold, as do the pieces of one text and the groups of `by`.
     The other arguments are those of `train`.
 
     >>> lx.cross_validate(lx.sample(), "subject", "svm").accuracy > 0.8
@@ -77,11 +77,8 @@ def cross_validate(
     data, targets, classes = trainer.examples(data, labels)
     copies = copies_in(data)
     strata = np.zeros_like(copies) if classes is None else targets
-    units = (
-        default_units(data, copies, strata)
-        if by is None
-        else numbered(data._documents.table[_GROUP].to_numpy())
-    )
+    groups = None if by is None else numbered(data._documents.table[_GROUP].to_numpy())
+    units = split_units(data, copies, strata, groups)
     if units.max() < 1:
         kind = "texts" if by is None else "groups"
         raise InputError(f"Cross-validation needs at least two different {kind}.")

@@ -104,3 +104,13 @@ def test_lines_that_are_taken_for_one_text_are_pointed_out(run):
     assert "--unit line" in run(*predict, stdin=b"bread\nbike\n").err
     assert not run(*predict, stdin=b"bread\n").err
     assert len(run(*predict, "--unit", "line", stdin=b"bread\nbike\n").rows) == 2
+
+
+def test_the_paragraphs_of_a_file_are_scored_together(run, folder, monkeypatch):
+    monkeypatch.setattr(classify, "_FEWEST_FOR_ONE_SPLIT", 10)
+    for book in range(20):
+        path = folder / "books" / "ab"[book % 2] / f"{book}.txt"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text("\n\n".join(f"name{book} page{book}x{page}" for page in range(5)))
+    outcome = run("train", "books", "--unit", "paragraph", "--label", "folder", "--model", "nb")
+    assert "cross-validation:\nAccuracy 50.0%" in outcome.out

@@ -42,7 +42,32 @@ def halves(path):
     return [path / "a.csv", path / "b.csv"]
 
 
+def rebuilt(table):
+    return lx.Corpus(table["text"], meta=table.drop(columns="text"))
+
+
+def files(path, unit, numbers=range(40)):
+    corpus = books(numbers)
+    for text, (book, noise) in zip(corpus, corpus.meta.to_numpy(), strict=True):
+        gap = ".\n\n" if unit == "paragraph" else ".\n"
+        (path / f"{book}-{noise}.txt").write_text(text.replace(". ", gap))
+    return lx.read(path, unit=unit, name_pattern=r"(?P<book>\d+)-(?P<noise>\d)")
+
+
 ROUTES = {
+    "pandas": lambda path: rebuilt(books().chunks(50).to_pandas()),
+    "shuffled": lambda path: rebuilt(books().chunks(50).to_pandas().sample(frac=1, random_state=0)),
+    "cut twice, then pandas": lambda path: rebuilt(books().chunks(50).sentences().to_pandas()),
+    "pandas, then cut": lambda path: rebuilt(books().chunks(50).to_pandas()).sentences(),
+    "pandas and cut": lambda path: lx.concat(
+        [rebuilt(books(range(20)).chunks(50).to_pandas()), books(range(20, 40)).chunks(50)]
+    ),
+    "lists": lambda path: lx.Tokens.from_lists(
+        books().chunks(50).tokenize().to_lists(), meta=books().chunks(50).meta
+    ),
+    "paragraphs": lambda path: files(path, "paragraph"),
+    "paragraphs, cut": lambda path: files(path, "paragraph").chunks(5),
+    "paragraphs, exported": lambda path: exported(files(path, "paragraph"), path / "out.csv"),
     "chunks": lambda path: books().chunks(50),
     "pieces of pieces": lambda path: books().chunks(50).sentences(),
     "own column": lambda path: books().with_meta(document="novel").chunks(50),
@@ -115,6 +140,46 @@ def test_a_class_from_one_text_leaves_the_others_grouped():
     with pytest.warns(lx.LexloomWarning, match="Too few documents"):
         learned, tested = pieces.split(stratify="noise")
     assert set(learned.meta["book"]) & set(tested.meta["book"]) == {0}
+
+
+def test_the_pieces_of_a_few_texts_are_known_by_their_runs():
+    learned, tested = rebuilt(books(range(4)).chunks(50).to_pandas()).split()
+    assert not set(learned.meta["book"]) & set(tested.meta["book"])
+
+
+def test_lines_stay_together_where_every_class_has_many_files(tmp_path):
+    assert lx.cross_validate(files(tmp_path, "line"), "noise", "svm").accuracy < 0.7
+
+
+@pytest.mark.parametrize("unit", ["line", "paragraph"])
+def test_one_file_a_class_is_learned_and_tested(unit, tmp_path):
+    records = files(tmp_path, unit, range(3))
+    with pytest.warns(lx.LexloomWarning, match=f'each {unit} for a text.*by="file"'):
+        assert set(records.split(0.5)[1].meta["book"]) == {0, 1, 2}
+    with pytest.warns(lx.LexloomWarning, match="higher than on new"):
+        assert lx.cross_validate(records, "book", "nb").accuracy == 1
+    assert len(records.with_meta(line=None).split()[1]) == 10
+
+
+def test_groups_that_cut_across_texts_are_joined():
+    pieces = books().chunks(50)
+    for by in (np.arange(160) // 2, (np.arange(160) + 2) % 8 // 4 + np.arange(160) // 8 * 2):
+        learned, tested = (part.meta for part in pieces.with_meta(by=by).split(by="by"))
+        assert not set(learned["book"]) & set(tested["book"])
+        assert not set(learned["by"]) & set(tested["by"])
+        assert lx.cross_validate(pieces, "noise", "svm", by=by).accuracy < 0.7
+
+
+def test_groups_that_chain_all_texts_are_kept_with_a_warning():
+    pieces = books().chunks(50).with_meta(place=[0, 1, 2, 3] * 40)
+    with pytest.warns(lx.LexloomWarning, match="cut across texts.* 160 pieces"):
+        assert pieces.split(by="place")[1].meta["place"].nunique() == 1
+    with pytest.warns(lx.LexloomWarning, match="cut across texts"):
+        lx.cross_validate(pieces, "noise", "nb", by="place")
+
+
+def test_a_seed_gives_the_parts_that_it_always_gave():
+    assert lx.sample().chunks(10).split()[1].names[:5] == [9, 10, 11, 12, 21]
 
 
 def test_a_stock_phrase_does_not_join_texts():

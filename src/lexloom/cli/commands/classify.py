@@ -65,6 +65,7 @@ def train(
     bundle: Bundle = False,
 ) -> None:
     """Learn to predict the --label column, and report a score on held-out documents."""
+    from lexloom.objects.splitting import sources_of
     from lexloom.recipe.document_steps import Filter
     from lexloom.supervised.candidates import named_member
     from lexloom.supervised.labels import labelled
@@ -96,6 +97,11 @@ def train(
     def fit(part: "Corpus") -> Any:
         return lx.train(features(part), label, model, **options)
 
+    def has_pieces() -> bool:
+        """Pieces may be of a few texts, too few for one held-out part to have every class."""
+        strata = labels.factorize()[0] * (not regression)
+        return steps.sentences or sources_of(corpus, strata) is not None
+
     tested = None
     if test:
         tested = read_for(target, replace(source, paths=[test]), steps)
@@ -106,7 +112,7 @@ def train(
     final = fit(corpus)
     if tested is not None:
         how, scores = f"Scored on {test}", final.evaluate(tested, label)
-    elif time or (len(corpus) >= _FEWEST_FOR_ONE_SPLIT and not (folds or group or steps.sentences)):
+    elif time or (len(corpus) >= _FEWEST_FOR_ONE_SPLIT and not (folds or group or has_pieces())):
         learned, tested = corpus.split(stratify=None if regression or time else label, time=time)
         how = f"Scored on {'the latest' if time else 'a random'} fifth, held out from training"
         scores = fit(learned).evaluate(tested, label)
