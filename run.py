@@ -1,4 +1,4 @@
-"""Set up lexloom in a private environment, then run something in it. Needs only Python 3.11+.
+"""Set up lexloom in a private environment, then run something in it. Needs only Python 3.14+.
 
 python run.py analyze [PATH]   or any other lexloom command
 python run.py test [ARGS]      the tests
@@ -46,8 +46,8 @@ def install(group: str | None) -> None:
 def main(arguments: list[str]) -> None:
     if not arguments:
         sys.exit(__doc__)
-    if sys.version_info < (3, 11):  # noqa: UP036
-        sys.exit("lexloom needs Python 3.11 or newer.")
+    if sys.version_info < (3, 14):  # noqa: UP036
+        sys.exit("lexloom needs Python 3.14 or newer.")
     task, *rest = arguments
     if task not in TASKS:
         install(None)

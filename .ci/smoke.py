@@ -27,13 +27,6 @@ def reads_the_default_csv_of_pandas():
     assert lx.read("pandas.csv").to_list() == ["hello there"]
 
 
-def matches_an_atomic_group():
-    tokens = lx.Corpus(["abc abcc"]).tokenize(pattern=r"a(?>bc|b)c")
-    assert tokens.to_lists() == [["abcc"]]
-    tokens = lx.Corpus(["0,ab cd"]).tokenize(pattern=r"(?>(?:[a-z]+ (?!cd))*)[a-z]+")
-    assert tokens.to_lists() == [["ab", "cd"]]
-
-
 def writes_and_reads_tables():
     for suffix in ("csv", "xlsx", "parquet", "jsonl"):
         lx.sample().export(f"notes.{suffix}")
@@ -102,7 +95,6 @@ def runs_commands():
 
 CHECKS = [
     reads_the_default_csv_of_pandas,
-    matches_an_atomic_group,
     writes_and_reads_tables,
     prepares_words,
     counts_and_compares,

@@ -7,16 +7,16 @@ would, and then asks for a wheel of each release that it chose. Its argument is 
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 UV = sys.argv[1]
-OLDEST, NEWEST = "3.11", "3.14"  # PyStemmer and CleverCSV have no wheels for 3.15 yet.
-SYSTEMS = {
-    "x86_64-pc-windows-msvc": (OLDEST, NEWEST),
-    "aarch64-apple-darwin": (OLDEST, NEWEST),
-    "x86_64-apple-darwin": (OLDEST, "3.13"),  # The last Python for which Numba has wheels there.
-    "x86_64-manylinux_2_28": (OLDEST, NEWEST),
-    "aarch64-manylinux_2_28": (OLDEST, NEWEST),
-}
+PYTHON = Path(".python-version").read_text().strip()  # CleverCSV has no wheels for a later one.
+SYSTEMS = [  # Numba has no wheels for Intel Macs.
+    "x86_64-pc-windows-msvc",
+    "aarch64-apple-darwin",
+    "x86_64-manylinux_2_28",
+    "aarch64-manylinux_2_28",
+]
 
 
 def resolve(system: str, python: str, *arguments: str, pins: str = "") -> str:
@@ -40,5 +40,5 @@ def has_wheels(system: str, python: str) -> bool:
 
 
 if __name__ == "__main__":
-    found = [has_wheels(system, it) for system, pythons in SYSTEMS.items() for it in pythons]
+    found = [has_wheels(system, PYTHON) for system in SYSTEMS]
     sys.exit(not all(found))

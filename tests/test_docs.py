@@ -238,6 +238,8 @@ def comparable(value):
 @pytest.mark.usefixtures("folder")
 @pytest.mark.parametrize("peer", PEERS)
 def test_the_calls_beside_a_peer_run_and_are_equal_where_that_is_said(peer):
+    if peer == "gensim":
+        pytest.importorskip(peer)
     page = DOCS / "migrating.md"
     names = run_page(page)
     exec(PEERS[peer], names)

@@ -491,7 +491,7 @@ JOBS = [
         "hamming",
         lambda s: lx.hamming(s.lines[0], s.lines[-1]),
         "a loop",
-        lambda s: sum(map(str.__ne__, s.lines[0], s.lines[-1])),
+        lambda s: sum(map(str.__ne__, s.lines[0], s.lines[-1], strict=True)),
         is_linear=False,
     ),
     Job(

@@ -47,4 +47,4 @@ def test_words_are_cut_in_runs_as_they_are_alone(words):
     splitter, strings = lx.Vectors.pretrained()._content.splitter, Strings.from_list(words)
     with patch.object(subwords, "_WORTH_RUNS", 0):
         in_runs = splitter._in_runs(strings)
-    assert all(map(np.array_equal, in_runs, splitter._one_by_one(strings)))
+    assert all(map(np.array_equal, in_runs, splitter._one_by_one(strings), strict=True))

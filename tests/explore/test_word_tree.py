@@ -17,7 +17,7 @@ def plainly(documents, paths, meanings, groups, alone):
             for pattern, path in sorted(enumerate(paths), key=lambda it: -len(it[1])):
                 run = tokens[first : first + len(path)]
                 fits = len(run) == len(path) and all(
-                    map(set.__contains__, map(meanings.get, run), path)
+                    map(set.__contains__, map(meanings.get, run), path, strict=True)
                 )
                 is_free = busy.get(groups[pattern], -1) < start + first
                 if fits and is_free and (len(path) > 1 or run[0] in alone):

@@ -25,7 +25,7 @@ from lexloom.language.tagset import TAGS
 )
 def test_lemmas_by_tag(cases):
     words, tags, lemmas = zip(*(case.split() for case in cases.split("; ")), strict=True)
-    assert tuple(map(lemma_of, words, tags)) == lemmas
+    assert tuple(map(lemma_of, words, tags, strict=True)) == lemmas
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 
 import lexloom as lx
 
@@ -44,7 +43,7 @@ def test_bad_tables(words, matrix, message):
 
 def test_neighbours_analogies_and_scores_equal_gensims(pretrained, data):
     ours = pretrained.restrict(word for word in pretrained.words if word.islower())
-    peer = KeyedVectors(256)
+    peer = pytest.importorskip("gensim.models").KeyedVectors(256)
     peer.add_vectors(ours.words, ours.matrix)
     assert ours.nearest("river").word.tolist() == [word for word, _ in peer.most_similar("river")]
     expected = peer.most_similar(["king", "woman"], ["man"], topn=3)
@@ -70,15 +69,15 @@ def test_pretrained_neighbours_are_whole_words(pretrained):
     assert "unbelievability" in pretrained
 
 
-def test_pretrained_embeds_as_wordllama_does(pretrained):
+def test_pretrained_embeds_as_wordllama_does(pretrained, monkeypatch):
     from pathlib import Path
 
     import wordllama
 
     texts = ["the battery died unbelievably soon", "naïve café 2024"]
-    peer = wordllama.WordLlama.load(
-        cache_dir=Path(wordllama.__file__).parent, disable_download=True
-    )
+    folder = Path(wordllama.__file__).parent / "tokenizers"
+    monkeypatch.setattr(wordllama.WordLlama, "get_cache_dir", lambda **_: folder)
+    peer = wordllama.WordLlama.load(disable_download=True)
     ours = pretrained.embed(texts).matrix
     assert np.allclose(
         ours / np.linalg.norm(ours, axis=1, keepdims=True), peer.embed(texts, norm=True), atol=1e-5

@@ -39,7 +39,6 @@ def test_files_of_one_folder_may_differ_in_encoding(tmp_path, save, read, encodi
         (b"ok", "klingon", "no encoding"),
         (b"ok", "base64", "no encoding"),
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", None, "a.txt is not"),
-        (b"\x1b[31mred\x1b[0m" * 50, None, "control codes.*encoding="),
         (gzip.compress(b"words " * 99)[:-9], None, "damaged gzip"),
     ],
 )

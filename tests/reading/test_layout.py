@@ -1,9 +1,6 @@
 import re
-from pathlib import Path
 
 import pytest
-
-import lexloom
 
 TEXTS = ["Good, very good", "Too slow"]
 BODY = '1,"Good, very good",5\n2,Too slow,1\n'
@@ -110,12 +107,3 @@ def test_a_first_row_that_could_be_either_is_never_dropped_silently(save, read, 
     assert "for a header, so it is not a document" in said
     remedy = re.search(r'text="(column\d)"', said)[1]
     assert read(path, text=remedy).texts[0] == first
-
-
-def test_no_pattern_repeats_a_group_possessively():
-    """Before Python 3.11.5, `(...)*+` keeps what a failed round matched. `(?>(...)*)` does not."""
-    sources = (
-        it for it in Path(lexloom.__file__).parent.rglob("*.py") if "segment" not in it.parts
-    )
-    pattern = re.compile(r"(?<!\\)\)(?:[*+?]|\{+[\d,]+\}+)\+")
-    assert [it.name for it in sources if pattern.search(it.read_text("utf-8"))] == []

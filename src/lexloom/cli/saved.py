@@ -2,15 +2,12 @@
 
 import os
 from collections.abc import Iterable
-from typing import TypeVar
 
 from typer import BadParameter
 
 import lexloom as lx
 from lexloom.core.files.paths import PathLike, check_output, suffix_of
 from lexloom.core.messages.errors import InputError
-
-Saved = TypeVar("Saved")
 
 SUFFIX = ".lexloom"
 
@@ -38,7 +35,7 @@ def saved_path(output: str) -> PathLike:
     return check_output(output)
 
 
-def load_as(kind: type[Saved], path: PathLike) -> Saved:
+def load_as[Saved](kind: type[Saved], path: PathLike) -> Saved:
     """Open a file that must hold one kind of object."""
     from lexloom.recipe.file_format import holds
 

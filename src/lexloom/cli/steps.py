@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, TypeVar, cast
+from typing import TYPE_CHECKING, Annotated, cast
 
 from typer import BadParameter, Option
 
@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from lexloom.objects.corpus import Corpus
     from lexloom.objects.tokens import Tokens
     from lexloom.scale.scans import Scan
-
-
-Texts = TypeVar("Texts", "Corpus", "Scan")
 
 
 @dataclass(frozen=True)
@@ -113,7 +110,7 @@ class Steps:
             steps = replace(steps, stem=False)
         return steps
 
-    def prepare(self, corpus: Texts) -> Texts:
+    def prepare[Texts: (Corpus, Scan)](self, corpus: Texts) -> Texts:
         """Clean and cut the texts."""
         return last(self.text_stages(corpus))  # type: ignore[arg-type,return-value]
 

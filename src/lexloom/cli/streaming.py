@@ -57,7 +57,7 @@ class Streaming:
         if target and not has_shards:
             check_output(target, reading.paths)
         sizes = (stamp[0] for stamp in stamps_of(reading.files))
-        is_large = sum(map(unpacked_size, reading.files, sizes)) > LARGE
+        is_large = sum(map(unpacked_size, reading.files, sizes, strict=True)) > LARGE
         if not (is_large or is_asked):
             return steps.prepare(source.corpus(reading))
 

@@ -35,10 +35,10 @@ class DenseSpace:
     def __len__(self) -> int:
         return len(self.matrix)
 
-    def products(self, other: "DenseSpace") -> Array:
+    def products(self, other: DenseSpace) -> Array:
         return self.matrix.astype(np.float64) @ other.matrix.astype(np.float64).T
 
-    def nearest(self, queries: "DenseSpace | None", k: int, allowed: Array | None = None) -> Rows:
+    def nearest(self, queries: DenseSpace | None, k: int, allowed: Array | None = None) -> Rows:
         asked, parts = self if queries is None else queries, []
         check_answer(len(asked), min(k, len(self)))
         for first, block in blocks(asked.matrix, len(self)):

@@ -37,7 +37,7 @@ class Postings(NamedTuple):
     weights: Array
 
     @classmethod
-    def of(cls, rows: Rows, dense_share: float = DENSE_SHARE) -> "Postings":
+    def of(cls, rows: Rows, dense_share: float = DENSE_SHARE) -> Postings:
         """Invert rows."""
         parts = share_rows(rows.offsets)
         sizes = np.array([rows.between(*part).column_sizes() for part in parts])
@@ -57,7 +57,7 @@ class Postings(NamedTuple):
         lists = map(frozen, (starts, documents, weights))
         return cls(frozen(slots), frozen(dense.ravel()), dense.shape[1], 1.0, *lists)
 
-    def coarse(self) -> "Postings | None":
+    def coarse(self) -> Postings | None:
         """Round the dense columns up to a byte a weight, if they are large and none is negative."""
         if len(self.dense) < SMALLEST_COARSE or self.dense.min() < 0:
             return None

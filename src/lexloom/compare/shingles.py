@@ -36,7 +36,7 @@ class Shingles(NamedTuple):
     """Equal for texts that have the same words and symbols in the same order."""
 
     @classmethod
-    def of(cls, texts: Strings) -> "Shingles":
+    def of(cls, texts: Strings) -> Shingles:
         """Cut texts into words, whatever their case, spacing and sentence punctuation."""
         stream = tokenize(Source(texts, "unicode", None), "en")
         assert stream.originals is not None
@@ -61,7 +61,7 @@ class Shingles(NamedTuple):
         run_parts(cut, share_rows(stream.offsets))
         return made
 
-    def whole(self) -> "Shingles":
+    def whole(self) -> Shingles:
         """Give each text as one shingle, which only its exact copies share."""
         is_filled = lengths_of(self.offsets) > 0
         return Shingles(self.fingerprints[is_filled], offsets_of(is_filled), self.fingerprints)

@@ -1,5 +1,6 @@
 """What it takes to compare documents, whatever kind of vectors they have."""
 
+from functools import cached_property
 from typing import Any, Protocol, Self
 
 import numpy as np
@@ -11,7 +12,6 @@ from lexloom.compare.joins import Duplicates
 from lexloom.compare.neighbours import nearest_by_bounds, nearest_rows
 from lexloom.compare.postings import Postings
 from lexloom.core.compute.arrays import Array, frozen, lengths_of, owners_of
-from lexloom.core.savable import lazy
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.sparse.ranking import places_in, without_zeros
 
@@ -45,22 +45,22 @@ class SparseSpace:
     def __len__(self) -> int:
         return len(self.rows)
 
-    @lazy
+    @cached_property
     def postings(self) -> Postings:
         return Postings.of(self.rows)
 
-    @lazy
+    @cached_property
     def coarse(self) -> Postings | None:
         return self.postings.coarse()
 
-    @lazy
+    @cached_property
     def _all(self) -> Array:
         return frozen(np.ones(len(self), bool))
 
-    def products(self, other: "SparseSpace") -> Array:
+    def products(self, other: SparseSpace) -> Array:
         return all_products(self.rows, other.rows)
 
-    def nearest(self, queries: "SparseSpace | None", k: int, allowed: Array | None = None) -> Rows:
+    def nearest(self, queries: SparseSpace | None, k: int, allowed: Array | None = None) -> Rows:
         asked = self if queries is None else queries
         allowed = self._all if allowed is None else frozen(allowed)
         if queries is not None and len(queries.rows) == 1 and self.coarse:

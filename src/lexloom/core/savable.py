@@ -1,14 +1,12 @@
 """What the classes that can be saved have in common."""
 
-from collections.abc import Callable
+from functools import cached_property
 from importlib import import_module
-from typing import Any, ClassVar, Generic, NoReturn, Self, SupportsIndex, TypeVar
-
-Value = TypeVar("Value")
+from typing import Any, ClassVar, NoReturn, Self, SupportsIndex
 
 FORMAT_VERSION = 2
 
-SAVED_TYPES: dict[str, type["Savable"]] = {}
+SAVED_TYPES: dict[str, type[Savable]] = {}
 """The classes that can be saved, by their saved names."""
 
 
@@ -66,23 +64,11 @@ class Savable:
         return {
             name: value
             for name, value in self.__dict__.copy().items()
-            if not isinstance(getattr(kind, name, None), lazy)
+            if not isinstance(getattr(kind, name, None), cached_property)
         }
 
 
-class lazy(Generic[Value]):  # noqa: N801
-    """A cached property without Python 3.11's class-wide lock, which can hang after fork."""
-
-    def __init__(self, make: Callable[[Any], Value]) -> None:
-        self.make, self.__doc__ = make, make.__doc__
-
-    def __get__(self, instance: object, owner: type | None = None) -> Value:
-        if instance is None:
-            return self  # type: ignore[return-value]
-        return instance.__dict__.setdefault(self.make.__name__, self.make(instance))  # type: ignore[no-any-return]
-
-
-class ReadOnlyList(list[Value]):
+class ReadOnlyList[Value](list[Value]):
     """A list that every caller can share, because none can change it."""
 
     def _refuse(self, *arguments: Any, **options: Any) -> NoReturn:

@@ -48,7 +48,7 @@ def read_pairs(path: PathLike) -> list[tuple[str, str, float]]:
             # SimLex has a tag between the words and their score.
             score = next(cell for cell in cells[2:] if not cell.isalpha())
             pairs.append((cells[0], cells[1], float(score)))
-        except (StopIteration, ValueError):
+        except StopIteration, ValueError:
             if position:
                 raise InputError(
                     f"Line {number:,} of {path} is not two words and a number."

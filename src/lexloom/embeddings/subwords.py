@@ -2,6 +2,7 @@
 
 import json
 from array import array
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,7 +10,6 @@ import numpy as np
 from lexloom.core.compute.arrays import Array, offsets_of
 from lexloom.core.compute.threads import thread_count
 from lexloom.core.messages.errors import InputError, missing_extra
-from lexloom.core.savable import lazy
 from lexloom.core.text.characters import count_characters
 from lexloom.core.text.strings import Strings, gather
 from lexloom.language.lemmas import is_known_word
@@ -106,7 +106,7 @@ class Splitter:
         places = np.concatenate([plain, others]).argsort(kind="stable")
         return gather(np.concatenate([ids, more]), edges[places], edges[places + 1])
 
-    @lazy
+    @cached_property
     def _openers(self) -> Array | None:
         """Mark the ids that start a word, if words are cut alike alone and with spaces between them."""
         tokenizer = self._tokenizer

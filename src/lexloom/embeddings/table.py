@@ -1,13 +1,13 @@
 """Finding words' vectors, whole or as sums of sub-words."""
 
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.compute.arrays import Array, check_indices, check_vector, lengths_of, offsets_of
-from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.savable import Savable, require
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.sparse.dense_products import times_dense
 from lexloom.core.text.normalizing import normalized
@@ -31,7 +31,7 @@ class WordTable(Savable, saved_as="WordTable"):
     """The only language that the vectors suit, where that is known."""
 
     @classmethod
-    def of(cls, loaded: Loaded, language: str | None = None) -> "WordTable":
+    def of(cls, loaded: Loaded, language: str | None = None) -> WordTable:
         """Take what a reader gave. `language` is for a model of sub-words."""
         if loaded.tokenizer is None:
             return cls.tidied(loaded.words, loaded.matrix, loaded.rows)
@@ -40,7 +40,7 @@ class WordTable(Savable, saved_as="WordTable"):
         return table
 
     @classmethod
-    def tidied(cls, words: Strings, matrix: Array, rows: Array | None = None) -> "WordTable":
+    def tidied(cls, words: Strings, matrix: Array, rows: Array | None = None) -> WordTable:
         """Compose the words as tokens are, and keep the first of any that repeat."""
         vocabulary, ids = Vocabulary.of(words.map_non_ascii(normalized))
         if len(vocabulary) < len(words):
@@ -53,18 +53,18 @@ class WordTable(Savable, saved_as="WordTable"):
         """The number of dimensions."""
         return int(self.matrix.shape[1])
 
-    @lazy
+    @cached_property
     def splitter(self) -> Splitter | None:
         """What cuts words into sub-words."""
         if self.tokenizer is None:
             return None
         return Splitter(Tokenizer(self.tokenizer), len(self.matrix))
 
-    @lazy
+    @cached_property
     def _vocabulary(self) -> Vocabulary:
         return Vocabulary.of(self.words)[0]
 
-    def equals(self, other: "WordTable") -> bool:
+    def equals(self, other: WordTable) -> bool:
         """Tell whether two tables give the same vectors."""
         return self is other or (
             self.words == other.words and np.array_equal(self.matrix, other.matrix)
@@ -98,8 +98,8 @@ class WordTable(Savable, saved_as="WordTable"):
         )
         return times_dense(ones, self.matrix, (members, starts)), lengths_of(starts) > 0
 
-    @lazy
-    def whole(self) -> "WordTable":
+    @cached_property
+    def whole(self) -> WordTable:
         """The table of whole words."""
         if self.tokenizer is None:
             return self

@@ -1,12 +1,12 @@
 """Users' dictionaries of categories."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from lexloom.core.messages.errors import InputError, InputTypeError
 from lexloom.core.messages.options import word_list
 
-Dictionary: TypeAlias = Mapping[Any, "Iterable[str] | Dictionary"]
+type Dictionary = Mapping[Any, "Iterable[str] | Dictionary"]
 
 
 def categories_of(dictionary: Dictionary) -> dict[Any, tuple[str, ...]]:

@@ -33,14 +33,14 @@ class GroupCounts:
     documents: Rows
 
     @classmethod
-    def of_all(cls, words: int, terms: Terms, counts: Array, documents: Array) -> "GroupCounts":
+    def of_all(cls, words: int, terms: Terms, counts: Array, documents: Array) -> GroupCounts:
         """Take the totals of each term."""
         size = len(terms)
         row = Rows(counts, np.arange(size, dtype=np.int32), np.array([0, size]), size)
         return cls(None, np.array([words]), terms, row, row.with_values(documents))
 
     @classmethod
-    def of(cls, stream: Stream, word_counts: Array, groups: Groups | None) -> "GroupCounts":
+    def of(cls, stream: Stream, word_counts: Array, groups: Groups | None) -> GroupCounts:
         """Count tokens."""
         terms, places = distinct(stream.forms, stream.hidden == 0, ordered=True)
         tally = Tally(stream.ids, stream.offsets, places, len(terms))

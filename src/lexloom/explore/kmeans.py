@@ -47,7 +47,7 @@ def _spread_out(points: Array, k: int, starts: int, random: np.random.Generator)
     for place in range(1, k):
         ladders = gaps.cumsum(axis=1, dtype=np.float64)
         draws = random.random((starts, 2 + int(np.log(k)))) * ladders[:, -1:]
-        candidates = np.array(list(map(np.searchsorted, ladders, draws)))
+        candidates = np.array(list(map(np.searchsorted, ladders, draws, strict=True)))
         theirs = 1 - (points[candidates.ravel()] @ points.T).reshape(*candidates.shape, -1)
         np.clip(theirs, 0, gaps[:, np.newaxis], out=theirs)
         best = theirs.sum(axis=2).argmin(axis=1)

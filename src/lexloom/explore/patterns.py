@@ -168,7 +168,7 @@ def recut(words: Stream, source: Source) -> Stream:
         is_whole = list(filter(str.isalnum, word)) == list(filter(str.isalnum, "".join(parts)))
         return parts if len(parts) > 1 and is_whole else [word]
 
-    lists = words.lists_of(list(map(parts_of, typed.to_list(), parted)))
+    lists = words.lists_of(list(map(parts_of, typed.to_list(), parted, strict=True)))
     return from_lists([list(chain(*phrase)) for phrase in lists], words.language)
 
 

@@ -22,7 +22,7 @@ class Matches:
     lasts: Array
     patterns: Array
 
-    def take(self, chosen: Array) -> "Matches":
+    def take(self, chosen: Array) -> Matches:
         """Pick matches."""
         return Matches(self.firsts[chosen], self.lasts[chosen], self.patterns[chosen])
 

@@ -29,7 +29,7 @@ class Calibration(Savable, saved_as="Calibration"):
         if not self.damping:
             return scores * self.scale
         sizes = np.sqrt(np.square(scores).mean(axis=1, keepdims=True)) + 1e-12
-        return scores * (self.scale / sizes**self.damping)  # type: ignore[no-any-return]
+        return scores * (self.scale / sizes**self.damping)
 
     def _validate(self) -> None:
         require(0 < self.scale < np.inf and 0 <= self.damping <= 1)
@@ -38,7 +38,7 @@ class Calibration(Savable, saved_as="Calibration"):
 def softmax(logits: Array) -> Array:
     """Give each row's probabilities."""
     odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return odds / odds.sum(axis=1, keepdims=True)  # type: ignore[no-any-return]
+    return odds / odds.sum(axis=1, keepdims=True)
 
 
 def calibrate(scores: Array, labels: Array) -> Calibration:

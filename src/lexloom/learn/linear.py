@@ -47,7 +47,7 @@ def class_scores(outputs: Array) -> Array:
     """Give a score for each class, in rows that add up to zero."""
     if outputs.shape[1] == 1:
         return outputs * np.array([-0.5, 0.5], outputs.dtype)  # type: ignore[no-any-return]
-    return outputs - outputs.mean(axis=1, keepdims=True)  # type: ignore[no-any-return]
+    return outputs - outputs.mean(axis=1, keepdims=True)
 
 
 def as_outputs(scores: Array) -> Array:

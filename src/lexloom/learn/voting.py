@@ -1,6 +1,7 @@
 """Predicting from the nearest training documents."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ import numpy as np
 from lexloom.compare.dense import DenseSpace, unit_vectors
 from lexloom.compare.spaces import SparseSpace
 from lexloom.core.compute.arrays import Array, check_indices, check_vector, lengths_of, owners_of
-from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.savable import Savable, require
 from lexloom.core.sparse.csr import Rows
 from lexloom.features.weighting import unit_rows
 from lexloom.learn.linear import as_outputs
@@ -25,11 +26,11 @@ class Voters(Savable, saved_as="Voters"):
     k: int
     is_dense: bool
 
-    @lazy
+    @cached_property
     def _space(self) -> Any:
         return self._space_of(self.rows)
 
-    @lazy
+    @cached_property
     def _default(self) -> Array:
         """What breaks ties, and what a text without neighbours gets."""
         if not self.classes:

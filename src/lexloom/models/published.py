@@ -2,21 +2,20 @@
 
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 from weakref import WeakValueDictionary
 
 from lexloom.core.messages.errors import LexloomError
-from lexloom.core.savable import Savable, lazy
+from lexloom.core.savable import Savable
 from lexloom.models.references import Reference
-
-Content = TypeVar("Content", bound=Savable)
 
 _in_use: WeakValueDictionary[tuple[object, ...], Any] = WeakValueDictionary()
 
 
 @dataclass(frozen=True, eq=False)
-class Published(Savable, Generic[Content]):
+class Published[Content: Savable](Savable):
     """A model that is saved as a reference, and read when its `content` is first wanted.
 
     A subclass reads the files, and has as attributes what must be known without them. A bundled
@@ -27,7 +26,7 @@ class Published(Savable, Generic[Content]):
 
     unsaved = ("content",)
 
-    @lazy
+    @cached_property
     def content(self) -> Content:
         """The model. All objects that refer to it share one copy."""
         found: Content | None = _in_use.get(self._key)
@@ -59,6 +58,6 @@ class Published(Savable, Generic[Content]):
         return state
 
 
-def content_of(model: Content | Published[Content]) -> Content:
+def content_of[Content: Savable](model: Content | Published[Content]) -> Content:
     """Give a model, whether it was stored whole or is referred to."""
     return model.content if isinstance(model, Published) else model

@@ -38,7 +38,7 @@ class Reference(Savable, saved_as="Reference"):
     @classmethod
     def of(
         cls, source: str, revision: str, folder: Path, files: Iterable[Path]
-    ) -> "Reference | None":
+    ) -> Reference | None:
         """Name the model whose files lie in `folder`, unless `load` would refuse those names."""
         hashes = {file.relative_to(folder).as_posix(): hash_of(file) for file in files}
         made = cls(source, revision, hashes)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,7 +17,7 @@ from lexloom.core.messages.errors import InputTypeError, UnknownNameError, warn
 from lexloom.core.messages.options import flag
 from lexloom.core.messages.wording import visible
 from lexloom.core.metadata.documents import Documents
-from lexloom.core.savable import ReadOnlyList, Savable, lazy
+from lexloom.core.savable import ReadOnlyList, Savable
 from lexloom.objects.hints import misplaced
 from lexloom.recipe import file_format
 from lexloom.recipe.base import Pick, Recipe
@@ -95,7 +96,7 @@ class Collection(Result):
     def __len__(self) -> int:
         return self._documents.count
 
-    @lazy
+    @cached_property
     def names(self) -> list[Any]:
         """Each document's name."""
         return ReadOnlyList(self._documents.index.tolist())

@@ -125,7 +125,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
 
         write_table(self._exported(), path, inputs=self._inputs())
 
-    def group(self, by: Any, *, period: str | None = None) -> "Corpus":
+    def group(self, by: Any, *, period: str | None = None) -> Corpus:
         """Join the texts of each group, with a blank line between them.
 
         >>> lx.Corpus(["a", "b", "c"]).group(["x", "y", "x"])["x"]
@@ -149,7 +149,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         accents: bool = False,
         gutenberg: bool = False,
         mail: bool = False,
-    ) -> "Corpus":
+    ) -> Corpus:
         """Remove what is switched on, and tidy spaces. Line breaks and inner apostrophes stay.
 
         >>> lx.Corpus("<b>Don't</b>  pay 20!").clean(html=True, digits=True, punctuation=True)[0]
@@ -168,7 +168,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
             )
         )
 
-    def sentences(self, *, abbreviations: Iterable[str] = ()) -> "Corpus":
+    def sentences(self, *, abbreviations: Iterable[str] = ()) -> Corpus:
         """Cut each text into sentences, which are exact slices. `meta["document"]` names their source.
 
         >>> lx.Corpus("“It rained.” We stayed in.").sentences().to_list()
@@ -176,7 +176,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         """
         return self._then(Sentences.of(abbreviations=abbreviations))
 
-    def chunks(self, words: int = 1000) -> "Corpus":
+    def chunks(self, words: int = 1000) -> Corpus:
         """Cut each text into pieces of so many words. `meta["document"]` names their source.
 
         >>> lx.Corpus("One, two. “Three” four five").chunks(2).to_list()
@@ -229,7 +229,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
             document_statistics(self.tokenize().words().lower()._stream, sentences), self._index()
         )
 
-    def measure(self, /, *tables: str, **own: Callable[["Corpus"], Any]) -> "Corpus":
+    def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> Corpus:
         """Add the columns of named tables, such as "statistics", and your own, to the metadata.
 
         Each of `own` takes a `Corpus` and gives one value a document, which must depend on that
@@ -278,7 +278,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
             header = beside(header, {"name": []})
         return pa.table(columns, list(map(well_formed, header.columns)))
 
-    def _then(self, step: AnyStep) -> "Corpus":
+    def _then(self, step: AnyStep) -> Corpus:
         """Do any step that gives a corpus again. A scan does this to each of its batches."""
         match step:
             case Pick():

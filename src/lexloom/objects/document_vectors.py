@@ -1,5 +1,6 @@
 """A dense vector for each document."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from lexloom.core.compute.arrays import Array, frozen
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
-from lexloom.core.savable import lazy, require
+from lexloom.core.savable import require
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
@@ -58,7 +59,7 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
         """Give the vectors as a table, indexed by name."""
         return pd.DataFrame(self._embedded.matrix, self._index(), copy=True)
 
-    def transform(self, texts: Texts) -> "DocumentVectors":
+    def transform(self, texts: Texts) -> DocumentVectors:
         """Embed new texts through the same steps, with the learned weights."""
         if isinstance(texts, Streamed):
             return texts._transformed(self)  # type: ignore[no-any-return]
@@ -107,11 +108,11 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
         """The number of documents in which no word has a vector."""
         return self._embedded.unknown
 
-    @lazy
+    @cached_property
     def _space(self) -> DenseSpace:
         return DenseSpace(unit_vectors(self._embedded.matrix))
 
-    def _comparable(self, other: Texts) -> "DocumentVectors":
+    def _comparable(self, other: Texts) -> DocumentVectors:
         if not isinstance(other, DocumentVectors):
             return self.transform(in_memory(other))
         if not self._encode.matches(other._encode):
@@ -121,7 +122,7 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
             )
         return other
 
-    def _extended(self, texts: Texts) -> "DocumentVectors":
+    def _extended(self, texts: Texts) -> DocumentVectors:
         """Give these vectors and those of more texts, without names."""
         old, new = self._embedded, self.transform(texts)._embedded
         both = Embedded(

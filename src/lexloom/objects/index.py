@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from lexloom.core.messages.options import flag, number, one_of, whole_number
 from lexloom.core.messages.spelling import instead, keyword, option
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents, join_documents
-from lexloom.core.savable import lazy, require
+from lexloom.core.savable import require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.phrases import spelled
@@ -135,7 +136,7 @@ class Index(TextSource, saved_as="Index"):
             table["snippet"] = pd.Series(self._snippets(hits, _marks(snippets)), dtype=str)
         return table
 
-    def add(self, texts: Texts, *, names: Any = None, meta: Any = None) -> "Index":
+    def add(self, texts: Texts, *, names: Any = None, meta: Any = None) -> Index:
         """Give an index with more documents, which searches just as one built from all of them.
 
         >>> lx.Index(["red fox"]).add("red hen").search("hen").document.tolist()
@@ -163,21 +164,21 @@ class Index(TextSource, saved_as="Index"):
         assert step
         return step.language
 
-    @lazy
+    @cached_property
     def _count(self) -> Count:
         step = self._recipe.find(Count)
         assert step
         return step
 
-    @lazy
+    @cached_property
     def _steps_to_counts(self) -> list[AnyStep]:
         return self._recipe.replayed[:-1]
 
-    @lazy
+    @cached_property
     def _token_steps(self) -> list[AnyStep]:
         return self._recipe.replayed[:-2]
 
-    @lazy
+    @cached_property
     def _space(self) -> SparseSpace:
         return SparseSpace(self._recipe.replayed[-1].apply(self._counts))
 
@@ -222,7 +223,7 @@ class Index(TextSource, saved_as="Index"):
             k,
         )
 
-    def _with(self, terms: Strings, counts: Counts, texts: Strings) -> "Index":
+    def _with(self, terms: Strings, counts: Counts, texts: Strings) -> Index:
         """Give the index of other documents, with all its statistics learned from them."""
         count = Count(terms=terms, frequency=counts.frequency, documents=len(texts))
         weighting = self._recipe.find(Bm25)
@@ -230,7 +231,7 @@ class Index(TextSource, saved_as="Index"):
         recipe = Recipe((*self._recipe.steps[:-2], count, weighting.fit(counts)))
         return self._but(_texts=texts, _counts=counts, _recipe=recipe)
 
-    def _take(self, rows: Array, step: Pick | None = None) -> "Index":
+    def _take(self, rows: Array, step: Pick | None = None) -> Index:
         terms, counts = without_unused(spelled(self._count.terms), self._counts.take(rows))
         meanings = None if self._meanings is None else self._meanings._take(rows, step)
         index = self._with(terms, counts, self._texts.take(rows))

@@ -1,5 +1,6 @@
 """The document-term matrix."""
 
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -14,7 +15,7 @@ from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.metadata.groups import find_groups
-from lexloom.core.savable import ReadOnlyList, lazy, require
+from lexloom.core.savable import ReadOnlyList, require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.phrases import Terms, spelled, term_order
@@ -54,7 +55,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
 
     unsaved = ("_texts",)
 
-    @lazy
+    @cached_property
     def matrix(self) -> Any:
         """The values as a SciPy CSR matrix. A row's indices may be unsorted."""
         rows = self._counts.rows
@@ -62,12 +63,12 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
             self._weighting.apply(self._counts).values if self._weighting else None
         )
 
-    @lazy
+    @cached_property
     def terms(self) -> list[str]:
         """The term of each column."""
         return ReadOnlyList(spelled(self._count.terms).to_list())
 
-    @lazy
+    @cached_property
     def dropped_terms(self) -> list[str]:
         """The terms that the limits of `count` left out. A saved file does not hold them."""
         return ReadOnlyList(spelled(self._dropped.take(term_order(self._dropped))).to_list())
@@ -114,7 +115,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
 
     def tfidf(
         self, *, tf: str = "count", idf: str | None = "smooth", norm: str | None = "l2"
-    ) -> "TermMatrix":
+    ) -> TermMatrix:
         """Weigh counts by how rare their terms are. The defaults are scikit-learn's.
 
         `tf` is count, share, log, sublinear, augmented or binary. `idf` is smooth, unsmoothed,
@@ -125,7 +126,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
         """
         return self._weighted(Tfidf.of(tf=tf, idf=idf, norm=norm))
 
-    def bm25(self, *, k1: float = Bm25.k1, b: float = Bm25.b) -> "TermMatrix":
+    def bm25(self, *, k1: float = Bm25.k1, b: float = Bm25.b) -> TermMatrix:
         """Weigh counts by BM25: `k1` is how slowly repeats lose their worth, `b` how much length matters.
 
         >>> lx.Corpus(["red fox", "red hen"]).count().bm25().to_pandas().round(3)
@@ -135,7 +136,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
         """
         return self._weighted(Bm25.of(k1=k1, b=b))
 
-    def transform(self, texts: Texts) -> "TermMatrix":
+    def transform(self, texts: Texts) -> TermMatrix:
         """Put new texts through the same steps, into the same columns, with the learned weights.
 
         >>> lx.Corpus(["red fox", "red hen"]).count().transform("A RED, red bus").to_pandas()
@@ -153,7 +154,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
             _is_new=True,
         )
 
-    def group(self, by: Any, *, period: str | None = None) -> "TermMatrix":
+    def group(self, by: Any, *, period: str | None = None) -> TermMatrix:
         """Add up the counts of each group.
 
         >>> lx.Corpus(["fox", "hen", "fox"]).count().group(["x", "y", "x"]).to_pandas()
@@ -213,42 +214,42 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
         sources = sources_of(self, groups.codes)
         return key_terms(self._counts, groups, sources, target, self._count.terms, top)
 
-    def topics(self, k: int = 10, *, seed: int = 0) -> "Themes":
+    def topics(self, k: int = 10, *, seed: int = 0) -> Themes:
         """Find `k` topics, of which each document is a mix, by non-negative matrix factorization."""
         return self._themes(FindTopics.of(k=k, seed=seed))
 
-    def cluster(self, k: int = 10, *, seed: int = 0) -> "Themes":
+    def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
         """Sort the documents into `k` groups of similar ones."""
         return self._themes(ClusterTerms.of(k=k, seed=seed))
 
-    def _themes(self, step: ThemeStep[Rows]) -> "Themes":
+    def _themes(self, step: ThemeStep[Rows]) -> Themes:
         weighted = self if self._weighting else self.tfidf(tf="sublinear")
         with task(f"Finding {step.k:,} {step.verb.removesuffix('s')}s"):
             return Themes._fitted(step, weighted._rows, weighted)
 
-    @lazy
+    @cached_property
     def _count(self) -> Count:
         step = self._recipe.find(Count)
         assert step
         return step
 
-    @lazy
+    @cached_property
     def _weighting(self) -> Weighting | None:
         return self._recipe.find(Weighting)
 
-    @lazy
+    @cached_property
     def _steps_to_counts(self) -> list[Any]:
         return [step for step in self._recipe.replayed if step is not self._weighting]
 
-    @lazy
+    @cached_property
     def _rows(self) -> Rows:
         return self._weighting.apply(self._counts) if self._weighting else self._counts.rows
 
-    @lazy
+    @cached_property
     def _space(self) -> SparseSpace:
         return SparseSpace(unit_rows(self._rows))
 
-    def _learned(self) -> "TermMatrix":
+    def _learned(self) -> TermMatrix:
         """Give a matrix without rows or dropped terms, which still transforms."""
         nothing = np.empty(0, np.int64)
         return self._assemble(
@@ -261,11 +262,11 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
     def _term_index(self) -> pd.Index:
         return pd.Index(spelled(self._count.terms).to_arrow().to_pandas())  # type: ignore[no-any-return]
 
-    def _weighted(self, step: Weighting) -> "TermMatrix":
+    def _weighted(self, step: Weighting) -> TermMatrix:
         step.check_follows(self._weighting)
         return self._but(_recipe=self._recipe.then(step.fit(self._counts)))
 
-    def _comparable(self, other: "TermMatrix | Texts") -> "TermMatrix":
+    def _comparable(self, other: TermMatrix | Texts) -> TermMatrix:
         """Give `other` in this matrix's columns and weights."""
         if not isinstance(other, TermMatrix):
             return self.transform(in_memory(other))
@@ -283,7 +284,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
     def _own_terms(self) -> Array | None:
         return None if self._is_new else self._counts.frequency > 0
 
-    def _to_save(self) -> "TermMatrix":
+    def _to_save(self) -> TermMatrix:
         recipe = self._recipe.without_excluded(self._counts.frequency if self._is_new else None)
         return self._but(_dropped=Strings.from_list([]), _recipe=recipe)
 

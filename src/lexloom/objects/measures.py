@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from operator import methodcaller
-from typing import Any, TypeVar
+from typing import Any
 
 import pandas as pd
 
@@ -11,8 +11,6 @@ from lexloom.core.messages.options import one_of
 from lexloom.core.metadata.series import as_series
 from lexloom.objects.collection import Collection
 from lexloom.recipe.document_steps import Measure
-
-Measured = TypeVar("Measured", bound=Collection)
 
 MEASURES: dict[str, Callable[[Any], pd.DataFrame]] = {
     "statistics": methodcaller("statistics"),
@@ -37,7 +35,7 @@ def measure_step(tables: Iterable[object], own: Mapping[str, object]) -> Measure
     return Measure(tuple(names), tuple(own), functions)
 
 
-def measured(corpus: Measured, step: Measure) -> Measured:
+def measured[Measured: Collection](corpus: Measured, step: Measure) -> Measured:
     """Add the step's columns. Each function sees those that came before it."""
     for name in step.columns:
         if corpus._documents.is_given(name):

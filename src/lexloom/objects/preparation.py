@@ -5,7 +5,7 @@ The command line loads this for `--help`, so it imports nothing heavy.
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from lexloom.core.messages.options import flag, one_of, word_list
 
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from lexloom.objects.matrix import TermMatrix
     from lexloom.objects.tokens import Tokens
 
-Stage = TypeVar("Stage")
 Lengths = int | tuple[int, int]
 
 CLEANING = ("html", "urls", "emails", "digits", "punctuation", "accents", "gutenberg", "mail")
@@ -75,7 +74,7 @@ def token_stages(
         yield tokens.char_ngrams(*_pair(char_ngrams))
 
 
-def last(stages: Iterable[Stage]) -> Stage:
+def last[Stage](stages: Iterable[Stage]) -> Stage:
     """Run all stages, and hold none but the latest."""
     return deque(stages, maxlen=1).pop()
 

@@ -73,10 +73,6 @@ def split_units(data: Any, copies: Array, strata: Array, groups: Array | None) -
             f"Too few documents were cut up. {whose} are from one text, and so could not stay "
             f"together: the score on these {is_parted.sum():,} is higher than on new texts."
         )
-    elif data.recipe.find(Cut) is not None and "document" in data._documents.table:
-        # A seed must always give the same parts, and it draws from the texts in order of name.
-        names = pd.Series(find_groups(data._documents, "document").codes).groupby(units).min()
-        units = names.to_numpy().argsort(kind="stable").argsort()[units]
     return units
 
 

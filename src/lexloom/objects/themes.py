@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from lexloom.core.messages.options import whole_number
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import beside
 from lexloom.core.metadata.groups import find_groups
-from lexloom.core.savable import lazy, require
+from lexloom.core.savable import require
 from lexloom.core.sparse.ranking import best_of_table, ranks_in
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.phrases import Terms
@@ -41,7 +41,7 @@ class Themes(Collection, saved_as="Themes"):
     unsaved = ("_origin", "_is_new")
 
     @classmethod
-    def _fitted(cls, step: ThemeStep[Any], data: Any, source: Collection) -> "Themes":
+    def _fitted(cls, step: ThemeStep[Any], data: Any, source: Collection) -> Themes:
         step, scores = step.fit_apply(data)
         recipe = source.recipe.then(step)
         return cls._assemble(
@@ -122,14 +122,14 @@ class Themes(Collection, saved_as="Themes"):
             .set_axis(groups.index())
         )
 
-    def transform(self, texts: Texts) -> "Themes":
+    def transform(self, texts: Texts) -> Themes:
         """Place new texts among the same topics or clusters."""
         scores, documents = replay(self._recipe.replayed, texts)
         return self._assemble(
             _scores=scores, _documents=documents, _recipe=self._recipe, _is_new=True
         )
 
-    @lazy
+    @cached_property
     def _step(self) -> ThemeStep[Any]:
         step = self._recipe.replayed[-1]
         assert isinstance(step, ThemeStep)
@@ -139,10 +139,10 @@ class Themes(Collection, saved_as="Themes"):
     def _kind(self) -> str:
         return "topic" if isinstance(self._step, FindTopics) else "cluster"
 
-    @lazy
+    @cached_property
     def _parts(self) -> Array:
         if self._kind == "cluster":
-            return np.eye(self._step.k)[self._scores.argmax(axis=1)]  # type: ignore[no-any-return]
+            return np.eye(self._step.k)[self._scores.argmax(axis=1)]
         totals = self._scores.sum(axis=1, keepdims=True, dtype=np.float64)
         return self._scores / np.where(totals > 0, totals, 1)
 

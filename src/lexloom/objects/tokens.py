@@ -55,7 +55,7 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
         names: Any = None,
         meta: Any = None,
         language: str = "en",
-    ) -> "Tokens":
+    ) -> Tokens:
         """Take ready tokens, one list a document. They are never split again.
 
         >>> lx.Tokens.from_lists([["New York", "wins"]]).count().terms

@@ -1,7 +1,7 @@
 """Word vectors."""
 
 from collections.abc import Iterable, Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -15,7 +15,7 @@ from lexloom.core.files.paths import PathLike, as_path
 from lexloom.core.messages.errors import InputError, InputTypeError, UnknownNameError, suggestion
 from lexloom.core.messages.options import whole_number, word_list
 from lexloom.core.messages.wording import counted
-from lexloom.core.savable import ReadOnlyList, lazy, require
+from lexloom.core.savable import ReadOnlyList, require
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.embeddings import scores
@@ -70,12 +70,12 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
 
     @classmethod
     @cache
-    def pretrained(cls) -> "Vectors":
+    def pretrained(cls) -> Vectors:
         """Give WordLlama's English vectors, which cover any word. They need the extra `[semantic]`."""
         return cls._of(read_pretrained())
 
     @classmethod
-    def load(cls, source: PathLike, *, limit: int | None = None) -> "Vectors":
+    def load(cls, source: PathLike, *, limit: int | None = None) -> Vectors:
         """Read word2vec, GloVe or fastText vectors, a spaCy or model2vec model, or a saved `Vectors`."""
         if not file_format.holds(source, cls):
             return cls._of(read_vectors(source, limit))
@@ -91,12 +91,12 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
         """Write a file for other programs: word2vec "text" or "binary", or "glove"."""
         write_vectors(self._whole.words, self.matrix, path, format, self._files)  # type: ignore[arg-type]
 
-    @lazy
+    @cached_property
     def words(self) -> list[str]:
         """The word of each row. Of a model of sub-words, those that are whole words."""
         return ReadOnlyList(self._whole.words.to_list())
 
-    @lazy
+    @cached_property
     def matrix(self) -> Array:
         """The vectors, read-only."""
         table = self._whole
@@ -138,7 +138,7 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
             )
         return vectors[0] if isinstance(word, str) else vectors
 
-    def restrict(self, words: Iterable[str]) -> "Vectors":
+    def restrict(self, words: Iterable[str]) -> Vectors:
         """Give the vectors of just these words, leaving out those that have none."""
         listed = list(dict.fromkeys(map(nfc, word_list("words", words))))
         vectors, known = self._look_up(listed)
@@ -187,7 +187,7 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
         return pd.Series({"accuracy": accuracy, "coverage": len(ids) / len(questions)})
 
     @classmethod
-    def _of(cls, loaded: Loaded) -> "Vectors":
+    def _of(cls, loaded: Loaded) -> Vectors:
         return cls._assemble(_table=table_of(loaded), _files=loaded.files)
 
     @property
@@ -222,11 +222,11 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
     def _whole(self) -> WordTable:
         return self._content.whole
 
-    @lazy
+    @cached_property
     def _space(self) -> DenseSpace:
         return DenseSpace(unit_vectors(self.matrix))
 
-    @lazy
+    @cached_property
     def _lower_case(self) -> tuple[Vocabulary, Array]:
         return Vocabulary.of(lower(self._whole.words, "en"))
 

@@ -149,7 +149,7 @@ def _file_of(family: str) -> str:
 def _can_open(file: str) -> bool:
     try:
         return bool(get_font(file).scalable)
-    except (OSError, RuntimeError):
+    except OSError, RuntimeError:
         return False
 
 

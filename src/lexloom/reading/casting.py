@@ -69,7 +69,7 @@ def with_kinds(tables: Iterable[pa.Table], target: Target) -> Iterator[pa.Table]
         return tagged(spellings, np.where(kinds == Kind.UNTYPED, kind_of(type), kinds))
 
     for table in tables:
-        yield pa.table(list(map(settled, table.columns, types)), table.column_names)
+        yield pa.table(list(map(settled, table.columns, types, strict=True)), table.column_names)
 
 
 def sheet_value(spelling: str, kind: int) -> Any:
@@ -157,7 +157,7 @@ def _nested_type(spellings: pa.ChunkedArray) -> pa.DataType:
         values = list(map(json.JSONDecoder(object_hook=noted).decode, spellings.to_pylist()))
         if len(keys) <= _MOST_FIELDS:  # Each key takes room in every row.
             array = pa.array(values)
-            if all(map(_is_kept, values, array.to_pylist())):
+            if all(map(_is_kept, values, array.to_pylist(), strict=True)):
                 return array.type
     return _TEXT
 
@@ -167,7 +167,7 @@ def _is_kept(before: Any, after: Any) -> bool:
     if isinstance(before, dict):
         return isinstance(after, dict) and all(_is_kept(it, after[k]) for k, it in before.items())
     if isinstance(before, list):
-        return isinstance(after, list) and all(map(_is_kept, before, after))
+        return isinstance(after, list) and all(map(_is_kept, before, after, strict=True))
     return bool(before == after) and isinstance(before, bool) == isinstance(after, bool)
 
 

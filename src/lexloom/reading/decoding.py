@@ -132,7 +132,7 @@ class Decoder:
             raise InputTypeError(f'encoding must be a name like "utf-8", not {self.encoding!r}.')
         try:
             "".encode(self.encoding)
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(
                 f'There is no encoding "{self.encoding}". Common ones: utf-8, utf-16, cp1252.'
             ) from None
@@ -167,7 +167,7 @@ class Decoder:
             self.guesses.append(f"{path} as {encoding}")
         return encoding
 
-    def for_batch(self, contents: list[bytes]) -> "Decoder":
+    def for_batch(self, contents: list[bytes]) -> Decoder:
         """Ask chardet about many small files at once: a call costs more than reading one file.
 
         UTF-16 with no BOM can pass for UTF-8 among other files, so a NUL rules the batch out.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Self, TypeAlias
+from typing import Any, Self
 
 import pandas as pd
 import pyarrow as pa
@@ -34,7 +34,7 @@ from lexloom.reading.spreadsheets import read_spreadsheet
 from lexloom.reading.units import UNITS, cut
 
 Content = tuple[File, str | Table]
-Texts: TypeAlias = list[str] | pa.ChunkedArray
+type Texts = list[str] | pa.ChunkedArray
 
 _NEEDS_EXTRA = "PDF and Word files need the extra [documents]"
 _NO_TEXT = "no text column. If there is one, name it with " + option("text")

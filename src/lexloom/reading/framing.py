@@ -72,7 +72,7 @@ class Framing:
             return _line_feeds(lines) + lines.count(b"\r") - lines.count(b"\r\n")
         return _line_feeds(lines)
 
-    def without_quoting(self) -> "Framing":
+    def without_quoting(self) -> Framing:
         """Give the framing of a table whose quotes turned out to be plain text."""
         return replace(self, layout=self.layout and replace(self.layout, is_quoted=False))
 

@@ -50,7 +50,7 @@ def parsing(path: str, kind: str) -> Iterator[None]:
     """Name the file if a parser fails. Damage can surface as nearly any error, or a Rust panic."""
     try:
         yield
-    except (LexloomError, Warning, MemoryError, KeyboardInterrupt, SystemExit):
+    except LexloomError, Warning, MemoryError, KeyboardInterrupt, SystemExit:
         raise
     except BaseException as error:
         cause = str(error).partition("\n")[0].rstrip(".")[:200] or type(error).__name__

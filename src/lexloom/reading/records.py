@@ -99,7 +99,7 @@ def read_json(content: bytes, path: str, decoder: Decoder, text: str | None) -> 
             return _from_lines(source, path)
         fault = f" is not valid JSON ({error.msg}). Correct it there."
         raise LineError(f"{path}:", error.lineno, fault) from None
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise InputError(f"{path} is not valid JSON ({_TOO_DEEP}). Get a new copy.") from None
     if isinstance(value, dict):
         return _from_object(value, path, text, len(source))

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
-from typing import BinaryIO, Literal, TypeAlias
+from typing import BinaryIO, Literal
 
 import numpy as np
 import pandas as pd
@@ -36,9 +36,9 @@ from lexloom.reading.formulas import MARKED_HEADER_END, guard
 from lexloom.reading.headers import numbered_repeats
 from lexloom.reading.workbook import MOST_ROWS, write_workbook
 
-Piece: TypeAlias = pd.DataFrame | pa.Table
+type Piece = pd.DataFrame | pa.Table
 """Rows of a result, or a user's own rows."""
-Frames: TypeAlias = Piece | Iterable[Piece]
+type Frames = Piece | Iterable[Piece]
 """A table, or its rows in pieces that can be gone through more than once."""
 Writer = Callable[[Iterable[Piece], BinaryIO], None]
 
@@ -157,7 +157,7 @@ def _guarded(frame: Piece) -> tuple[list[str], list[pa.Array], bool]:
         table = _to_arrow(_without_last_numbers(frame))
     plain = [pa.array(names, pa.string()), *map(_in_one_array, table.columns)]
     safe = list(map(_guard_text, plain))
-    return safe[0].to_pylist(), safe[1:], any(map(operator.is_not, safe, plain))
+    return safe[0].to_pylist(), safe[1:], any(map(operator.is_not, safe, plain, strict=True))
 
 
 def _in_one_array(column: pa.ChunkedArray) -> pa.Array:
@@ -302,7 +302,9 @@ def _write_parquet(frames: Iterable[Piece], stream: BinaryIO) -> None:
     schema = pa.schema(zip(first[0].column_names, types, strict=True))
     with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
         for table in tables:
-            writer.write_table(pa.table(list(map(as_type, table.columns, types)), schema=schema))
+            writer.write_table(
+                pa.table(list(map(as_type, table.columns, types, strict=True)), schema=schema)
+            )
 
 
 def _write_excel(frames: Iterable[Piece], stream: BinaryIO) -> None:

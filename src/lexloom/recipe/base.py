@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, fields, replace
 from importlib import import_module
 from itertools import pairwise
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -13,10 +13,6 @@ from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import Savable
 from lexloom.core.text.phrases import Phrases, spelled
 from lexloom.core.text.strings import Strings
-
-Taken = TypeVar("Taken")
-Given = TypeVar("Given")
-Kind = TypeVar("Kind", bound="AnyStep")
 
 _MOST_SHOWN = 20
 
@@ -27,7 +23,7 @@ def learned() -> Any:
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Step(Savable, Generic[Taken, Given]):
+class Step[Taken, Given](Savable):
     """One verb with its settings and what it learned, as plain data.
 
     `of` takes a user's settings, `fit` learns, and `apply` does the work.
@@ -106,7 +102,7 @@ class Step(Savable, Generic[Taken, Given]):
 AnyStep = Step[Any, Any]
 
 
-class DocumentStep(Step[Taken, Given]):
+class DocumentStep[Taken, Given](Step[Taken, Given]):
     """A step on the documents at hand. New text does not go through it."""
 
     def record(self) -> Self:
@@ -114,7 +110,7 @@ class DocumentStep(Step[Taken, Given]):
         return self
 
 
-class Regroup(DocumentStep[Taken, Given]):
+class Regroup[Taken, Given](DocumentStep[Taken, Given]):
     """Changes which documents there are."""
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -177,15 +173,15 @@ class Recipe(Savable, saved_as="Recipe"):
         """Whether the documents were last picked or merged, so that their names say something."""
         return not isinstance(self.find(Regroup), Cut | None)
 
-    def then(self, *steps: AnyStep) -> "Recipe":
+    def then(self, *steps: AnyStep) -> Recipe:
         """Give the recipe with more steps."""
         return Recipe(self.steps + steps)
 
-    def find(self, kind: type[Kind]) -> Kind | None:
+    def find[Kind: AnyStep](self, kind: type[Kind]) -> Kind | None:
         """Give the last step of a kind, if there is one."""
         return next((step for step in reversed(self.steps) if isinstance(step, kind)), None)
 
-    def without_excluded(self, frequency: Array | None = None) -> "Recipe":
+    def without_excluded(self, frequency: Array | None = None) -> Recipe:
         """Forget the terms that only documents have which were left out after learning.
 
         Columns that have a `frequency` in rows that came later are kept too.
@@ -197,7 +193,7 @@ class Recipe(Savable, saved_as="Recipe"):
         own = picks[-1] if frequency is None else picks[-1] | (frequency > 0)
         return Recipe(tuple(step.only(own) for step in recipe))
 
-    def only_in(self, texts: Any) -> "Recipe":
+    def only_in(self, texts: Any) -> Recipe:
         """Make tokens of clean texts again, and keep in the steps that need texts what that took."""
         steps, data = list(self.steps), texts
         end = max((place + 1 for place, step in enumerate(steps) if step.needs_texts), default=0)
@@ -207,7 +203,7 @@ class Recipe(Savable, saved_as="Recipe"):
                 steps[place] = step.only_in(data)
         return Recipe(tuple(steps))
 
-    def _for_picked_texts(self) -> "Recipe":
+    def _for_picked_texts(self) -> Recipe:
         steps = list(self.steps)
         end, texts = 0, None
         for place, step in enumerate(steps):
@@ -215,7 +211,7 @@ class Recipe(Savable, saved_as="Recipe"):
                 end, texts, steps[place] = place, step.texts, replace(step, texts=None)
         return Recipe(tuple(steps[:end])).only_in(texts).then(*steps[end:]) if end else self
 
-    def _to_save(self) -> "Recipe":
+    def _to_save(self) -> Recipe:
         return self.without_excluded()
 
     def _validate(self) -> None:

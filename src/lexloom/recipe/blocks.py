@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
 from lexloom.core.compute.arrays import Array
-from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.savable import Savable, require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.phrases import spelled
 from lexloom.features.merging import in_columns
@@ -27,17 +28,17 @@ class Block(Savable, saved_as="Block"):
     name: str
     recipe: Recipe
 
-    @lazy
+    @cached_property
     def count(self) -> Count | None:
         """The step that knows the terms, unless these are vectors."""
         return self.recipe.find(Count)
 
-    @lazy
+    @cached_property
     def weighting(self) -> Weighting | None:
         """The step after counting, if there is one."""
         return self.recipe.find(Weighting)
 
-    @lazy
+    @cached_property
     def steps(self) -> tuple[AnyStep, ...]:
         """The steps before weighting."""
         return self.recipe.steps[:-1] if self.weighting else self.recipe.steps
@@ -60,7 +61,7 @@ class Block(Savable, saved_as="Block"):
         counts = self._phrases.count(data, *settings, self.count.binary)
         return last.apply(joining.apply(data)) if counts is None else counts
 
-    @lazy
+    @cached_property
     def _phrases(self) -> PhraseTree:
         assert self.count
         return PhraseTree(spelled(self.count.terms))
@@ -103,7 +104,7 @@ class Blocks(Savable, saved_as="Blocks"):
 
     parts: tuple[Block, ...]
 
-    @lazy
+    @cached_property
     def start(self) -> tuple[AnyStep, ...]:
         """The steps that clean, and that tokenize unless a block reads whole texts. It may be empty."""
         steps = self.parts[0].steps
@@ -120,7 +121,7 @@ class Blocks(Savable, saved_as="Blocks"):
         is_due = self.start and (self.start[-1].takes, self.start[-1].gives) == ("texts", "tokens")
         return self.start[-1].apply(cleaned) if is_due else cleaned
 
-    @lazy
+    @cached_property
     def _forks(self) -> list[tuple[int, int]]:
         """For each block, an earlier one and the number of first steps that the two share."""
         forks = [(0, len(self.start))]

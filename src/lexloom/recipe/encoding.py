@@ -14,7 +14,7 @@ from lexloom.core.text.phrases import spelled
 from lexloom.core.text.strings import Strings
 from lexloom.explore.themes import telling_columns
 from lexloom.features.counting import count_all
-from lexloom.recipe.base import Step, Taken
+from lexloom.recipe.base import Step
 from lexloom.recipe.token_steps import Lower, Tokenize, Words, stages
 
 # An explanation encodes its text once for each run of words that it leaves out.
@@ -33,7 +33,7 @@ class Embedded(Savable, saved_as="Embedded"):
         """The number of documents of which nothing was known."""
         return int((self.coverage == 0).sum())
 
-    def take(self, rows: Array) -> "Embedded":
+    def take(self, rows: Array) -> Embedded:
         """Pick documents by position."""
         return Embedded(self.matrix[rows], self.coverage[rows])
 
@@ -48,7 +48,7 @@ class Embedded(Savable, saved_as="Embedded"):
         check_vector(self.coverage, np.float64, len(self.matrix))
 
 
-class Encode(Step[Taken, Embedded]):
+class Encode[Taken](Step[Taken, Embedded]):
     """An encoder's step, which takes texts or tokens. This is all that other code knows of it."""
 
     verb, gives = "embed", "vectors"
@@ -58,7 +58,7 @@ class Encode(Step[Taken, Embedded]):
         """The number of dimensions. It is known even where the model is missing."""
         raise NotImplementedError
 
-    def matches(self, other: "AnyEncode") -> bool:
+    def matches(self, other: AnyEncode) -> bool:
         """Tell whether two steps give vectors that can be compared."""
         return self == other
 

@@ -82,7 +82,7 @@ def read(path: PathLike) -> Savable:
     try:
         with file, zipfile.ZipFile(file) as archive:
             return _Reader(archive, file.seek(0, io.SEEK_END), path).read()
-    except (_NewerFileError, MemoryError, Warning):
+    except _NewerFileError, MemoryError, Warning:
         raise
     except Exception as error:  # Damage can surface as nearly any error of zipfile or Arrow.
         reason = str(error) if isinstance(error, ValueError | zipfile.BadZipFile) else repr(error)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from lexloom.core.compute.arrays import Array, check_vector
 from lexloom.core.messages.errors import InputError, listing, warn
 from lexloom.core.messages.options import flag, number, one_of, whole_number, word_list
 from lexloom.core.messages.spelling import instead, joined, keyword, option
-from lexloom.core.savable import lazy, require
+from lexloom.core.savable import require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.phrases import Terms, distinct, places_of, spelled, subset, term_order
 from lexloom.core.text.stream import Stream
@@ -80,7 +81,7 @@ class Count(Step[Stream, Counts], saved_as="Count"):
                 )
         return given | {"binary": flag("binary", self.binary), "vocabulary": vocabulary}
 
-    @lazy
+    @cached_property
     def _table(self) -> Vocabulary:
         return Vocabulary.of(spelled(self.terms))[0]
 
@@ -185,12 +186,12 @@ class Count(Step[Stream, Counts], saved_as="Count"):
         terms = spelled(self.terms).replace(others, Strings.from_arrow(names))
         return replace(self, terms=terms, frequency=self.frequency * own)
 
-    @lazy
+    @cached_property
     def has_term(self) -> Array:
         """Marks the columns that `only` has not emptied."""
         return (self.frequency > 0) | (self.vocabulary is not None)
 
-    def has_columns_of(self, other: "Count") -> bool:
+    def has_columns_of(self, other: Count) -> bool:
         """Tell whether two steps have the same terms, wherever both still know them."""
         if other is self or len(other.terms) != len(self.terms):
             return other is self
@@ -237,7 +238,7 @@ class Weighting(Step[Counts, Rows]):
         """Do as `fit`, given the numbers of all documents and tokens, and of each term's documents."""
         raise NotImplementedError
 
-    def check_follows(self, earlier: "Weighting | None") -> None:
+    def check_follows(self, earlier: Weighting | None) -> None:
         """Refuse a second weighting."""
         if earlier:
             raise InputError(

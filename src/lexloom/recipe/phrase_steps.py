@@ -1,6 +1,7 @@
 """The step that makes one token of a phrase."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +9,6 @@ import numpy as np
 from lexloom.core.compute.arrays import lengths_of
 from lexloom.core.messages.errors import InputTypeError
 from lexloom.core.messages.options import word_list
-from lexloom.core.savable import lazy
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.explore.patterns import Patterns
@@ -28,7 +28,7 @@ class JoinPhrases(TokenStep, saved_as="JoinPhrases"):
 
     verb = "join_phrases"
 
-    @lazy
+    @cached_property
     def _patterns(self) -> dict[None, Patterns]:
         return {}
 

@@ -27,11 +27,11 @@ class ShortText(NamedTuple):
         forms = self.forms
         return self.tokens if forms is None else [forms[it] for it in self.tokens if it in forms]
 
-    def with_forms(self, forms: dict[str, str]) -> "ShortText":
+    def with_forms(self, forms: dict[str, str]) -> ShortText:
         """Respell or drop tokens."""
         return ShortText(self.tokens, forms, self.language, self.is_stemmed)
 
-    def with_tokens(self, tokens: list[str]) -> "ShortText":
+    def with_tokens(self, tokens: list[str]) -> ShortText:
         """Give other tokens, such as n-grams."""
         return ShortText(tokens, None, self.language, self.is_stemmed)
 

@@ -18,13 +18,13 @@ from lexloom.core.text.strings import Strings
 from lexloom.explore import themes
 from lexloom.features.weighting import unit_rows
 from lexloom.language.case import lower
-from lexloom.recipe.base import Step, Taken, learned
+from lexloom.recipe.base import Step, learned
 from lexloom.recipe.encoding import AnyEncode, Embedded
 from lexloom.recipe.vector_steps import among
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class ThemeStep(Step[Taken, Array]):
+class ThemeStep[Taken](Step[Taken, Array]):
     """Scores documents against `k` themes, which are numbered from the largest."""
 
     k: int

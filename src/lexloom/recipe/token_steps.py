@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,7 +12,6 @@ from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import flag, one_of, unless_none, whole_number, word_list
 from lexloom.core.messages.spelling import Message, keyword
-from lexloom.core.savable import lazy
 from lexloom.core.text.characters import count_characters
 from lexloom.core.text.expansion import expand
 from lexloom.core.text.phrases import spelled
@@ -169,11 +168,11 @@ class DropStopwords(TokenStep, saved_as="DropStopwords"):
         ends = {word[1:] for word in resolved if word.startswith("'")} - folded(*self.keep)
         return replace(self, resolved=tuple(sorted(resolved)), scraps=tuple(sorted(ends)))
 
-    @lazy
+    @cached_property
     def _table(self) -> Vocabulary:
         return _table_of(self.resolved)
 
-    @lazy
+    @cached_property
     def _first_pieces(self) -> Vocabulary:
         return _table_of([piece for piece, word in FULL_WORDS.items() if word in self.resolved])
 
@@ -197,7 +196,7 @@ class DropStopwords(TokenStep, saved_as="DropStopwords"):
             listed &= (spared.find(words) < 0) & (spared.find(wholes or words) < 0)
         return listed
 
-    @lazy
+    @cached_property
     def _set(self) -> frozenset[str]:
         return frozenset(self.resolved)
 
@@ -280,7 +279,7 @@ class Keep(TokenStep, saved_as="Keep"):
             passes &= np.isin(stream.tagset, wanted)[stream.tags]
         return passes
 
-    @lazy
+    @cached_property
     def _tables(self) -> dict[bool, Vocabulary]:
         return {}
 

@@ -1,6 +1,7 @@
 """The steps of word vectors: training them, and averaging them for each document."""
 
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,6 @@ from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import number, one_of, whole_number
 from lexloom.core.messages.spelling import instead, keyword, option
 from lexloom.core.messages.wording import counted
-from lexloom.core.savable import lazy
 from lexloom.core.sparse.csr import Counts
 from lexloom.core.sparse.dense_products import times_dense
 from lexloom.core.text.expansion import expand
@@ -71,7 +71,7 @@ class Embed(Encode[Stream], saved_as="Embed"):
     def learned_words(self) -> Strings | None:
         return self.terms
 
-    @lazy
+    @cached_property
     def _vocabulary(self) -> Vocabulary | None:
         return None if self.terms is None else Vocabulary.of(self.terms)[0]
 

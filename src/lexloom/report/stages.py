@@ -37,7 +37,7 @@ class Stages:
         """What documents are compared by: `kept`, or its n-grams."""
         return self.tokens[-1]
 
-    def without(self, words: Iterable[str]) -> "Stages":
+    def without(self, words: Iterable[str]) -> Stages:
         """Drop more words, before any are joined."""
         tokens = [*self._before(Ngrams), self.kept.drop(words)]
         if self.terms is not self.kept:

@@ -43,7 +43,7 @@ class Study:
     bursts: tuple[str, ...] = ()
     """The words that `without_bursts` dropped."""
 
-    def without_bursts(self) -> "Study":
+    def without_bursts(self) -> Study:
         """Drop those of the top words that a few documents repeat at length, as a step of its own."""
         bursts = bursty_terms(self.top_words, self.kept.lengths)
         if not bursts:
@@ -99,7 +99,7 @@ class Study:
         return self.chosen_label
 
     @cached_property
-    def groups(self) -> "pd.Series[str] | None":
+    def groups(self) -> pd.Series[str] | None:
         """Each document's group, as a categorical in the labels' own order."""
         if self.label is None:
             return None

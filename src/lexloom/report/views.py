@@ -27,7 +27,7 @@ class Table:
     rows: Sequence[Sequence[Any]]
 
     @classmethod
-    def of(cls, name: str, *columns: tuple[str, Kind, Iterable[Any] | None]) -> "Table":
+    def of(cls, name: str, *columns: tuple[str, Kind, Iterable[Any] | None]) -> Table:
         """Make a table from headings, kinds and cells. A column without cells is left out."""
         given = [(head, kind, cells) for head, kind, cells in columns if cells is not None]
         rows = list(zip(*(cells for _, _, cells in given), strict=True))

@@ -53,7 +53,7 @@ class Draft(Savable, saved_as="Draft"):
         """Give the documents as they are in the whole corpus."""
         return _placed(self.documents, self.origins, place).without_originals()
 
-    def bare(self) -> "Draft":
+    def bare(self) -> Draft:
         """Give the draft without metadata."""
         origins = (
             it if it.columns is None else replace(it, columns=None, originals=None)

@@ -19,7 +19,7 @@ from lexloom.core.messages.progress import task
 from lexloom.core.messages.spelling import keyword
 from lexloom.core.release import __version__
 from lexloom.scale.folders import Folder
-from lexloom.scale.runners import Runner, Sized, Sum, Value, shown, with_notes
+from lexloom.scale.runners import Runner, Sized, Sum, shown, with_notes
 
 FAN_IN = 8
 """How many sums one task merges."""
@@ -118,10 +118,10 @@ class Cluster(Runner):
     def fetch(self, held: Any) -> Any:
         return held.result()
 
-    def call(self, work: Callable[..., Value], *held: Any) -> Value:
+    def call[Value](self, work: Callable[..., Value], *held: Any) -> Value:
         return shown([self.hold(with_notes, work, *held).result()])[0]  # type: ignore[no-any-return]
 
-    def map(
+    def map[Value](
         self, label: str, work: Callable[..., Value], items: Sequence[Sized], *held: Any
     ) -> list[Value]:
         # These passes are light, so a task for each item would keep the scheduler as busy as a worker.
@@ -212,7 +212,7 @@ def _each(work: Callable[..., Any], bundle: _Bundle, *held: Any) -> list[Any]:
     return [with_notes(work, item, *held) for item in bundle.items]
 
 
-def _on_worker(work: Callable[..., Value], *arguments: Any) -> Value:
+def _on_worker[Value](work: Callable[..., Value], *arguments: Any) -> Value:
     _reuse_freed_memory()
     with with_threads(1):  # The worker's own threads fill its cores.
         return work(*(it.value if isinstance(it, _Sealed) else it for it in arguments))

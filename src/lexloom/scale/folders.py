@@ -30,7 +30,7 @@ class Folder:
 
     path: str
 
-    def __truediv__(self, name: str) -> "Folder":
+    def __truediv__(self, name: str) -> Folder:
         return Folder(f"{self.path}/{name}")
 
     def names(self) -> list[str]:
@@ -74,12 +74,12 @@ class Folder:
             return self.read(name)
         return None
 
-    def copy(self, name: str, target: "Folder") -> None:
+    def copy(self, name: str, target: Folder) -> None:
         """Copy one piece to another folder."""
         if target != self:
             target.write(name, self.read(name))
 
-    def create(self) -> "Folder":
+    def create(self) -> Folder:
         """Make the folder, if it is missing."""
         with reaching(self.path) as (system, inner):
             if not is_url(self.path) or "sftp" in system.protocol:
@@ -124,7 +124,7 @@ class Staging:
 
     @classmethod
     @contextmanager
-    def held(cls, target: str, key: str | None, *, is_file: bool = False) -> Iterator["Staging"]:
+    def held(cls, target: str, key: str | None, *, is_file: bool = False) -> Iterator[Staging]:
         """Take the folder for a run, and afterwards delete it unless there is work to resume.
 
         `key` stands for the input and the settings. Work with another key is thrown away.

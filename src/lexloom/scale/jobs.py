@@ -121,7 +121,7 @@ class Job:
     shown: set[str] = field(default_factory=set)
     """The warnings that earlier passes gave."""
 
-    def then(self, step: AnyStep) -> "Job":
+    def then(self, step: AnyStep) -> Job:
         """Add a step, after the passes that it needs."""
         job = self.placed() if isinstance(step, DocumentStep) else self
         job = job._selected(step) if isinstance(step, Selection) else job
@@ -130,7 +130,7 @@ class Job:
         sizes = None if isinstance(step, Regroup) else job.sizes
         return replace(job, work=work, is_placed=is_placed, sizes=sizes)
 
-    def placed(self) -> "Job":
+    def placed(self) -> Job:
         """Make a pass, so that later steps see each document's name and metadata."""
         if self.is_placed:
             return self
@@ -140,7 +140,7 @@ class Job:
             self._knowing(outcome.places), work=work, is_placed=True, sizes=outcome.sizes
         )
 
-    def _selected(self, step: Selection) -> "Job":
+    def _selected(self, step: Selection) -> Job:
         """Count the documents, and hand each batch its own among those that the step picks."""
         most = step.n if isinstance(step, Head) else None
         sizes = self.sizes or sizes_of(self.runner, self.tasks, self.work, most)
@@ -154,7 +154,7 @@ class Job:
         kept = [key for key, (own, _) in picks.items() if len(own)]
         return self._knowing(picks).only(kept or list(picks)[:1])
 
-    def only(self, batches: Iterable[Key]) -> "Job":
+    def only(self, batches: Iterable[Key]) -> Job:
         """Read no other batches from here on."""
         wanted = _by_part(dict.fromkeys(batches))
         tasks = (it for it in self.tasks if it.number in wanted)
@@ -162,7 +162,7 @@ class Job:
             self, tasks=tuple(replace(it, wanted=frozenset(wanted[it.number])) for it in tasks)
         )
 
-    def _knowing(self, found: Mapping[Key, Any]) -> "Job":
+    def _knowing(self, found: Mapping[Key, Any]) -> Job:
         own = _by_part(found)
         tasks = (replace(it, found=(*it.found, own.get(it.number, {}))) for it in self.tasks)
         return replace(self, tasks=tuple(tasks))

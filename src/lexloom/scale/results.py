@@ -4,7 +4,8 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
-from typing import Any, ClassVar, Generic, NoReturn, Self, TypeVar
+from functools import cached_property
+from typing import Any, ClassVar, NoReturn, Self
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,6 @@ from lexloom.core.messages.errors import InputError, NotStreamableError
 from lexloom.core.messages.options import flag
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents, join_documents
-from lexloom.core.savable import lazy
 from lexloom.core.sparse.csr import Counts, stack_rows
 from lexloom.core.text.inputs import Texts
 from lexloom.objects.document_vectors import DocumentVectors
@@ -29,8 +29,6 @@ from lexloom.scale.folders import CONTENTS, Folder, Staging, check_replaceable
 from lexloom.scale.jobs import Job
 from lexloom.scale.shards import Contents, Each, PackedCounts, Shard
 from lexloom.scale.sources import Source
-
-Whole = TypeVar("Whole", TermMatrix, DocumentVectors)
 
 
 @dataclass
@@ -83,7 +81,7 @@ class Home:
         return weighted
 
 
-class Sharded(Generic[Whole]):
+class Sharded[Whole: (TermMatrix, DocumentVectors)]:
     """A result that is too large to hold. It is worked out when it is first saved or read."""
 
     _whole: ClassVar[type]
@@ -178,7 +176,7 @@ class Sharded(Generic[Whole]):
         size = f"{self.shape[0]:,} by {self.shape[1]:,}"
         return f"{type(self).__name__} of {size} in {counted(len(self._contents.names), 'shard')}: {steps}"
 
-    @lazy
+    @cached_property
     def _contents(self) -> Contents:
         return self._home.shards()[1].weighted(self._weighting)
 
@@ -186,7 +184,7 @@ class Sharded(Generic[Whole]):
     def _learned(self) -> Whole:
         return self._contents.learned  # type: ignore[return-value]
 
-    @lazy
+    @cached_property
     def _documents(self) -> Documents:
         return joined([shard._documents for shard in self._with_progress()])
 
@@ -206,7 +204,7 @@ class Sharded(Generic[Whole]):
         try:
             made = self._learned._but(_documents=shard.documents, **rows)
             made._validate()
-        except (AttributeError, ValueError):
+        except AttributeError, ValueError:
             raise InputError("A shard does not belong with the others. Save them again.") from None
         return made
 
@@ -246,11 +244,11 @@ class ShardedMatrix(Sharded[TermMatrix]):
 
     def tfidf(
         self, *, tf: str = Tfidf.tf, idf: str | None = Tfidf.idf, norm: str | None = Tfidf.norm
-    ) -> "ShardedMatrix":
+    ) -> ShardedMatrix:
         """Weigh as `TermMatrix.tfidf` does. The texts are not read again for this."""
         return self._weighted(Tfidf.of(tf=tf, idf=idf, norm=norm))
 
-    def bm25(self, *, k1: float = Bm25.k1, b: float = Bm25.b) -> "ShardedMatrix":
+    def bm25(self, *, k1: float = Bm25.k1, b: float = Bm25.b) -> ShardedMatrix:
         """Weigh as `TermMatrix.bm25` does."""
         return self._weighted(Bm25.of(k1=k1, b=b))
 
@@ -268,7 +266,7 @@ class ShardedMatrix(Sharded[TermMatrix]):
         """The number of cells that are not zero."""
         return int(np.asarray(self._contents.frequency).sum())
 
-    def _weighted(self, step: Weighting) -> "ShardedMatrix":
+    def _weighted(self, step: Weighting) -> ShardedMatrix:
         step.check_follows(self._weighting or self._home.recipe.find(Weighting))
         return ShardedMatrix(self._home, step)
 

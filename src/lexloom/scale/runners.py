@@ -5,13 +5,11 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextvars import ContextVar
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 from lexloom.core.compute.threads import thread_count, with_threads
 from lexloom.core.messages.errors import gathering_warnings, warn
 from lexloom.core.messages.progress import Advance, task
-
-Value = TypeVar("Value")
 
 MOST_LANES = 4
 """Batches in memory at once. Further cores share the work on each."""
@@ -40,13 +38,13 @@ def report(done: int) -> None:
         reporter(done)
 
 
-def with_notes(work: Callable[..., Value], *arguments: Any) -> tuple[Value, list[str]]:
+def with_notes[Value](work: Callable[..., Value], *arguments: Any) -> tuple[Value, list[str]]:
     """Give the result of a call, and its warnings for the client to show."""
     with gathering_warnings() as notes:
         return work(*arguments), notes
 
 
-def shown(outcomes: Sequence[tuple[Value, list[str]]]) -> list[Value]:
+def shown[Value](outcomes: Sequence[tuple[Value, list[str]]]) -> list[Value]:
     """Show the warnings of `with_notes`, and give the results."""
     for note in dict.fromkeys(note for _, notes in outcomes for note in notes):
         warn(note)
@@ -70,11 +68,11 @@ class Runner:
         """Give a held value."""
         return held
 
-    def call(self, work: Callable[..., Value], *held: Any) -> Value:
+    def call[Value](self, work: Callable[..., Value], *held: Any) -> Value:
         """Call `work` on small or held values, and give its result."""
         return work(*held)
 
-    def map(
+    def map[Value](
         self, label: str, work: Callable[..., Value], items: Sequence[Sized], *held: Any
     ) -> list[Value]:
         """Give `work(item, *held)` for each item."""
@@ -97,7 +95,7 @@ class Runner:
     def check_folder(self, folder: str) -> None:
         """Refuse a folder that the workers cannot see."""
 
-    def _each(
+    def _each[Value](
         self, label: str, work: Callable[[Any], Value], items: Sequence[Sized]
     ) -> Iterator[Value]:
         lanes = max(min(len(items), thread_count(), MOST_LANES), 1)

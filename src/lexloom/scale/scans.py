@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any, ClassVar, NoReturn, Self
 
 import pandas as pd
@@ -15,7 +15,6 @@ from lexloom.core.messages.progress import task
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.metadata.groups import find_groups
-from lexloom.core.savable import lazy
 from lexloom.core.text.sorting import sort_order
 from lexloom.explore.dictionaries import categories_of
 from lexloom.explore.frequencies import GroupCounts
@@ -55,7 +54,7 @@ def scan(
     unit: str = "file",
     client: Any = None,
     batch_bytes: int = BATCH_BYTES,
-) -> "Scan":
+) -> Scan:
     """Do as `lx.read` for a corpus that is too large for memory. Nothing is read until it must be.
 
     `client` is a `dask.distributed.Client`, or a scheduler's address, to do the work there.
@@ -73,7 +72,7 @@ def scan(
     return scan_of(reading, language, client, batch_bytes)
 
 
-def scan_of(reading: Reading, language: str, client: Any, batch_bytes: int) -> "Scan":
+def scan_of(reading: Reading, language: str, client: Any, batch_bytes: int) -> Scan:
     """Scan files that have been listed."""
     language, batch_bytes = language_code(language), whole_number("batch_bytes", batch_bytes)
     if client is not None:
@@ -89,7 +88,7 @@ class _Scan(Streamed):
     def __init__(self, source: Source) -> None:
         self._source = source
 
-    @lazy
+    @cached_property
     def recipe(self) -> Recipe:
         """The steps so far."""
         steps = (it for it in self._source.recipe if not isinstance(it, WithMeta))
@@ -181,7 +180,7 @@ class _Scan(Streamed):
         steps = f": {self.recipe}" if len(self.recipe) else ""
         return f"{type(self).__name__} of {files}, language {self.language}{steps}"
 
-    @lazy
+    @cached_property
     def _empty(self) -> Any:
         return self._finish(Corpus([], language=self.language))
 
@@ -223,23 +222,23 @@ class Scan(_Scan):
 
     def tokenize(
         self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None
-    ) -> "TokenScan":
+    ) -> TokenScan:
         """Do as `Corpus.tokenize`, a batch at a time."""
         return TokenScan(self._source.then(self._empty.tokenize(style, pattern=pattern).recipe[-1]))
 
-    def clean(self, **options: bool) -> "Scan":
+    def clean(self, **options: bool) -> Scan:
         """Do as `Corpus.clean`, a batch at a time."""
         return self._with(self._empty.clean(**options).recipe[-1])
 
-    def sentences(self, *, abbreviations: Any = ()) -> "Scan":
+    def sentences(self, *, abbreviations: Any = ()) -> Scan:
         """Do as `Corpus.sentences`, a batch at a time."""
         return self._with(Sentences.of(abbreviations=abbreviations))
 
-    def chunks(self, words: int = 1000) -> "Scan":
+    def chunks(self, words: int = 1000) -> Scan:
         """Do as `Corpus.chunks`, a batch at a time."""
         return self._with(Chunks.of(words=words))
 
-    def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> "Scan":
+    def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> Scan:
         """Do as `Corpus.measure`. A function is called on each batch, perhaps on several at once."""
         return self._with(measure_step(tables, own))
 

@@ -30,7 +30,7 @@ class PackedCounts(Savable, saved_as="PackedCounts"):
     lengths: Array
 
     @classmethod
-    def of(cls, counts: Counts) -> "PackedCounts":
+    def of(cls, counts: Counts) -> PackedCounts:
         """Pack counts."""
         rows, most = counts.rows, counts.rows.values.max(initial=0)
         kind = np.uint8 if most < 1 << 8 else np.uint16 if most < 1 << 16 else np.int64
@@ -91,14 +91,14 @@ class Contents(Savable, saved_as="Contents"):
     unknown: int = 0
     """For vectors, the number of documents in which no word had one."""
 
-    def weighted(self, step: Any) -> "Contents":
+    def weighted(self, step: Any) -> Contents:
         """Learn a weighting, if one is given."""
         if step is None:
             return self
         step = step.fit_totals(int(self.sizes.sum()), self.frequency, self.tokens)
         return replace(self, learned=self.learned._but(_recipe=self.learned.recipe.then(step)))
 
-    def _to_save(self) -> "Contents":
+    def _to_save(self) -> Contents:
         recipe = self.learned.recipe.without_excluded(self.frequency)
         return replace(self, learned=self.learned._but(_recipe=recipe))
 

@@ -48,7 +48,7 @@ class Source:
     if_empty: str | None = None
     """The error for a pass that leaves no documents, if that is one."""
 
-    def then(self, step: AnyStep) -> "Source":
+    def then(self, step: AnyStep) -> Source:
         """Add a step."""
         return replace(self, recipe=self.recipe.then(step))
 

@@ -29,7 +29,7 @@ class Totals:
     tokens: int
 
     @classmethod
-    def of(cls, terms: Strings, counts: Counts) -> "Totals":
+    def of(cls, terms: Strings, counts: Counts) -> Totals:
         """Sum up a batch."""
         occurrences, tokens = counts.rows.column_sums(), int(counts.lengths.sum())
         return cls(terms, counts.frequency, occurrences, len(counts.rows), tokens)

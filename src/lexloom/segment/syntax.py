@@ -51,7 +51,7 @@ class Look:
 class Series:
     """Parts that follow each other. A name marks a kind of token."""
 
-    parts: tuple["Node", ...]
+    parts: tuple[Node, ...]
     name: str | None = None
 
 
@@ -59,14 +59,14 @@ class Series:
 class Choice:
     """Alternatives, the first of which is preferred."""
 
-    options: tuple["Node", ...]
+    options: tuple[Node, ...]
 
 
 @dataclass(frozen=True)
 class Repeat:
     """A part that comes from `least` to `most` times; `None` is no limit."""
 
-    part: "Node"
+    part: Node
     least: int
     most: int | None
     greedy: bool

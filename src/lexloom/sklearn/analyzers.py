@@ -90,7 +90,7 @@ def as_terms(features: list[Any]) -> Strings | None:
     """Give features as `Strings`, if they all can be."""
     try:
         return Strings.from_bytes(list(map(str.encode, features)))
-    except (TypeError, UnicodeEncodeError):
+    except TypeError, UnicodeEncodeError:
         return None
 
 

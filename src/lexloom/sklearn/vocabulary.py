@@ -2,13 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import repeat
 from typing import Any
 
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.savable import lazy
 from lexloom.core.text.phrases import Terms, places_of, spelled, subset, term_order
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.sklearn.analyzers import as_terms
@@ -56,7 +56,7 @@ class Columns:
             return find_in(self.to_dict(), terms)
         return self._padded[self._table.find(strings)]
 
-    @lazy
+    @cached_property
     def get(self) -> Callable[[Any], int | None]:
         """Look one term up, in a dict that is never handed out."""
         return self.to_dict().get
@@ -70,11 +70,11 @@ class Columns:
         ordered = spelled(self.terms.take(places_of(self.numbers, len(self))))
         return ordered.to_arrow().to_numpy(zero_copy_only=False)  # type: ignore[no-any-return]
 
-    @lazy
+    @cached_property
     def _table(self) -> Vocabulary:
         return Vocabulary.of(spelled(self.terms))[0]
 
-    @lazy
+    @cached_property
     def _padded(self) -> Array:
         return np.append(self.numbers, np.int32(-1))
 

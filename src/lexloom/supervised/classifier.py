@@ -1,6 +1,7 @@
 """A trained classifier."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from lexloom.core.compute.arrays import Array, check_vector
 from lexloom.core.messages.errors import UnknownNameError, listing, suggestion
 from lexloom.core.messages.options import number, whole_number
 from lexloom.core.messages.wording import counted, shorten, visible
-from lexloom.core.savable import lazy, require
+from lexloom.core.savable import require
 from lexloom.core.text.inputs import Texts
 from lexloom.learn.calibration import Calibration, softmax
 from lexloom.learn.linear import class_scores
@@ -118,7 +119,7 @@ class Classifier(Model, saved_as="Classifier"):
     def _class_count(self) -> int:
         return len(self._classes)
 
-    @lazy
+    @cached_property
     def _labels(self) -> Array:
         return self._classes.to_numpy(None if self._classes.dtype.kind in "iufb" else object)
 

@@ -67,7 +67,7 @@ class Evaluation(_Report):
         commonest: int,
         names: pd.Index,
         texts: Strings | None,
-    ) -> "Evaluation":
+    ) -> Evaluation:
         """Score `guesses` against `truth`. Both are places in `classes`."""
         from sklearn.metrics import precision_recall_fscore_support
 
@@ -125,7 +125,7 @@ class RegressionEvaluation(_Report):
     @classmethod
     def of(
         cls, truth: Array, guesses: Array, mean: float, names: pd.Index, texts: Strings | None
-    ) -> "RegressionEvaluation":
+    ) -> RegressionEvaluation:
         """Score `guesses` against `truth`."""
         from sklearn import metrics
 

@@ -48,7 +48,7 @@ def as_codes(labels: pd.Series) -> tuple[Array, pd.Index]:
     """Give each label's place among the sorted distinct ones, and those."""
     try:
         codes, found = pd.factorize(labels, sort=True)
-    except (TypeError, NotImplementedError):
+    except TypeError, NotImplementedError:
         raise InputTypeError(
             f"Give each document one label, all of one type, not such as {labels.iloc[0]!r:.60}."
         ) from None

@@ -1,6 +1,7 @@
 """What classifiers and regressors have in common."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +13,7 @@ from lexloom.core.messages.errors import InputError, InputTypeError, warn
 from lexloom.core.messages.options import whole_number
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
-from lexloom.core.savable import lazy, require
+from lexloom.core.savable import require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.expansion import tally
 from lexloom.core.text.inputs import Texts
@@ -156,13 +157,13 @@ class Model(Result):
             return np.array([worded[rows.columns].any()])
         return tally(rows.columns, rows.offsets, worded) > 0
 
-    @lazy
+    @cached_property
     def _worded(self) -> dict[int, Array]:
         terms = {n: block.count.terms for n, block in enumerate(self._blocks.parts) if block.count}
         marks = {place: is_word(spelled(own)) for place, own in terms.items()}
         return {place: own if own.any() else ~own for place, own in marks.items()}
 
-    @lazy
+    @cached_property
     def _whole_terms(self) -> list[Block]:
         """The blocks of words and phrases, or else all. Nearly any text has known characters."""
         parts = self._blocks.parts

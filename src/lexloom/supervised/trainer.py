@@ -54,7 +54,7 @@ class Trainer:
     @classmethod
     def checked(
         cls, kind: type[Result], name: str, regression: bool, balanced: bool, settings: Any
-    ) -> "Trainer":
+    ) -> Trainer:
         regression, balanced = flag("regression", regression), flag("balanced", balanced)
         if regression and balanced:
             raise InputError("A regression has no classes to balance. Leave out one of the two.")

@@ -37,7 +37,7 @@ def test_what_is_called_is_there(name, parameters):
     module, attribute = name.split(":")
     try:
         found = attrgetter(attribute)(import_module(f"numba.core.{module}"))
-    except (ImportError, AttributeError):
+    except ImportError, AttributeError:
         pytest.fail(f"{CHANGED}. It has no {name}.")
     wanted = parameters.split()
     assert list(inspect.signature(found).parameters)[: len(wanted)] == wanted, CHANGED

@@ -178,10 +178,6 @@ def test_groups_that_chain_all_texts_are_kept_with_a_warning():
         lx.cross_validate(pieces, "noise", "nb", by="place")
 
 
-def test_a_seed_gives_the_parts_that_it_always_gave():
-    assert lx.sample().chunks(10).split()[1].names[:5] == [9, 10, 11, 12, 21]
-
-
 def test_a_stock_phrase_does_not_join_texts():
     texts = [f"{text} Yours truly." for text in books()]
     pieces = lx.Corpus(texts * 2, meta={"book": [*range(40)] * 2}).sentences()

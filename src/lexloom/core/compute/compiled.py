@@ -1,7 +1,7 @@
 """The decorators that compile loops, and the machine instructions that Numba lacks."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import numba
 import numpy as np
@@ -18,8 +18,6 @@ from lexloom.core.compute.numba_internals import (
     span_pointer,
 )
 
-Function = TypeVar("Function", bound=Callable[..., Any])
-
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
 if TYPE_CHECKING:
@@ -32,14 +30,14 @@ else:
     unsigned, signed = np.uint64, np.int64
 
 
-def kernel(function: Function) -> Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a loop on its first call, and keep the code on disk where a folder is writable."""
     compiled = numba.njit(**_OPTIONS, **KERNEL_OPTIONS)(function)
     keep_on_disk(compiled)
     return cast(Function, compiled)
 
 
-def helper(function: Function) -> Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a function that only kernels call."""
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS, **HELPER_OPTIONS)(function))
 

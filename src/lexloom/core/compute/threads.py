@@ -7,16 +7,13 @@ from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.compute.limits import usable_cores
 from lexloom.core.messages.options import whole_number
-
-Part = TypeVar("Part")
-Result = TypeVar("Result")
 
 SMALLEST_PART = 1 << 17
 """Fewer bytes or tokens than this are done sooner than a thread starts."""
@@ -87,7 +84,7 @@ def _threads_for(size: int) -> int:
     return min(size // SMALLEST_PART, thread_count()) if size >= 2 * SMALLEST_PART else 1
 
 
-def run_parts(work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
+def run_parts[Part, Result](work: Callable[[Part], Result], parts: Iterable[Part]) -> list[Result]:
     """Do `work` on each part, in threads if there are several, and keep the order."""
     parts = list(parts)
     if len(parts) <= 1 or thread_count() == 1:

@@ -34,7 +34,7 @@ def reaching(path: str) -> Iterator[tuple[Any, str]]:
         )
         system.invalidate_cache()
         yield system, inner
-    except (LexloomError, MemoryError, Warning):
+    except LexloomError, MemoryError, Warning:
         raise
     except FileNotFoundError as error:
         raise MissingFileError(f"There is no file or folder {path}. Check the path.") from error
@@ -124,6 +124,6 @@ def stamps(paths: list[str]) -> list[tuple[Any, ...]]:
             else:
                 status = Path(path).stat()
                 found.append((status.st_size, status.st_mtime_ns, status.st_ctime_ns))
-        except (KeyError, FileNotFoundError):
+        except KeyError, FileNotFoundError:
             raise MissingFileError(f"{path} leads to no file. Restore it or remove it.") from None
     return found

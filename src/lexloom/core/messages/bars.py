@@ -25,7 +25,7 @@ def is_watched() -> bool:
     try:
         # While a bar shows, Rich stands in for standard error.
         has_screen = _in_notebook() or getattr(sys.stderr, "rich_proxied_file", sys.stderr).isatty()
-    except (AttributeError, ValueError):  # There is no standard error, or it is closed.
+    except AttributeError, ValueError:  # There is no standard error, or it is closed.
         return False
     return has_screen and not _is_worker() and os.environ.get("LEXLOOM_PROGRESS") != "0"
 

@@ -40,7 +40,7 @@ class LineError(InputError):
     def __reduce__(self) -> tuple[object, ...]:
         return LineError, self._parts
 
-    def further_down(self, lines: int) -> "LineError":
+    def further_down(self, lines: int) -> LineError:
         """Give the error of a file in which `lines` more stand above."""
         before, line, after = self._parts
         return LineError(before, line + lines, after)

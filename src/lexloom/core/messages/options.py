@@ -6,20 +6,17 @@ A `name` is shown as its flag by a command that has one. If the flag is another,
 from collections.abc import Callable, Collection, Iterable
 from math import inf, isfinite
 from numbers import Integral, Real
-from typing import TypeVar
 
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion
 from lexloom.core.messages.spelling import Message, keyword
 
-Choice = TypeVar("Choice")
 
-
-def unless_none(check: Callable[[object], Choice], value: object) -> Choice | None:
+def unless_none[Choice](check: Callable[[object], Choice], value: object) -> Choice | None:
     """Check an option that may be left out."""
     return None if value is None else check(value)
 
 
-def one_of(name: str, value: object, choices: Collection[Choice]) -> Choice:
+def one_of[Choice](name: str, value: object, choices: Collection[Choice]) -> Choice:
     """Require one of a few values."""
     for choice in choices:
         if isinstance(value, type(choice)) and value == choice:

@@ -17,21 +17,21 @@ class Message(str):
     shell: str
     flags: tuple[str, ...]
 
-    def __new__(cls, python: str, shell: str | None = None, *flags: str) -> "Message":
+    def __new__(cls, python: str, shell: str | None = None, *flags: str) -> Message:
         message = super().__new__(cls, python)
         message.shell, message.flags = str(python if shell is None else shell), flags
         return message
 
     @classmethod
-    def of(cls, text: str) -> "Message":
+    def of(cls, text: str) -> Message:
         """Take plain text for a message that reads the same everywhere."""
         return text if isinstance(text, Message) else cls(text)
 
-    def __add__(self, text: str) -> "Message":
+    def __add__(self, text: str) -> Message:
         other = Message.of(text)
         return Message(f"{self}{other}", self.shell + other.shell, *self.flags, *other.flags)
 
-    def __radd__(self, text: str) -> "Message":
+    def __radd__(self, text: str) -> Message:
         return Message.of(text) + self
 
 

@@ -122,14 +122,14 @@ def spelled(values: Iterable[object], *, from_json: bool = False) -> pa.Array:
     return pa.array(texts, pa.large_string())
 
 
-def from_series(series: "pd.Series[Any]") -> pa.Array:
+def from_series(series: pd.Series[Any]) -> pa.Array:
     """Convert a pandas column. One that mixes kinds of value becomes text."""
     if isinstance(series.dtype, pd.SparseDtype):
         series = pd.Series(series.to_numpy())
     series = portable(series)
     try:
         column = pa.array(series, from_pandas=True)
-    except (pa.ArrowException, OverflowError, UnicodeError):
+    except pa.ArrowException, OverflowError, UnicodeError:
         return spelled(series.astype(object).where(series.notna(), None))
     if isinstance(column.type, pa.BaseExtensionType):  # Periods and intervals.
         return spelled(series.astype(object).where(series.notna(), None))

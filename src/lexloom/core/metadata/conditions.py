@@ -5,10 +5,9 @@ Python's parser gives the tree, of which only the nodes named here are accepted.
 
 import ast
 import re
-import threading
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from lexloom.core.messages.errors import InputError, TooLargeError
 from lexloom.core.messages.wording import shorten
@@ -16,7 +15,7 @@ from lexloom.core.messages.wording import shorten
 LONGEST = 10_000
 DEEPEST = 50
 
-Value: TypeAlias = str | int | float | bool | None
+type Value = str | int | float | bool | None
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,7 @@ class Column:
     name: str
 
 
-Operand: TypeAlias = Column | Value | list[Value]
+type Operand = Column | Value | list[Value]
 
 
 class Comparison(NamedTuple):
@@ -41,10 +40,10 @@ class Logic(NamedTuple):
     """Conditions under "and" or "or", or one under "not"."""
 
     operator: str
-    parts: tuple["Condition", ...]
+    parts: tuple[Condition, ...]
 
 
-Condition: TypeAlias = Column | Comparison | Logic
+type Condition = Column | Comparison | Logic
 
 _TOKEN = re.compile(
     r"""(?P<text> '(?:[^'\\]|\\.)*' | "(?:[^"\\]|\\.)*" )
@@ -75,7 +74,6 @@ _GRAMMAR = (
     "A condition compares columns with values, as in \"stars <= 2 and shop in ['a', 'b']\". "
     "A column's name with spaces or signs goes in `backquotes`."
 )
-_parsing = threading.Lock()  # Python 3.11 can fail when two threads parse at once.
 
 
 def parse(text: str) -> Condition:
@@ -92,9 +90,8 @@ def parse(text: str) -> Condition:
     with suppress(SyntaxError, UnicodeError):
         code, names = _as_python(text)
         try:
-            with _parsing:
-                tree = ast.parse(code, mode="eval")
-        except (RecursionError, MemoryError):
+            tree = ast.parse(code, mode="eval")
+        except RecursionError, MemoryError:
             raise _too_deep() from None
         return _condition(tree.body, names, 0)
     unquoted = _TOKEN.sub(lambda it: " " if it["text"] or it["quoted"] else it[0], text)
@@ -147,7 +144,7 @@ def _condition(node: ast.expr, names: list[str], depth: int) -> Condition:
             return Logic("not", (_condition(part, names, depth + 1),))
         case ast.Compare(first, operators, others):
             sides = [_operand(it, names) for it in (first, *others)]
-            tests = tuple(map(_comparison, sides, operators, sides[1:]))
+            tests = tuple(map(_comparison, sides, operators, sides[1:], strict=False))
             return tests[0] if len(tests) == 1 else Logic("and", tests)
     if isinstance(column := _operand(node, names), Column):
         return column

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,7 +20,7 @@ from lexloom.core.messages.errors import (
 from lexloom.core.metadata.comparisons import meets
 from lexloom.core.metadata.originals import TEXTS, Originals, join_originals
 from lexloom.core.metadata.series import as_columns, as_series, as_value_of, join_columns
-from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.savable import Savable, require
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +42,12 @@ class Documents(Savable, saved_as="Documents"):
     unsaved = ("files",)
 
     @classmethod
-    def checked(cls, count: int, names: Any = None, meta: Any = None) -> "Documents":
+    def checked(cls, count: int, names: Any = None, meta: Any = None) -> Documents:
         """Take a user's names and metadata."""
         documents = cls(count, None if names is None else _as_names(names, count))
         return documents if meta is None else documents.with_columns(as_columns(meta))
 
-    @lazy
+    @cached_property
     def index(self) -> pd.Index:
         """The names, or 0, 1, 2, ..."""
         return pd.RangeIndex(self.count) if self.names is None else self.names
@@ -62,7 +63,7 @@ class Documents(Savable, saved_as="Documents"):
         """Find a document by its name."""
         try:
             return int(self.index.get_loc(name))  # type: ignore[arg-type]
-        except (KeyError, TypeError, pd.errors.InvalidIndexError):
+        except KeyError, TypeError, pd.errors.InvalidIndexError:
             hint = suggestion(name, self.index) if isinstance(name, str) else ""
             known = listing(self.index, 5) or "none"
             message = f"No document is named {name!r}.{hint} The names: {known}."
@@ -99,7 +100,7 @@ class Documents(Savable, saved_as="Documents"):
         values = [wanted] if pd.api.types.is_scalar(wanted) else wanted
         return column.isin([as_value_of(column, value) for value in values]).to_numpy(bool)
 
-    def take(self, rows: Array) -> "Documents":
+    def take(self, rows: Array) -> Documents:
         """Pick documents, which keep their names."""
         columns = None if self.columns is None else self.columns.iloc[rows].reset_index(drop=True)
         sources = None if self.sources is None else self.sources[rows]
@@ -107,11 +108,11 @@ class Documents(Savable, saved_as="Documents"):
         names = self.index[rows]
         return Documents(len(rows), names, columns, self.files, sources, originals, self.measured)
 
-    def without_originals(self) -> "Documents":
+    def without_originals(self) -> Documents:
         """Describe the documents for a result that never writes their rows back."""
         return replace(self, originals=None) if self.originals else self
 
-    def with_columns(self, columns: Mapping[Any, Any]) -> "Documents":
+    def with_columns(self, columns: Mapping[Any, Any]) -> Documents:
         """Add or replace columns. A single value goes to every document."""
         new: dict[Any, Any] = {
             str(name): values
@@ -125,7 +126,7 @@ class Documents(Savable, saved_as="Documents"):
         measured = tuple(name for name in self.measured if name not in new)
         return replace(self, columns=table, originals=originals, measured=measured)
 
-    def with_measures(self, columns: Mapping[str, Any]) -> "Documents":
+    def with_measures(self, columns: Mapping[str, Any]) -> Documents:
         """Add columns that were worked out from the documents."""
         documents = self.with_columns(columns)
         return replace(documents, measured=(*documents.measured, *columns))
@@ -134,7 +135,7 @@ class Documents(Savable, saved_as="Documents"):
         """Tell whether there is a column of this name that no measure may replace."""
         return name in self.table.columns and name not in self.measured
 
-    def pieces(self, owners: Array, sources: Array) -> "Documents":
+    def pieces(self, owners: Array, sources: Array) -> Documents:
         """Describe pieces of documents, given each piece's document and each document's source."""
         table = self.table.iloc[owners].reset_index(drop=True)
         table = beside(table, {"document": self.index[owners]})

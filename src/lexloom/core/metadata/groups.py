@@ -94,7 +94,7 @@ class Groups:
     def _is_constant(self, column: pd.Series) -> bool:
         try:
             values = pd.factorize(column)[0]
-        except (TypeError, NotImplementedError):  # Lists and the like cannot be compared this way.
+        except TypeError, NotImplementedError:  # Lists and the like cannot be compared this way.
             return False
         of_group = np.empty(len(self), values.dtype)
         of_group[self.codes] = values

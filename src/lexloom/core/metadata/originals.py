@@ -31,7 +31,7 @@ class Originals(Savable, saved_as="Originals"):
     """Some of the columns, by `names`. That of the texts has only their gaps and kinds."""
 
     @classmethod
-    def of(cls, fields: Mapping[str, pa.Field], cells: Mapping[str, Any]) -> "Originals":
+    def of(cls, fields: Mapping[str, pa.Field], cells: Mapping[str, Any]) -> Originals:
         """Gather the columns, given by their names in the metadata."""
         header = pa.Table.from_batches([], pa.schema(fields.values()))
         return cls(tuple(fields), header, pa.table(dict(cells)).unify_dictionaries())
@@ -50,13 +50,13 @@ class Originals(Savable, saved_as="Originals"):
         place = self.names.index(TEXTS)
         return self.header.field(place).name, place
 
-    def take(self, rows: Array) -> "Originals":
+    def take(self, rows: Array) -> Originals:
         """Pick rows."""
         picked = pa.array(rows, pa.int64())
         taken = {name: take_cells(column, picked) for name, column in self.columns.items()}
         return replace(self, cells=pa.table(taken))
 
-    def without(self, replaced: Collection[str]) -> "Originals":
+    def without(self, replaced: Collection[str]) -> Originals:
         """Forget the cells of columns that have new values. They keep their names and places."""
         fields = {
             name: field.with_type(pa.null()) if name in replaced else field
@@ -64,7 +64,7 @@ class Originals(Savable, saved_as="Originals"):
         }
         return self.of(fields, {k: v for k, v in self.columns.items() if k not in replaced})
 
-    def renamed(self, names: Mapping[str, str]) -> "Originals":
+    def renamed(self, names: Mapping[str, str]) -> Originals:
         """Follow a change of names in the metadata."""
         return self.of(
             {names.get(name, name): field for name, field in self.fields.items()},

@@ -44,7 +44,7 @@ def named_sources(documents: Documents, known: Array | None, is_cut: bool) -> li
     document. So it must have many names, or each name in one run, as a cut leaves them.
     """
     found = []
-    for name in filter(_NAMES.fullmatch, documents.table):
+    for name in filter(_NAMES.fullmatch, documents.table.columns):
         codes, is_latest = _codes(documents.table[name]), name == "document"
         if is_latest and known is not None:
             codes = np.where(known == 0, codes, -1)  # Names clash where corpora were joined.
@@ -92,7 +92,7 @@ def with_source_column(documents: Documents) -> Documents:
 def _codes(column: pd.Series) -> Array:
     try:
         return pd.factorize(column)[0]
-    except (TypeError, NotImplementedError):  # Lists and the like name nothing.
+    except TypeError, NotImplementedError:  # Lists and the like name nothing.
         return np.full(len(column), -1)
 
 

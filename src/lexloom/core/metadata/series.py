@@ -76,7 +76,7 @@ def as_value_of(column: pd.Series, value: Any) -> Any:
         if kind in ("datetime64", "datetime", "date"):
             time = pd.Timestamp(value, tz=getattr(column.dtype, "tz", None))
             return time.date() if kind == "date" else time
-    except (KeyError, ValueError):
+    except KeyError, ValueError:
         raise InputError(
             f'The column "{column.name}" holds {kind} values, and {value!r} is none.'
         ) from None

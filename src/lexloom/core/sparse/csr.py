@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import reduce
+from functools import cached_property, reduce
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ from lexloom.core.compute.arrays import (
 )
 from lexloom.core.compute.compiled import kernel, unsigned
 from lexloom.core.compute.threads import run_parts, share_rows
-from lexloom.core.savable import Savable, lazy, require
+from lexloom.core.savable import Savable, require
 from lexloom.core.sparse.row_sorting import sort_rows
 from lexloom.core.text.phrases import Terms
 from lexloom.core.text.strings import gather
@@ -39,7 +39,7 @@ class Rows(Savable, saved_as="Rows"):
     width: int
 
     @classmethod
-    def from_scipy(cls, matrix: Any) -> "Rows":
+    def from_scipy(cls, matrix: Any) -> Rows:
         """Take over the arrays of a SciPy matrix."""
         matrix = matrix.tocsr()
         columns = matrix.indices.astype(np.int32, copy=False)
@@ -53,7 +53,7 @@ class Rows(Savable, saved_as="Rows"):
         """The numbers of rows and columns."""
         return len(self), self.width
 
-    def with_values(self, values: Array) -> "Rows":
+    def with_values(self, values: Array) -> Rows:
         """Give other values in the same places."""
         return Rows(values, self.columns, self.offsets, self.width)
 
@@ -83,7 +83,7 @@ class Rows(Savable, saved_as="Rows"):
         source = (self.values, self.columns, self.offsets, self.width)
         run_parts(lambda part: sort_rows(*source, *part), share_rows(self.offsets))
 
-    def between(self, first: int, last: int) -> "Rows":
+    def between(self, first: int, last: int) -> Rows:
         """Give a range of rows on the same arrays."""
         if first == 0 and last == len(self):
             return self
@@ -91,7 +91,7 @@ class Rows(Savable, saved_as="Rows"):
         offsets = self.offsets[first : last + 1] - start
         return Rows(self.values[start:end], self.columns[start:end], offsets, self.width)
 
-    def take(self, rows: Array) -> "Rows":
+    def take(self, rows: Array) -> Rows:
         """Pick rows by position."""
         spans = self.offsets[:-1][rows], self.offsets[1:][rows]
         return Rows(gather(self.values, *spans)[0], *gather(self.columns, *spans), self.width)
@@ -116,7 +116,7 @@ class Rows(Savable, saved_as="Rows"):
         np.add.at(sums, self.columns, self.values)
         return sums
 
-    def transposed(self) -> "Rows":
+    def transposed(self) -> Rows:
         """Give the columns as rows, each in order."""
         return Rows.from_scipy(self.to_scipy(self.values).T)
 
@@ -152,12 +152,12 @@ class Counts(Savable, saved_as="Counts"):
 
     unsaved = ("dropped",)
 
-    @lazy
+    @cached_property
     def frequency(self) -> Array:
         """The number of documents that have each term."""
         return self.rows.column_sizes()
 
-    def take(self, rows: Array) -> "Counts":
+    def take(self, rows: Array) -> Counts:
         """Pick documents by position."""
         return Counts(self.rows.take(rows), self.lengths[rows])
 

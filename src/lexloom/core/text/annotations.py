@@ -47,7 +47,7 @@ class Annotations(Savable, saved_as="Annotations"):
         rows: Array | None = None,
         byte_shifts: Array | None = None,
         is_joined: Array | None = None,
-    ) -> "Annotations":
+    ) -> Annotations:
         """Follow the tokens that `offsets` cuts into documents to their new places.
 
         `rows` picks documents, whose texts move by `byte_shifts`. Then each token that `is_joined`

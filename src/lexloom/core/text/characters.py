@@ -83,7 +83,7 @@ def _repertoire(stretches: tuple[tuple[int, int], ...]) -> tuple[Array, str]:
     return np.append(codes, CODE_POINTS), str(codes.data, "utf-32-le", "surrogatepass")
 
 
-def _ranges(matches: "Iterable[re.Match[str] | regex.Match[str]]", codes: Array) -> Array:
+def _ranges(matches: Iterable[re.Match[str] | regex.Match[str]], codes: Array) -> Array:
     return codes[[edge for match in matches for edge in match.span()]].astype(np.int64)
 
 

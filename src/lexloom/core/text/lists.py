@@ -1,19 +1,16 @@
 """Turning rows of ids into Python lists."""
 
 from itertools import pairwise
-from typing import TypeVar
 
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.compute.threads import split_rows
 
-Value = TypeVar("Value")
-
 _BLOCK = 1 << 15  # Ids that are looked up at once, few enough to stay in the processor's cache.
 
 
-def as_lists(values: list[Value], ids: Array, offsets: Array) -> list[list[Value]]:
+def as_lists[Value](values: list[Value], ids: Array, offsets: Array) -> list[list[Value]]:
     """List `values[id]` for each row of `ids`.
 
     >>> as_lists(["a", "b"], np.array([1, 1, 0], np.int32), np.array([0, 2, 2, 3]))

@@ -23,7 +23,7 @@ class Numbering:
         """Append the tokens that `edges` marks in `data`."""
         self.vocabulary.number_spans(data, edges, kinds, self._extend(len(kinds)))
 
-    def absorb(self, others: Sequence["Numbering"]) -> tuple[Vocabulary, Array]:
+    def absorb(self, others: Sequence[Numbering]) -> tuple[Vocabulary, Array]:
         """Append the tokens of the other threads, and give the vocabulary and all the ids."""
         out = self._extend(sum(other.size for other in others))
         for other in others:

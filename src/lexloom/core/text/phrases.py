@@ -1,12 +1,12 @@
 """N-grams as tuples of word ids, which are spelled only when someone needs to read them."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.savable import lazy
 from lexloom.core.text.sorting import sort_order
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
@@ -32,7 +32,7 @@ class Phrases:
         """Pickle the spelling alone, since the pool holds phrases that were left out."""
         return self.spelling.__reduce__()
 
-    def take(self, indices: Array) -> "Phrases":
+    def take(self, indices: Array) -> Phrases:
         """Pick phrases by position."""
         return Phrases(
             self.words, self.pool, indices if self.picks is None else self.picks[indices]
@@ -42,7 +42,7 @@ class Phrases:
         """Give the bytes of each phrase's word ids."""
         return self.pool if self.picks is None else self.pool.take(self.picks)
 
-    @lazy
+    @cached_property
     def spelling(self) -> Strings:
         """Each phrase's words, joined by a space."""
         tuples = self.tuples()

@@ -1,7 +1,7 @@
 """Tokens as integers."""
 
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from lexloom.core.text.expansion import expand, tally
 from lexloom.core.text.lists import as_lists
 from lexloom.core.text.phrases import Terms, spelled
 from lexloom.core.text.strings import Strings, gather
-
-Value = TypeVar("Value")
 
 # Kinds of entries, beyond the plain 0.
 JOINER = 1
@@ -96,7 +94,7 @@ class Stream(Savable, saved_as="Stream"):
     def __len__(self) -> int:
         return len(self.offsets) - 1
 
-    def but(self, **changes: Any) -> "Stream":
+    def but(self, **changes: Any) -> Stream:
         """Give a copy with some attributes changed."""
         return self._assemble(**{**self.__dict__, **changes})
 
@@ -105,11 +103,11 @@ class Stream(Savable, saved_as="Stream"):
         """Each token's start and end in the bytes of the texts, once they have been asked for."""
         return self.annotations.spans
 
-    def annotated(self, **changes: Any) -> "Stream":
+    def annotated(self, **changes: Any) -> Stream:
         """Give a copy with some attributes of the annotations changed."""
         return self.but(annotations=replace(self.annotations, **changes))
 
-    def respelled(self) -> "Stream":
+    def respelled(self) -> Stream:
         """Spell each entry anew from its lemma or original, after a step has changed those."""
         forms = self.originals if self.lemmas is None else self.lemmas
         assert forms is not None
@@ -117,7 +115,7 @@ class Stream(Savable, saved_as="Stream"):
             forms = step.spell(forms, self.language)
         return self.but(forms=forms)
 
-    def hide(self, entries: Array, reason: int = DROPPED) -> "Stream":
+    def hide(self, entries: Array, reason: int = DROPPED) -> Stream:
         """Drop the entries where `entries` is true."""
         return self.but(hidden=self.hidden | entries * np.uint8(reason))
 
@@ -138,11 +136,11 @@ class Stream(Savable, saved_as="Stream"):
         """Spell the kept tokens of each document."""
         return self.lists_of(spelled(self.forms).to_list())
 
-    def lists_of(self, values: list[Value]) -> list[list[Value]]:
+    def lists_of[Value](self, values: list[Value]) -> list[list[Value]]:
         """List for each document its kept tokens' values, given one an entry."""
         return as_lists(values, *self.kept())
 
-    def take(self, rows: Array) -> "Stream":
+    def take(self, rows: Array) -> Stream:
         """Pick documents. The words of the others go too, so that a saved subset does not leak them."""
         ids, offsets = gather(self.ids, self.offsets[:-1][rows], self.offsets[1:][rows])
         used = np.zeros(len(self.forms), bool)
@@ -162,7 +160,7 @@ class Stream(Savable, saved_as="Stream"):
             word_counts=None if self.word_counts is None else self.word_counts[rows],
         )
 
-    def made_of(self, forms: Terms, ids: Array, offsets: Array, spans: Array | None) -> "Stream":
+    def made_of(self, forms: Terms, ids: Array, offsets: Array, spans: Array | None) -> Stream:
         """Give the same documents as n-grams, which have no originals and nothing hidden."""
         nothing = np.zeros(len(forms), np.uint8)
         return Stream(
@@ -178,7 +176,7 @@ class Stream(Savable, saved_as="Stream"):
             annotations=Annotations(spans),
         )
 
-    def with_entries(self, entries: Array) -> "Stream":
+    def with_entries(self, entries: Array) -> Stream:
         """Pick entries. The caller then gives the ids that point to them."""
         taken: dict[int, Any] = {}  # The forms often are the originals themselves.
         for values in self._per_entry().values():

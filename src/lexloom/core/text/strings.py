@@ -84,7 +84,7 @@ class Strings:
         return cls(*gather(data, starts, ends))
 
     @classmethod
-    def concat(cls, parts: Sequence["Strings"]) -> Self:
+    def concat(cls, parts: Sequence[Strings]) -> Self:
         """Put lists end to end."""
         lengths = np.concatenate([part.sizes for part in parts])
         return cls(np.concatenate([part.data for part in parts]), offsets_of(lengths))
@@ -128,22 +128,22 @@ class Strings:
         data, offsets = self.data.data, self.offsets.tolist()
         return [str(data[offsets[i] : offsets[i + 1]], "utf-8") for i in range(len(self))]
 
-    def between(self, first: int, last: int) -> "Strings":
+    def between(self, first: int, last: int) -> Strings:
         """Give a range of the strings on the same bytes."""
         offsets = self.offsets[first : last + 1]
         return Strings(self.data[offsets[0] : offsets[-1]], offsets - offsets[0])
 
-    def take(self, indices: Array) -> "Strings":
+    def take(self, indices: Array) -> Strings:
         """Pick strings by position."""
         return Strings.from_spans(self.data, self.offsets[:-1][indices], self.offsets[1:][indices])
 
-    def replace(self, indices: Array, new: "Strings") -> "Strings":
+    def replace(self, indices: Array, new: Strings) -> Strings:
         """Put `new` in the places of the strings at `indices`."""
         sources = np.arange(len(self))
         sources[indices] = np.arange(len(self), len(self) + len(new))
         return Strings.concat([self, new]).take(sources)
 
-    def map_non_ascii(self, change: Callable[[str], str]) -> "Strings":
+    def map_non_ascii(self, change: Callable[[str], str]) -> Strings:
         """Run `change` on just the strings that hold more than ASCII."""
         if self.is_ascii():
             return self
@@ -152,13 +152,13 @@ class Strings:
         affected[np.searchsorted(self.offsets, leads, "right") - 1] = True
         return self.map_at(np.flatnonzero(affected), change)
 
-    def map_at(self, indices: Array, change: Callable[[str], str]) -> "Strings":
+    def map_at(self, indices: Array, change: Callable[[str], str]) -> Strings:
         """Run `change` on some of the strings."""
         before = self.take(indices).to_list()
         after = list(map(change, before))
         return self if after == before else self.replace(indices, Strings.from_list(after))
 
-    def join(self, members: Array, groups: Array, separator: str) -> "Strings":
+    def join(self, members: Array, groups: Array, separator: str) -> Strings:
         """Join the strings at `members` into one for each row that the offsets `groups` mark."""
         glue = np.frombuffer(separator.encode(), np.uint8)
         sizes = np.empty(len(groups) - 1, np.int64)

@@ -35,7 +35,7 @@ class Vocabulary:
         self._seed = _SEED  # A copy sent to another process must keep its seed.
 
     @classmethod
-    def of(cls, strings: Strings, kinds: Array | None = None) -> tuple["Vocabulary", Array]:
+    def of(cls, strings: Strings, kinds: Array | None = None) -> tuple[Vocabulary, Array]:
         """Give the vocabulary of `strings`, and each one's id in it."""
         vocabulary = cls(min(len(strings), 1 << 22))
         return vocabulary, vocabulary.add(strings, kinds)

@@ -59,7 +59,7 @@ def _hub_name(source: str) -> str | None:
 def _missing(path: Path) -> MissingFileError:
     try:
         hint = suggestion(path.name, (entry.name for entry in path.parent.iterdir()))
-    except (OSError, ValueError):
+    except OSError, ValueError:
         hint = ""
     if HUB_NAME.fullmatch(name := path.as_posix()):
         hint += f' For a Hugging Face model, write "{HUB_PREFIX}{name}".'

@@ -65,7 +65,7 @@ def document_map(study: Study) -> Section | None:
 
 def _kinds(
     study: Study, owners: Array, passages: Array | None, is_cut: bool
-) -> "tuple[str, pd.Categorical[Any]]":
+) -> tuple[str, pd.Categorical[Any]]:
     """Choose what the colours stand for, and give each point's."""
     if study.groups is not None and study.groups.nunique() > 1:
         return str(study.label), _largest(study.groups.iloc[owners])
@@ -79,7 +79,7 @@ def _kinds(
     return "", pd.Categorical([""] * len(owners))
 
 
-def _largest(names: pd.Series) -> "pd.Categorical[Any]":
+def _largest(names: pd.Series) -> pd.Categorical[Any]:
     sizes = names.value_counts(sort=False)
     shown = sizes.index[sizes.index.isin(sizes[sizes > 0].nlargest(MOST_KINDS).index)].tolist()
     merged = names.astype(object).where(names.isin(shown), _OTHERS)
@@ -87,7 +87,7 @@ def _largest(names: pd.Series) -> "pd.Categorical[Any]":
     return pd.Categorical(merged, order).remove_unused_categories()
 
 
-def _eras(periods: pd.Series) -> "pd.Categorical[Any]":
+def _eras(periods: pd.Series) -> pd.Categorical[Any]:
     ranks, known = pd.factorize(periods, sort=True)
     eras = np.array_split(np.arange(len(known)), min(ERAS, len(known)))
     codes = np.searchsorted([era[-1] for era in eras], ranks)
