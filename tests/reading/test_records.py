@@ -10,6 +10,7 @@ import lexloom as lx
 from lexloom import LexloomError
 from lexloom.reading import records
 from lexloom.reading.decoding import Decoder
+from lexloom.reading.options import Options
 
 FRAME = pd.DataFrame({"id": ["007", "8"], "text": ["Red fox, café", "Red hen"]})
 TEXTS, RECORDS = FRAME["text"].tolist(), FRAME.to_dict("records")
@@ -86,7 +87,9 @@ def test_arrow_reads_what_python_does(usual, others):
     def outcome(sample_bytes):
         with mock.patch.object(records, "_SAMPLE_BYTES", sample_bytes):
             try:
-                table = records.read_json_lines(content, "a.jsonl", Decoder("utf-8"), None).columns
+                table = records.read_json_lines(
+                    content, "a.jsonl", Decoder("utf-8"), Options()
+                ).columns
             except lx.LexloomError as error:
                 return str(error)
         return table.schema, repr(table.to_pylist())

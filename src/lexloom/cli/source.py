@@ -4,9 +4,9 @@ import glob
 import os
 import re
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, BadParameter, Option
 
@@ -38,7 +38,10 @@ class Source:
         Argument(metavar="PATH", help="Files, folders or wildcards; - is standard input."),
     ] = None
     text: Annotated[
-        str | None, Option(metavar="COLUMN", help="The column of a table that holds the texts.")
+        list[str] | None,
+        Option(
+            metavar="COLUMN", help="The column that holds the texts. Repeat it to join several."
+        ),
     ] = None
     label: Annotated[
         str | None, Option(metavar="COLUMN", help="The metadata column that groups the documents.")
@@ -46,9 +49,21 @@ class Source:
     language: Annotated[
         str, Option(metavar="CODE", help="The texts' language, for stop words, stems and lemmas.")
     ] = "en"
+    input_format: Annotated[
+        str | None, Option(metavar="SUFFIX", help="Read the files as txt, csv, jsonl and so on.")
+    ] = None
+    header: Annotated[
+        str, Option(metavar="ROWS", help="A table's header rows, from 0: such as 0, 0,1 or none.")
+    ] = "auto"
+    delimiter: Annotated[
+        str | None, Option(metavar="SIGN", help="What parts a table's cells, such as ; or tab.")
+    ] = None
     encoding: Annotated[
         str | None, Option(metavar="NAME", help="The files' encoding, such as cp1252.")
     ] = None
+    errors: Annotated[
+        str, Option(metavar="HOW", help="What to do with damaged bytes: strict, replace or ignore.")
+    ] = "strict"
     name_pattern: Annotated[
         str | None,
         Option(metavar="REGEX", help="Turn file names into metadata, one column a named group."),
@@ -59,6 +74,9 @@ class Source:
     unit: Annotated[
         str, Option(metavar="WHAT", help="One document of a text file: file, line or paragraph.")
     ] = "file"
+    whole_page: Annotated[
+        bool, Option("--whole-page", help="Read all of a web page, not only its main content.")
+    ] = False
     where: Annotated[
         list[str] | None,
         Option(
@@ -70,12 +88,24 @@ class Source:
     def __post_init__(self) -> None:
         masks_of(self.where)  # A mistyped condition fails before any file is read.
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """The options of `lx.read` that were given, but for the language."""
+        given = {
+            field.name.removeprefix("input_"): value
+            for field in fields(self)
+            if field.name not in ("paths", "label", "language", "where")
+            and (value := getattr(self, field.name) or field.default) != field.default
+        }
+        if "header" in given:
+            given["header"] = _header_rows(self.header)
+        return given
+
     def read(self, *, or_sample: bool = False) -> "Corpus":
         """Read the documents, and check that they have the --label column."""
         if self.paths:
             return self.corpus(self.listed())
-        describes_files = self.text or self.encoding or self.name_pattern or self.sheet
-        if not or_sample or describes_files or self.unit != "file":
+        if not or_sample or self.options:
             raise _no_path()
         return self._picked(lx.sample())
 
@@ -87,15 +117,7 @@ class Source:
         if not self.paths:
             raise _no_path()
         refuse_saved(self.paths)
-        reading = Reading.checked(
-            self.paths,
-            text=self.text,
-            encoding=self.encoding,
-            name_pattern=self.name_pattern,
-            sheet=self.sheet,
-            unit=self.unit,
-        )
-        return spooled(reading, most_piped)
+        return spooled(Reading.checked(self.paths, **self.options), most_piped)
 
     def corpus(self, reading: "Reading") -> "Corpus":
         """Read the listed files into memory."""
@@ -165,6 +187,16 @@ class Source:
         with suppress(OSError):
             if "-" in (self.paths or ()) and os.path.samestat(os.fstat(0), Path(output).stat()):
                 raise InputError(f"{output} is an input file. Choose another name for the output.")
+
+
+def _header_rows(typed: str) -> list[int]:
+    if typed.lower() == "none":
+        return []
+    if not re.fullmatch(r"[0-9]{1,9}(?:, ?[0-9]{1,9})*", typed):
+        raise BadParameter(
+            "Give row numbers from 0, as in 0 or 0,1, or none.", param_hint="--header"
+        )
+    return list(map(int, typed.split(",")))
 
 
 def _may_exist(path: str) -> bool:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,18 +10,24 @@ from lexloom.core.messages.errors import InputError
 from lexloom.objects.corpus import Corpus
 from lexloom.reading.documents import Reading, read_documents
 from lexloom.reading.finding import Source
+from lexloom.reading.options import Header
 from lexloom.recipe.file_format import kind_in
 
 
 def read(
     source: Source,
-    text: str | None = None,
+    text: str | Sequence[str] | None = None,
     *,
+    format: str | None = None,
+    header: Header = "auto",
+    delimiter: str | None = None,
     encoding: str | None = None,
+    errors: str = "strict",
     language: str = "en",
     name_pattern: str | re.Pattern[str] | None = None,
     sheet: str | None = None,
     unit: str = "file",
+    whole_page: bool = False,
 ) -> Corpus:
     """Read a file, a folder, a glob, a list of them, or `-` for standard input.
 
@@ -41,7 +48,17 @@ def read(
     if is_saved and (kind := kind_in(str(source))):
         raise InputError(f"{source} holds a saved {kind}. Open it with lx.load().")
     reading = Reading.checked(
-        source, text=text, encoding=encoding, name_pattern=name_pattern, sheet=sheet, unit=unit
+        source,
+        text=text,
+        format=format,
+        header=header,
+        delimiter=delimiter,
+        encoding=encoding,
+        errors=errors,
+        name_pattern=name_pattern,
+        sheet=sheet,
+        unit=unit,
+        whole_page=whole_page,
     )
     return corpus_of(reading, language)
 

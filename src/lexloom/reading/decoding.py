@@ -123,6 +123,7 @@ class Decoder:
     """Decodes the files of one read, and remembers which encodings were guessed."""
 
     encoding: str | None = None
+    errors: str = "strict"
     guesses: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:

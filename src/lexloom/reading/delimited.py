@@ -15,9 +15,13 @@ from lexloom.core.compute.threads import run_parts
 from lexloom.core.messages.errors import InputError, LineError, listing, warn
 from lexloom.core.messages.spelling import option
 from lexloom.core.messages.wording import counted
-from lexloom.reading.formulas import unguard
+from lexloom.reading.archives import ZIP_MAGIC
+from lexloom.reading.decoding import Decoder
+from lexloom.reading.formulas import is_marked, unguard
 from lexloom.reading.headers import distinct_names, is_text_name
 from lexloom.reading.layout import DELIMITERS, QUOTED, Layout, find_layout, rows
+from lexloom.reading.options import Options
+from lexloom.reading.parts import Table
 from lexloom.reading.quoting import line_blocks, row_ends, rows_with_line_feeds
 
 _LARGEST_BLOCK = 1 << 30
@@ -31,6 +35,20 @@ class Parsed(NamedTuple):
     layout: Layout | None
     headings: dict[int, str]
     """Each column's place and name in the file."""
+
+
+def read_delimited(
+    content: bytes, path: str, decoder: Decoder, options: Options, layout: Layout | None = None
+) -> Table:
+    """Read CSV or TSV. The content settles the delimiter, whatever the suffix says."""
+    if content.startswith(ZIP_MAGIC):
+        raise InputError(f"{path} is an Excel or zip file under another name. Correct its suffix.")
+    utf8 = decoder.utf8(content, path)
+    columns, layout, headings = parse_delimited(
+        utf8, path, options.text, marked=is_marked(content), layout=layout
+    )
+    convert = "decimal comma" if layout is not None and layout.delimiter == ";" else "typed"
+    return Table(columns, convert, headings=tuple(headings.values()))
 
 
 def parse_delimited(

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, Self
 
 import pandas as pd
@@ -11,32 +10,32 @@ import pyarrow as pa
 
 from lexloom.core.messages.errors import (
     InputError,
-    InputTypeError,
     MissingExtraError,
     listing,
     warn,
 )
-from lexloom.core.messages.options import one_of
 from lexloom.core.messages.progress import task
 from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.originals import Originals
 from lexloom.reading.decoding import STANDARD_INPUT, Decoder
+from lexloom.reading.delimited import read_delimited
 from lexloom.reading.finding import File, Source, find_files
-from lexloom.reading.formats import read_delimited, read_text, read_unlabelled
+from lexloom.reading.formats import PROSE_READERS, read_text, read_unlabelled, reader_named
 from lexloom.reading.headers import column_key, find_column, is_text_name, obvious_text_column
 from lexloom.reading.mailboxes import MAIL_READERS
 from lexloom.reading.naming import compile_name_pattern
+from lexloom.reading.options import Options, format_option
 from lexloom.reading.origins import Origin, metadata_of, names_of, places, table_origin
 from lexloom.reading.pages import EXTRA_READERS, read_pdf
-from lexloom.reading.parts import NoDocumentsError, Note, Reader, Table
+from lexloom.reading.parts import NoDocumentsError, Note, Table
 from lexloom.reading.results import is_word_vectors
 from lexloom.reading.spreadsheets import read_spreadsheet
-from lexloom.reading.units import UNITS, cut
+from lexloom.reading.units import cut
 
 Content = tuple[File, str | Table]
 type Texts = list[str] | pa.ChunkedArray
 
-_NEEDS_EXTRA = "PDF and Word files need the extra [documents]"
+_NEEDS_EXTRA = "such files need the extra [documents]"
 _NO_TEXT = "no text column. If there is one, name it with " + option("text")
 _BATCH_FILES = 256
 _BATCH_BYTES = 1 << 20
@@ -59,11 +58,8 @@ class Reading:
     """The files that a user named, and how to read them."""
 
     files: tuple[File, ...]
-    text: str | None
-    encoding: str | None
+    options: Options
     name_pattern: re.Pattern[str] | None
-    sheet: str | None
-    unit: str
     is_partial: bool = False
     """Whether these files are some among others, so that any may be passed over."""
     among_prose: bool = False
@@ -76,32 +72,30 @@ class Reading:
         cls,
         source: Source,
         *,
-        text: str | None = None,
-        encoding: str | None = None,
+        format: str | None = None,
         name_pattern: str | re.Pattern[str] | None = None,
-        sheet: str | None = None,
-        unit: str = "file",
+        **given: Any,
     ) -> Self:
         """Check a user's options, and list the files."""
-        if not isinstance(text, str | None):
-            raise InputTypeError(
-                "text must be one column's name, as in "
-                + option("text", '"review"')
-                + f", not {text!r}."
-            )
+        options = Options.checked(**given)
         pattern = None if name_pattern is None else compile_name_pattern(name_pattern)
-        unit, encoding = one_of("unit", unit, UNITS), Decoder(encoding).encoding
-        files = find_files(source)
-        if sheet is not None:
-            files = _with_sheet(files, sheet)
-        if text is not None and all(file.reader is read_text for file in files):
-            if not all(file.named for file in files):
+        files = find_files(source, None if format is None else reader_named(format))
+        readers = {file.reader for file in files}
+        if options.sheet is not None and not readers & {read_spreadsheet, read_unlabelled}:
+            raise InputError(
+                option("sheet", f'"{options.sheet}"')
+                + " is for Excel files, and there is none. Leave it out."
+            )
+        if options.texts and readers == {read_text}:
+            if format or not all(file.named for file in files):
                 raise InputError(
-                    option("text", f'"{text}"')
-                    + " names a column, but these are text files. Leave it out."
+                    option("text", f'"{options.text}"')
+                    + " names a column, but these are text files. Leave it out, or give "
+                    + format_option("csv")
+                    + "."
                 )
             files = [file._replace(reader=read_delimited) for file in files]  # Excel's "Text".
-        return cls(tuple(files), text, encoding, pattern, sheet, unit)
+        return cls(tuple(files), options, pattern)
 
     @property
     def paths(self) -> list[str]:
@@ -115,7 +109,7 @@ class Reading:
             raise InputError(
                 f"There are no documents in {listing([file.path for file in self.files], 5)}."
             )
-        is_prose = [isinstance(content, str) for _, content in contents]
+        is_prose = [isinstance(it, str) or file.reader in PROSE_READERS for file, it in contents]
         self.check_kinds(any(is_prose), not all(is_prose))
         texts, origins = self.join(contents)
         (place,) = places([origins], self.name_pattern)
@@ -124,63 +118,48 @@ class Reading:
 
     def check_kinds(self, has_prose: bool, has_tables: bool) -> None:
         """Refuse an option that no file has a use for."""
-        if self.unit != "file" and not has_prose:
+        if self.options.unit != "file" and not has_prose:
             raise InputError(
-                option("unit", f'"{self.unit}"')
+                option("unit", f'"{self.options.unit}"')
                 + " cuts up text files, but here each row or message is a document. Leave it out."
             )
-        if self.text is not None and self.unit == "file" and not has_tables:
+        if self.options.text is not None and self.options.unit == "file" and not has_tables:
             raise InputError(
-                option("text", f'"{self.text}"')
+                option("text", f'"{self.options.text}"')
                 + " names a column, but there is no table. Leave it out."
             )
 
     def contents(self) -> list[Content]:
         """Read the files, but for those that are passed over with a warning."""
-        decoder = Decoder(self.encoding)
-        contents = list(_read_all(self.files, decoder, self.text, self.is_partial))
+        decoder = self.options.decoder()
+        contents = list(_read_all(self.files, decoder, self.options, self.is_partial))
         decoder.report()
         return contents
 
     def without_side_tables(self, contents: list[Content]) -> list[Content]:
         """Leave out a table that only lies beside text files, such as their list or a word count."""
         has_prose = self.among_prose or any(isinstance(content, str) for _, content in contents)
-        return _without_side_tables(contents) if has_prose and self.text is None else contents
+        return (
+            _without_side_tables(contents) if has_prose and self.options.text is None else contents
+        )
 
     def join(self, contents: list[Content]) -> tuple[Texts, list[Origin]]:
         """Stack the texts, and say where each came from."""
-        if self.unit != "file":
+        if self.options.unit != "file":
             contents = [
-                (file, cut(content, self.unit) if isinstance(content, str) else content)
+                (file, cut(content, self.options.unit) if isinstance(content, str) else content)
                 for file, content in contents
             ]
         _report_notes(contents)
         texts = [content for _, content in contents if isinstance(content, str)]
         if len(texts) == len(contents):
             return texts, [Origin(file.name, file.path) for file, _ in contents]
-        return _join_tables(contents, self.text, self.chosen)
+        return _join_tables(contents, self.options.text, self.chosen)
 
 
 def read_documents(source: Source, **options: Any) -> Documents:
     """Read all of `source` into memory."""
     return Reading.checked(source, **options).documents()
-
-
-def _with_sheet(files: list[File], sheet: str) -> list[File]:
-    if not isinstance(sheet, str):
-        raise InputTypeError(
-            "sheet must be a sheet's name, as in "
-            + option("sheet", '"Sheet2"')
-            + f", not {sheet!r}."
-        )
-    readers: dict[Reader, Reader] = {
-        reader: partial(reader, sheet=sheet) for reader in (read_spreadsheet, read_unlabelled)
-    }
-    if not any(file.reader in readers for file in files):
-        raise InputError(
-            option("sheet", f'"{sheet}"') + " is for Excel files, and there is none. Leave it out."
-        )
-    return [file._replace(reader=readers.get(file.reader, file.reader)) for file in files]
 
 
 def _report_notes(parts: list[Content]) -> None:
@@ -193,7 +172,7 @@ def _report_notes(parts: list[Content]) -> None:
 
 
 def _read_all(
-    files: Sequence[File], decoder: Decoder, text: str | None, is_partial: bool
+    files: Sequence[File], decoder: Decoder, options: Options, is_partial: bool
 ) -> Iterator[Content]:
     passed: dict[str, list[str]] = {}
     all_need_extra = not is_partial and all(file.reader in EXTRA_READERS for file in files)
@@ -204,7 +183,7 @@ def _read_all(
                 # A message declares its own encoding, which only the user's may overrule.
                 own = batch_decoder if file.reader not in MAIL_READERS else decoder
                 try:
-                    yield file, _read_one(file, content, own, text)
+                    yield file, _read_one(file, content, own, options)
                 except NoDocumentsError as error:
                     is_alone = len(files) == 1 and not is_partial
                     if is_alone or (file.named and file.reader is not read_pdf):
@@ -225,10 +204,10 @@ def _read_all(
         warn(f"Passed over {listing(names)}: " + reason + ".")
 
 
-def _read_one(file: File, content: bytes, decoder: Decoder, text: str | None) -> str | Table:
+def _read_one(file: File, content: bytes, decoder: Decoder, options: Options) -> str | Table:
     if not file.named and is_word_vectors(content):
         raise NoDocumentsError(f"{file.path} holds word vectors, not a document.", "word vectors")
-    part = file.reader(content, file.shown, decoder, text)
+    part = file.reader(content, file.shown, decoder, options)
     if not isinstance(part, str) and part.doubtful and not file.named:
         raise NoDocumentsError(f"{file.path} has " + _NO_TEXT + ".", _NO_TEXT)
     return part

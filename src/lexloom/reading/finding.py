@@ -8,6 +8,7 @@ import os
 import re
 import stat
 from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -26,6 +27,7 @@ from lexloom.core.messages.spelling import Message
 from lexloom.reading.archives import Archive, is_zip
 from lexloom.reading.decoding import STANDARD_INPUT, load
 from lexloom.reading.formats import PROSE_READERS, READERS, read_text, read_unlabelled, reader_for
+from lexloom.reading.options import format_option
 from lexloom.reading.parts import Reader
 from lexloom.reading.results import is_result
 
@@ -39,7 +41,10 @@ _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin"
 _SYSTEM |= {"system volume information"}
 _HIDDEN_ON_WINDOWS = stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM
 _DIGITS = re.compile(r"[0-9]+")
-_FORMATS = f"lexloom reads {', '.join(READERS)} and gzip or zip of these."
+_FORMATS = (
+    f"lexloom reads {', '.join(READERS)} and gzip or zip of these. For one of them under another "
+    "suffix, name its format, as in " + format_option("txt") + "."
+)
 
 
 class File(NamedTuple):
@@ -65,8 +70,11 @@ class File(NamedTuple):
         return load(self.absolute, self.path) if self.content is None else self.content
 
 
-def find_files(source: Source) -> list[File]:
-    """List the files in the order given, each folder and glob in natural order."""
+def find_files(source: Source, given: Reader | None = None) -> list[File]:
+    """List the files in the order given, each folder and glob in natural order.
+
+    A `given` reader takes all of them, whatever their suffixes.
+    """
     found: dict[str, tuple[str, bool]] = {}
     roots, paths = [], _paths(source)
     for path in paths:
@@ -77,11 +85,11 @@ def find_files(source: Source) -> list[File]:
     start = _common_length(roots)
 
     files, about, results, unsupported = [], [], [], []
-    for path, absolute, name, named, content in _unzipped(found, start):
+    for path, absolute, name, named, content in _unzipped(found, start, given):
         base = name.rpartition("/")[2]
-        reader = reader_for(base)
+        reader = given or reader_for(base)
         if named and reader is None:
-            raise InputError(f"Cannot read {path}. {_FORMATS} Save it as one of them.")
+            raise InputError(f"Cannot read {path}. " + _FORMATS)
         if reader is None:
             unsupported.append(name)
         elif not named and reader in PROSE_READERS and _ABOUT.fullmatch(base):
@@ -89,7 +97,7 @@ def find_files(source: Source) -> list[File]:
         elif not named and reader is not read_text and is_result(path, content):
             results.append(name)
         else:
-            unlabelled = named and "." not in base
+            unlabelled = named and not given and "." not in base
             files.append(
                 File(
                     path, absolute, name, read_unlabelled if unlabelled else reader, named, content
@@ -98,18 +106,18 @@ def find_files(source: Source) -> list[File]:
     if not files:
         passed = about + results + unsupported
         others = f" It holds only {listing(passed, 5)}." if passed else ""
-        raise InputError(f"Found nothing to read in {listing(paths, 5)}.{others} {_FORMATS}")
+        raise InputError(f"Found nothing to read in {listing(paths, 5)}.{others} " + _FORMATS)
     if about:
         warn(f"Passed over {listing(about, 5)}: notes, not documents. To read one, name it.")
     if results:
         warn(f"Passed over {listing(results, 5)}: lexloom's own results. To read one, name it.")
     if unsupported:
-        warn(f"Passed over {listing(unsupported)}: {_FORMATS}")
+        warn(f"Passed over {listing(unsupported)}: " + _FORMATS)
     return files
 
 
 def _unzipped(
-    found: dict[str, tuple[str, bool]], start: int
+    found: dict[str, tuple[str, bool]], start: int, given: Reader | None
 ) -> Iterator[tuple[str, str, str, bool, bytes | None]]:
     """Name the files. A zip file stands for its members, as a folder does for its files."""
     for absolute, (path, named) in found.items():
@@ -117,7 +125,7 @@ def _unzipped(
         if not is_zip(name):
             yield path, absolute, name, named, None
             continue
-        members = Archive(load(path), path).files(_is_wanted)
+        members = Archive(load(path), path).files(partial(_is_wanted, given=given))
         visible = [member for member in members if not _is_system_path(member[0])]
         visible.sort(key=lambda member: list(map(natural_key, member[0].split("/"))))
         alone = named and len(found) == 1
@@ -133,9 +141,9 @@ def _wrapper(members: list[str]) -> str:
     return top if all(member.startswith(top) for member in members) else ""
 
 
-def _is_wanted(member: str) -> bool:
-    supported = is_zip(member) or reader_for(member.rpartition("/")[2]) is not None
-    return supported and not _is_system_path(member)
+def _is_wanted(member: str, given: Reader | None) -> bool:
+    supported = is_zip(member) or given or reader_for(member.rpartition("/")[2])
+    return bool(supported) and not _is_system_path(member)
 
 
 def _is_system_path(member: str) -> bool:

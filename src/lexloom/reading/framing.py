@@ -18,13 +18,15 @@ from lexloom.core.messages.errors import LineError, TooLargeError
 from lexloom.core.metadata.cells import Kind, tagged
 from lexloom.core.metadata.originals import add_columns
 from lexloom.reading.decoding import GZIP_MAGIC, Decoder, accessing, undecodable
+from lexloom.reading.delimited import read_delimited
 from lexloom.reading.finding import File
-from lexloom.reading.formats import read_delimited, read_text
+from lexloom.reading.formats import read_text
 from lexloom.reading.layout import Layout, Row, find_layout
+from lexloom.reading.options import Options
 from lexloom.reading.parts import Reader, Table
 from lexloom.reading.quoting import Ends, row_ends, rows_with_line_feeds
 from lexloom.reading.records import read_json, read_json_lines
-from lexloom.reading.units import UNITS, cut
+from lexloom.reading.units import cut
 
 LONGEST_RECORD = 1 << 30
 HEAD_SIZE = 1 << 22
@@ -37,6 +39,7 @@ _RECORDS: dict[Reader, str] = {
     read_json_lines: "object",
     read_json: "object",
 }
+_CUT_AT_LINES = ("line", "paragraph")
 _BLANK_LINE = re.compile(rb"^[ \t\r]*+\n", re.MULTILINE)
 _LAST_BLANK_LINE = re.compile(rb".*^[ \t\r]*+\n", re.MULTILINE | re.DOTALL)
 _JSON_LINES = re.compile(rb"(?:\xef\xbb\xbf)?\s*+\{.*\}\s*?\n\s*+\{")
@@ -68,7 +71,7 @@ class Framing:
 
     def count(self, lines: bytes) -> int:
         """Count some whole lines. In plain text, a carriage return on its own ends one too."""
-        if self.record in UNITS and b"\r" in lines:
+        if self.record in _CUT_AT_LINES and b"\r" in lines:
             return _line_feeds(lines) + lines.count(b"\r") - lines.count(b"\r\n")
         return _line_feeds(lines)
 
@@ -107,7 +110,7 @@ class Framing:
         if held:
             yield bytes(held), read
 
-    def table(self, file: File, block: bytes, lines_before: int, text: str | None) -> Table:
+    def table(self, file: File, block: bytes, lines_before: int, options: Options) -> Table:
         """Read a block that has so many lines between the head and it."""
         content, path = self.head + block, file.shown
         decoder = Decoder("utf-8" if self.is_recoded else self.encoding)
@@ -115,11 +118,11 @@ class Framing:
             content = BOM_UTF8 * (decoder.encoding == "utf-8") + block  # Reading takes one off.
         try:
             if self.record == "row":
-                table = read_delimited(content, path, decoder, text, self.layout)
+                table = read_delimited(content, path, decoder, options, self.layout)
             elif self.record == "object":
-                table = read_json_lines(content, path, decoder, text)
+                table = read_json_lines(content, path, decoder, options)
             else:
-                table = cut(read_text(content, path, decoder, text), self.record, lines_before)
+                table = cut(read_text(content, path, decoder, options), self.record, lines_before)
         except LineError as error:
             raise error.further_down(lines_before) from None
         if self.column is None or self.column in table.columns.column_names:
@@ -158,10 +161,11 @@ def first_bytes(file: File) -> bytes:
         return _whole_lines(stream.read(HEAD_SIZE))
 
 
-def find_framing(file: File, unit: str, text: str | None, decoder: Decoder) -> Framing | None:
+def find_framing(file: File, options: Options, decoder: Decoder) -> Framing | None:
     """Look at the start of a file. Give `None` if it can only be read whole."""
-    record = unit if file.reader is read_text else _RECORDS.get(file.reader, "file")
-    if record == "file":
+    is_cut = file.reader is read_text and options.unit in _CUT_AT_LINES
+    record = options.unit if is_cut else _RECORDS.get(file.reader)
+    if record is None:
         return None
     with _unpacked(file) as (stream, raw):
         encoding = decoder.encoding or decoder.encoding_of(_telling_bytes(stream), file.shown)
@@ -172,7 +176,7 @@ def find_framing(file: File, unit: str, text: str | None, decoder: Decoder) -> F
     start = next(framing.lines(file, HEAD_SIZE), (b"",))[0]
     if b"\n" not in start or (file.reader is read_json and not _JSON_LINES.match(start)):
         return None
-    return _with_layout(framing, start, file, text) if record == "row" else framing
+    return _with_layout(framing, start, file, options.text) if record == "row" else framing
 
 
 def _with_layout(framing: Framing, start: bytes, file: File, text: str | None) -> Framing | None:

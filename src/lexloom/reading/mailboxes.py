@@ -15,6 +15,7 @@ from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.cells import spelled
 from lexloom.reading.decoding import Decoder, with_line_feeds
+from lexloom.reading.options import Options
 from lexloom.reading.pages import page_text
 from lexloom.reading.parts import Note, Table, parsing
 
@@ -29,12 +30,12 @@ _MISLABELLED = (
 )
 
 
-def read_message(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
+def read_message(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
     """Read a .eml file."""
     return replace(_table([content.removeprefix(codecs.BOM_UTF8)], path, decoder), whole=True)
 
 
-def read_mailbox(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
+def read_mailbox(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
     """Read an mbox file. The standard library's reader takes only a path, so not a zip's member."""
     if b"\n" not in content:
         content = content.replace(b"\r", b"\n")

@@ -10,6 +10,7 @@ from typing import Any
 from lexloom.core.messages.errors import InputError, listing, missing_extra, warn
 from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
 from lexloom.reading.decoding import Decoder, most_unpacked, past_expansion
+from lexloom.reading.options import Options
 from lexloom.reading.parts import NoDocumentsError, parsing
 
 _LIGATURE = re.compile("[\ufb00-\ufb06]")
@@ -26,12 +27,12 @@ def page_text(markup: str) -> str:
     return _tidied(visible_text(markup))
 
 
-def read_html(content: bytes, path: str, decoder: Decoder, text: str | None) -> str:
+def read_html(content: bytes, path: str, decoder: Decoder, options: Options) -> str:
     """Read a web page's visible text."""
     return page_text(decoder.lines(content, path))
 
 
-def read_pdf(content: bytes, path: str, decoder: Decoder, text: str | None) -> str:
+def read_pdf(content: bytes, path: str, decoder: Decoder, options: Options) -> str:
     """Read a PDF's text, page by page."""
     try:
         import pypdf
@@ -59,7 +60,7 @@ def read_pdf(content: bytes, path: str, decoder: Decoder, text: str | None) -> s
     return _tidied(_LIGATURE.sub(lambda match: unicodedata.normalize("NFKC", match[0]), whole))
 
 
-def read_word(content: bytes, path: str, decoder: Decoder, text: str | None) -> str:
+def read_word(content: bytes, path: str, decoder: Decoder, options: Options) -> str:
     """Read a Word file with its changes accepted: the body, then footnotes and endnotes."""
     try:
         import docx

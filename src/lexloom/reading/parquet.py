@@ -12,6 +12,7 @@ from lexloom.core.messages.errors import InputError, TooLargeError
 from lexloom.reading.arrow_columns import is_text
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.headers import distinct_names
+from lexloom.reading.options import Options
 from lexloom.reading.parts import Table
 
 # Above the limits for gzip, since Parquet stores a repeated value once before it compresses.
@@ -25,7 +26,7 @@ _DELTA = "DELTA_BYTE_ARRAY"
 _REPEATING = {"PLAIN_DICTIONARY", "RLE_DICTIONARY", _DELTA}
 
 
-def read_parquet(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
+def read_parquet(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
     """Read Parquet, whose columns have their types already."""
     import pyarrow.parquet
 

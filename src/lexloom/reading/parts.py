@@ -8,6 +8,7 @@ import pyarrow as pa
 
 from lexloom.core.messages.errors import InputError, LexloomError
 from lexloom.reading.decoding import Decoder
+from lexloom.reading.options import Options
 
 Note = tuple[str, str]
 """What a message says before a file's path, and after it."""
@@ -33,8 +34,8 @@ class Table:
     """Those columns, by name, whose cells `columns` does not hold as they were."""
 
 
-Reader = Callable[[bytes, str, Decoder, str | None], str | Table]
-"""Takes a file's bytes, its path, the decoder and the user's `text=`; gives a document or rows."""
+Reader = Callable[[bytes, str, Decoder, Options], str | Table]
+"""Takes a file's bytes, its path, the decoder and the user's options; gives a document or rows."""
 
 
 class NoDocumentsError(InputError):

@@ -19,6 +19,7 @@ from lexloom.core.text.strings import well_formed
 from lexloom.reading.decoding import Decoder, with_line_feeds
 from lexloom.reading.headers import column_key, distinct_names, is_text_name, names_text
 from lexloom.reading.json_values import original_values
+from lexloom.reading.options import Options
 from lexloom.reading.parts import NoDocumentsError, Table
 from lexloom.reading.quoting import line_blocks
 
@@ -42,7 +43,7 @@ _SAMPLE_BYTES = 1 << 15
 _TOO_DEEP = "it is nested too deeply or has too long a number"
 
 
-def read_json_lines(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
+def read_json_lines(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
     """Read one JSON object a line."""
     content = decoder.utf8(content, path)
     table = _uniform_lines(content, path) if len(content) > _SAMPLE_BYTES else None
@@ -89,7 +90,7 @@ def _uniform_lines(content: bytes, path: str) -> Table | None:
     return Table(columns, "dates", originals=pa.table(originals))
 
 
-def read_json(content: bytes, path: str, decoder: Decoder, text: str | None) -> Table:
+def read_json(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
     """Read records, columns or strings. Many a .json file is JSON Lines."""
     source = decoder.lines(content, path)
     try:
@@ -102,7 +103,7 @@ def read_json(content: bytes, path: str, decoder: Decoder, text: str | None) -> 
     except ValueError, RecursionError:
         raise InputError(f"{path} is not valid JSON ({_TOO_DEEP}). Get a new copy.") from None
     if isinstance(value, dict):
-        return _from_object(value, path, text, len(source))
+        return _from_object(value, path, options.text, len(source))
     if not (value == [] or _holds(value, dict | str)):
         reason = "no list of objects or of strings"
         raise NoDocumentsError(f'{path} has {reason}, such as [{{"text": "..."}}].', reason)

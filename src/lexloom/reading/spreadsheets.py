@@ -19,6 +19,7 @@ from lexloom.reading.decoding import Decoder, most_unpacked, past_expansion
 from lexloom.reading.delimited import Parsed, parse_delimited
 from lexloom.reading.headers import column_key, names_text
 from lexloom.reading.layout import MOST_TITLE_LINES
+from lexloom.reading.options import Options
 from lexloom.reading.parts import Table, parsing
 
 ALWAYS_ALLOWED_CELLS = 20_000_000
@@ -46,12 +47,11 @@ _SHARED_CELL = re.compile(rb"""["']s["'][^<>]{0,200}+>\s*+<(?:\w++:)?v\b[^<>]*+>
 _WHOLE_NUMBER = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d{1,15})</v>')
 
 
-def read_spreadsheet(
-    content: bytes, path: str, decoder: Decoder, text: str | None, sheet: str | None = None
-) -> Table:
+def read_spreadsheet(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
     """Read the named sheet, or else the one that is likeliest to hold the texts."""
     import python_calamine as calamine
 
+    text, sheet = options.text, options.sheet
     with parsing(path, _KIND):
         if content.startswith(OLE_MAGIC):
             _check_binary(content, path)

@@ -6,7 +6,6 @@ import pyarrow.compute as pc
 
 from lexloom.reading.parts import Table
 
-UNITS = ("file", "line", "paragraph")
 _SKIPPED = ("Skipped the empty lines in ", '. The column "line" has each document\'s line number.')
 
 

@@ -62,7 +62,7 @@ class Range(Part):
         with accessing(self.file.shown), opened(self.file.absolute) as stream:
             stream.seek(self.start)
             table = self.framing.table(
-                self.file, stream.read(self.size), self.lines_before, self.reading.text
+                self.file, stream.read(self.size), self.lines_before, self.reading.options
             )
         yield [(self.file, table)]
 
@@ -82,7 +82,9 @@ class Flow(Part):
         lines = done = 0
         for number, (block, read) in enumerate(self.framing.blocks(self.file, self.batch_bytes)):
             if number >= skip:
-                yield [(self.file, self.framing.table(self.file, block, lines, self.reading.text))]
+                yield [
+                    (self.file, self.framing.table(self.file, block, lines, self.reading.options))
+                ]
             report(read - done)
             lines, done = lines + self.framing.count(block), read
 

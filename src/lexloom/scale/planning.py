@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lexloom.core.files.remote import opened
 from lexloom.core.messages.errors import gathering_warnings
-from lexloom.reading.decoding import Decoder, accessing
+from lexloom.reading.decoding import accessing
 from lexloom.reading.documents import Reading
 from lexloom.reading.finding import File
 from lexloom.reading.formats import PROSE_READERS, read_unlabelled, reader_by_content
@@ -64,7 +64,7 @@ def _wholes(
         Part(replace(shared, files=(file,)), size)
         for file, size in zip(reading.files, sizes, strict=True)
     ]
-    if reading.text is None and not all(is_prose):
+    if not reading.options.texts and not all(is_prose):
         tables = [
             (part, large)
             for part, large, prose in zip(wholes, is_large, is_prose, strict=True)
@@ -98,7 +98,7 @@ def _with_formats(reading: Reading) -> Reading:
         start = first_bytes(file) if file.content is None else file.content
         if start.startswith(b"PK"):  # Only its end says what a zip holds.
             return file
-        reader = reader_by_content(start, file.shown, Decoder(reading.encoding), reading.text)
+        reader = reader_by_content(start, file.shown, reading.options)
         return file._replace(reader=reader)
 
     return replace(reading, files=tuple(map(told, reading.files)))
@@ -127,8 +127,8 @@ def _open_up(whole: Part, batch_bytes: int) -> list[Part]:
         column = _text_column(replace(groups[0], batch_bytes=HEAD_SIZE)) if groups else None
         reading = replace(reading, chosen=(*reading.chosen, column or ""))
         return [replace(part, reading=reading) for part in groups] or [whole]
-    decoder = Decoder(reading.encoding)
-    framing = find_framing(file, reading.unit, reading.text, decoder)
+    decoder = reading.options.decoder()
+    framing = find_framing(file, reading.options, decoder)
     if framing is None:
         return [whole]
     decoder.report()

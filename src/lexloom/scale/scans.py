@@ -1,7 +1,7 @@
 """A corpus that is read a batch at a time, and its tokens."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import Any, ClassVar, NoReturn, Self
@@ -28,6 +28,7 @@ from lexloom.objects.token_verbs import TokenVerbs
 from lexloom.objects.tokens import Tokens
 from lexloom.reading.documents import Reading
 from lexloom.reading.finding import Source as Paths
+from lexloom.reading.options import Header
 from lexloom.reading.spooling import spooled
 from lexloom.reading.writing import write_table, writer_for
 from lexloom.recipe.base import AnyStep, DocumentStep, Recipe
@@ -45,13 +46,18 @@ BATCH_BYTES = 16_000_000
 
 def scan(
     source: Paths,
-    text: str | None = None,
+    text: str | Sequence[str] | None = None,
     *,
+    format: str | None = None,
+    header: Header = "auto",
+    delimiter: str | None = None,
     encoding: str | None = None,
+    errors: str = "strict",
     language: str = "en",
     name_pattern: str | re.Pattern[str] | None = None,
     sheet: str | None = None,
     unit: str = "file",
+    whole_page: bool = False,
     client: Any = None,
     batch_bytes: int = BATCH_BYTES,
 ) -> Scan:
@@ -67,7 +73,17 @@ def scan(
     0  red      2          2    0.5
     """
     reading = Reading.checked(
-        source, text=text, encoding=encoding, name_pattern=name_pattern, sheet=sheet, unit=unit
+        source,
+        text=text,
+        format=format,
+        header=header,
+        delimiter=delimiter,
+        encoding=encoding,
+        errors=errors,
+        name_pattern=name_pattern,
+        sheet=sheet,
+        unit=unit,
+        whole_page=whole_page,
     )
     return scan_of(reading, language, client, batch_bytes)
 

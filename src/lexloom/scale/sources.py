@@ -138,11 +138,11 @@ class Source:
         """Give all that a batch depends on, but for the content of files on disk."""
         reading, pattern = self.reading, self.reading.name_pattern
         return (
-            tuple((file.absolute, file.name) for file in reading.files),
+            tuple((file.absolute, file.name, file.reader.__name__) for file in reading.files),
             tuple(
                 sha256(it.content).hexdigest() for it in reading.files if it.named and it.content
             ),
-            (reading.text, reading.encoding, reading.unit, reading.sheet),
+            repr(reading.options),
             pattern and (pattern.pattern, pattern.flags),
             (self.language, self.batch_bytes),
             # The saved form of a step on documents lacks the user's values.

@@ -87,16 +87,11 @@ def _reading_code(source: Source, corpus: "Corpus") -> str:
     if not source.paths:
         return "lx.sample()"
     paths = [_without_folders(path) for path in source.paths]
-    return python_call(
-        "lx.read",
-        paths if len(paths) > 1 else paths[0],
-        text=corpus._text_column[0] if corpus._text_column else source.text,
-        encoding=source.encoding,
-        language=None if source.language == "en" else source.language,
-        name_pattern=source.name_pattern,
-        sheet=source.sheet,
-        unit=None if source.unit == "file" else source.unit,
-    )
+    options = {"text": None} | source.options
+    options |= {"language": None if source.language == "en" else source.language}
+    if corpus._text_column and len(source.text or ()) < 2:
+        options["text"] = corpus._text_column[0]
+    return python_call("lx.read", paths if len(paths) > 1 else paths[0], **options)
 
 
 def _meaning_code(meaning: Meaning) -> str:
