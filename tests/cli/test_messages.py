@@ -45,7 +45,7 @@ CHANGE = " left none. Change or leave out that step."
         ("freq pets.csv --unit line", '--unit "line" cuts up text files'),
         ("freq pets.csv --name-pattern a", r'to make columns, as in "(?P<year>\d+)-'),
         ("freq pets.csv --name-pattern (?P<a>z)", "--name-pattern matches no file."),
-        ("freq pets.csv --encoding utf-32", "line 1. If it is a text file and not damaged"),
+        ("freq pets.csv --encoding utf-32", "line 1. If only that line is damaged, give --errors"),
         ("freq pets.csv --encoding utf-32", 'as in --encoding "cp1252".'),
         ("vectorize pets.csv --min-docs 4 --max-terms 3", "--min-docs 4, --max-terms 3 leaves no"),
         ("vectorize pets.csv --min-docs 4 --batch-bytes 99", ": --min-docs 4 leaves no terms"),

@@ -3,11 +3,15 @@
 import codecs
 import gzip
 import io
+import re
 import sys
 import zlib
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import filterfalse
+from typing import IO
 
 import pyarrow as pa
 
@@ -22,6 +26,7 @@ from lexloom.core.messages.errors import (
     listing,
     warn,
 )
+from lexloom.core.messages.options import one_of
 from lexloom.core.messages.spelling import option
 from lexloom.reading.arrow_columns import as_one_cell
 
@@ -30,7 +35,21 @@ STANDARD_INPUT = "-"
 MOST_EXPANSION = 200
 ALWAYS_UNPACKED = 256 << 20
 GZIP_MAGIC = b"\x1f\x8b"
-_UTF8 = ("ascii", "utf-8", "utf-8-sig")
+MOST_ASCII = 1 << 28
+"""A file that is ASCII this far is taken for UTF-8."""
+
+_ERRORS = ("strict", "replace", "ignore", "backslashreplace")
+# On a few words these pass for a Windows code page, whose curly quotes they would then garble.
+_RARE = frozenset(f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16))
+_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+_BETWEEN_WORDS = bytes.maketrans(b'\t\n\r",;<>', b" " * 8)  # None is part of a wider character.
+_SHIFT = re.compile(rb"\x1b\$")  # ISO-2022 is ASCII with such escapes.
+_BLOCK, _TELLING_BLOCKS = 1 << 16, 4
+_SHOWN, _FEWEST_WORDS = 8192, 4
+
+
+class NotTextError(InputError):
+    """A file's bytes are no text in any encoding."""
 
 
 def load(path: str, shown: str | None = None) -> bytes:
@@ -91,31 +110,57 @@ def unpack_gzip(packed: bytes, path: str, most: int) -> bytes:
     return unpacked.getvalue()
 
 
-def _detect(content: bytes) -> str | None:
+def detect(stream: IO[bytes]) -> str | None:
+    """Guess the encoding of a file, or give `None` if it is not text."""
     import chardet
 
     verdict = chardet.detect(
-        content,
-        encoding_era=chardet.EncodingEra.MODERN_WEB,
-        max_bytes=max(len(content), 1),
-        prefer_superset=False,
+        _telling_bytes(stream),
+        encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
+        exclude_encodings=_RARE,
+        max_bytes=_SHOWN,
+        prefer_superset=True,
+        compat_names=False,
     )
-    return verdict["encoding"] and verdict["encoding"].lower()
+    return verdict["encoding"] and codecs.lookup(verdict["encoding"]).name
 
 
-def _decode(content: bytes, encoding: str, path: str) -> str:
-    try:
-        return content.decode(encoding).removeprefix("\ufeff")
-    except UnicodeError as error:
-        raise undecodable(error, encoding, path) from None
+def _telling_bytes(stream: IO[bytes]) -> bytes:
+    """Choose what the detector sees: the commoner half of the words that are more than ASCII.
+
+    A damaged word is a rare one, so it does not speak for the file. Encodings agree on the ASCII
+    words, which would drown the others out: only a few go along, to show the language.
+    """
+    head = block = stream.read(_BLOCK)
+    if b"\0" in head[:_SHOWN] or head.startswith(_MARKS):
+        return head  # Wide characters do not part at a byte.
+    words: list[bytes] = []
+    rest, wanted = b"", _TELLING_BLOCKS
+    for _ in range(MOST_ASCII // _BLOCK):
+        if not (block.isascii() and rest.isascii()):
+            whole, _, rest = (rest + (block or b" ")).translate(_BETWEEN_WORDS).rpartition(b" ")
+            words += whole.split()
+            wanted -= 1
+        if not (block and wanted):
+            break
+        block = stream.read(_BLOCK)
+    telling = list(filterfalse(bytes.isascii, words))
+    if not telling:
+        return rest or (head if _SHIFT.search(head) else b"")
+    counts, first = Counter(telling), words.index(telling[0])
+    telling.sort(key=lambda word: (-counts[word], -len(word), word))
+    commoner = dict.fromkeys(telling[: max(len(telling) // 2, _FEWEST_WORDS)])
+    around = filter(bytes.isascii, words[max(first - 5, 0) : first + 15])
+    return b" ".join([*(word[:30] for word in around), *commoner, b""])
 
 
 def undecodable(error: UnicodeError, encoding: str, path: str) -> LineError:
     """Build the error that names the line with the bytes at fault."""
     before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
-    remedy = ". If it is a text file and not damaged, name its encoding, as in "
-    remedy += option("encoding", '"cp1252"') + "."
-    return LineError(f"{path} is not {encoding} text: see", before.count(b"\n") + 1, remedy)
+    remedy = ". If only that line is damaged, give " + option("errors", '"replace"')
+    remedy += ". Otherwise name the file's encoding, as in " + option("encoding", '"cp1252"') + "."
+    line = before.decode(encoding, "replace").count("\n") + 1
+    return LineError(f"{path} is not {encoding} text: see", line, remedy)
 
 
 @dataclass
@@ -127,6 +172,7 @@ class Decoder:
     guesses: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        one_of("errors", self.errors, _ERRORS)
         if self.encoding is None:
             return
         if not isinstance(self.encoding, str):
@@ -141,7 +187,7 @@ class Decoder:
 
     def text(self, content: bytes, path: str) -> str:
         """Decode a file, without its BOM."""
-        return _decode(content, self.encoding_of(content, path), path)
+        return self._decode(content, self.encoding_of(io.BytesIO(content), path), path)
 
     def lines(self, content: bytes, path: str) -> str:
         """Decode a file, with LF for every line ending."""
@@ -149,34 +195,24 @@ class Decoder:
 
     def utf8(self, content: bytes, path: str) -> bytes:
         """Give a file as valid UTF-8 without a BOM, copying it only if it must change."""
-        encoding = self.encoding_of(content, path)
-        if encoding in ("utf-8", "utf-8-sig") or (encoding == "ascii" and not self.encoding):
+        encoding = self.encoding_of(io.BytesIO(content), path)
+        if encoding == "utf-8":
             with suppress(pa.ArrowInvalid):  # Decoding will name the line.
                 as_one_cell(content, pa.large_string()).validate(full=True)
                 return content.removeprefix(codecs.BOM_UTF8)
-        return _decode(content, encoding, path).encode(errors="replace")
+        return self._decode(content, encoding, path).encode(errors="replace")
 
-    def encoding_of(self, content: bytes, path: str) -> str:
-        """Give the encoding that the user named, or else the one that these bytes seem to have."""
-        encoding = self.encoding or _detect(content)
+    def encoding_of(self, stream: IO[bytes], path: str) -> str:
+        """Give the encoding that the user named, or else the one that the file seems to have."""
+        encoding = self.encoding or detect(stream)
         if encoding is None:
-            raise InputError(
+            raise NotTextError(
                 f"{path} is not text, or holds many control codes. If it is text, name its "
                 "encoding, as in " + option("encoding", '"utf-8"') + "."
             )
-        if not (self.encoding or encoding.startswith(("ascii", "utf-")) or content.isascii()):
+        if not (self.encoding or encoding.startswith("utf-")):
             self.guesses.append(f"{path} as {encoding}")
-        return encoding
-
-    def for_batch(self, contents: list[bytes]) -> Decoder:
-        """Ask chardet about many small files at once: a call costs more than reading one file.
-
-        UTF-16 with no BOM can pass for UTF-8 among other files, so a NUL rules the batch out.
-        """
-        if self.encoding or len(contents) < 2:
-            return self
-        joined = b"\n".join([b"", *contents, b""])
-        return Decoder("utf-8") if b"\0" not in joined and _detect(joined) in _UTF8 else self
+        return encoding.removesuffix("-sig")
 
     def report(self) -> None:
         """Name the guesses in one message."""
@@ -185,3 +221,9 @@ class Decoder:
                 f"Not UTF-8, so the encoding is a guess: read {listing(self.guesses, 5)}. "
                 "If letters look wrong, name the right one with " + option("encoding") + "."
             )
+
+    def _decode(self, content: bytes, encoding: str, path: str) -> str:
+        try:
+            return content.decode(encoding, self.errors).removeprefix("\ufeff")
+        except UnicodeError as error:
+            raise undecodable(error, encoding, path) from None

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from pathlib import PurePath
 from typing import Any, Self
 
 import pandas as pd
@@ -17,12 +18,11 @@ from lexloom.core.messages.errors import (
 from lexloom.core.messages.progress import task
 from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.originals import Originals
-from lexloom.reading.decoding import STANDARD_INPUT, Decoder
+from lexloom.reading.decoding import STANDARD_INPUT, Decoder, NotTextError
 from lexloom.reading.delimited import read_delimited
 from lexloom.reading.finding import File, Source, find_files
-from lexloom.reading.formats import PROSE_READERS, read_text, read_unlabelled, reader_named
+from lexloom.reading.formats import PROSE_READERS, READERS, read_text, read_unlabelled, reader_named
 from lexloom.reading.headers import column_key, find_column, is_text_name, obvious_text_column
-from lexloom.reading.mailboxes import MAIL_READERS
 from lexloom.reading.naming import compile_name_pattern
 from lexloom.reading.options import Options, format_option
 from lexloom.reading.origins import Origin, metadata_of, names_of, places, table_origin
@@ -37,8 +37,6 @@ type Texts = list[str] | pa.ChunkedArray
 
 _NEEDS_EXTRA = "such files need the extra [documents]"
 _NO_TEXT = "no text column. If there is one, name it with " + option("text")
-_BATCH_FILES = 256
-_BATCH_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -177,29 +175,25 @@ def _read_all(
     passed: dict[str, list[str]] = {}
     all_need_extra = not is_partial and all(file.reader in EXTRA_READERS for file in files)
     with task("Reading", len(files) if len(files) > 1 else None) as advance:
-        for batch, contents in _batches(files):
-            batch_decoder = decoder.for_batch(contents)
-            for file, content in zip(batch, contents, strict=True):
-                # A message declares its own encoding, which only the user's may overrule.
-                own = batch_decoder if file.reader not in MAIL_READERS else decoder
-                try:
-                    yield file, _read_one(file, content, own, options)
-                except NoDocumentsError as error:
-                    is_alone = len(files) == 1 and not is_partial
-                    if is_alone or (file.named and file.reader is not read_pdf):
-                        raise
-                    passed.setdefault(error.reason, []).append(file.name)
-                except MissingExtraError:
-                    if file.named or all_need_extra:
-                        raise
-                    passed.setdefault(_NEEDS_EXTRA, []).append(file.name)
-                except InputError:
-                    # With no suffix, nothing said that this file would be text.
-                    bare = file.reader is read_text and "." not in file.name.rpartition("/")[2]
-                    if file.named or decoder.encoding or not bare:
-                        raise
-                    passed.setdefault("not text", []).append(file.name)
-            advance(len(batch))
+        for file in files:
+            content = file.load()
+            try:
+                yield file, _read_one(file, content, decoder, options)
+            except NoDocumentsError as error:
+                is_alone = len(files) == 1 and not is_partial
+                if is_alone or (file.named and file.reader is not read_pdf):
+                    raise
+                passed.setdefault(error.reason, []).append(file.name)
+            except MissingExtraError:
+                if file.named or all_need_extra:
+                    raise
+                passed.setdefault(_NEEDS_EXTRA, []).append(file.name)
+            except NotTextError:
+                # With no suffix of ours, nothing said that this file would be text.
+                if file.named or PurePath(file.name).suffix.lower() in READERS:
+                    raise
+                passed.setdefault("not text", []).append(file.name)
+            advance(1)
     for reason, names in passed.items():
         warn(f"Passed over {listing(names)}: " + reason + ".")
 
@@ -211,17 +205,6 @@ def _read_one(file: File, content: bytes, decoder: Decoder, options: Options) ->
     if not isinstance(part, str) and part.doubtful and not file.named:
         raise NoDocumentsError(f"{file.path} has " + _NO_TEXT + ".", _NO_TEXT)
     return part
-
-
-def _batches(files: Sequence[File]) -> Iterator[tuple[Sequence[File], list[bytes]]]:
-    contents: list[bytes] = []
-    size = 0
-    for done, file in enumerate(files, 1):
-        contents.append(file.load())
-        size += len(contents[-1])
-        if size >= _BATCH_BYTES or len(contents) == _BATCH_FILES or done == len(files):
-            yield files[done - len(contents) : done], contents
-            contents, size = [], 0
 
 
 def _without_side_tables(parts: list[Content]) -> list[Content]:

@@ -31,8 +31,6 @@ from lexloom.reading.units import cut
 LONGEST_RECORD = 1 << 30
 HEAD_SIZE = 1 << 22
 """The bytes that a file's layout and text column are judged by."""
-MOST_ASCII = 1 << 28
-"""A file that is ASCII this far is taken for UTF-8."""
 
 _RECORDS: dict[Reader, str] = {
     read_delimited: "row",
@@ -52,6 +50,7 @@ class Framing:
     record: str
     """A "line" or "paragraph" of text, a JSON "object" or a table's "row"."""
     encoding: str
+    errors: str
     is_seekable: bool
     is_recoded: bool = False
     """Whether a line feed is not the byte 10, as in UTF-16, so that blocks are made UTF-8 first."""
@@ -75,6 +74,10 @@ class Framing:
             return _line_feeds(lines) + lines.count(b"\r") - lines.count(b"\r\n")
         return _line_feeds(lines)
 
+    def decoder(self) -> Decoder:
+        """Give the decoder of the blocks."""
+        return Decoder("utf-8" if self.is_recoded else self.encoding, self.errors)
+
     def without_quoting(self) -> Framing:
         """Give the framing of a table whose quotes turned out to be plain text."""
         return replace(self, layout=self.layout and replace(self.layout, is_quoted=False))
@@ -84,7 +87,9 @@ class Framing:
         skip, done = len(self.head), 0
         with _unpacked(file) as (stream, raw):
             source: Any = (
-                io.TextIOWrapper(stream, self.encoding, newline="\n") if self.is_recoded else stream
+                io.TextIOWrapper(stream, self.encoding, self.errors, newline="\n")
+                if self.is_recoded
+                else stream
             )
             try:
                 while block := source.read(max(size, skip)):
@@ -113,7 +118,7 @@ class Framing:
     def table(self, file: File, block: bytes, lines_before: int, options: Options) -> Table:
         """Read a block that has so many lines between the head and it."""
         content, path = self.head + block, file.shown
-        decoder = Decoder("utf-8" if self.is_recoded else self.encoding)
+        decoder = self.decoder()
         if lines_before and not self.head and block.startswith(BOM_UTF8):
             content = BOM_UTF8 * (decoder.encoding == "utf-8") + block  # Reading takes one off.
         try:
@@ -168,11 +173,10 @@ def find_framing(file: File, options: Options, decoder: Decoder) -> Framing | No
     if record is None:
         return None
     with _unpacked(file) as (stream, raw):
-        encoding = decoder.encoding or decoder.encoding_of(_telling_bytes(stream), file.shown)
+        encoding = decoder.encoding_of(stream, file.shown)
         is_packed = stream is not raw
-    encoding = "utf-8" if encoding in ("ascii", "utf-8-sig") else encoding
     is_recoded = "\n".encode(encoding) != b"\n" or encoding.startswith(("iso2022", "iso-2022"))
-    framing = Framing(record, encoding, not (is_packed or is_recoded), is_recoded)
+    framing = Framing(record, encoding, options.errors, not (is_packed or is_recoded), is_recoded)
     start = next(framing.lines(file, HEAD_SIZE), (b"",))[0]
     if b"\n" not in start or (file.reader is read_json and not _JSON_LINES.match(start)):
         return None
@@ -180,7 +184,7 @@ def find_framing(file: File, options: Options, decoder: Decoder) -> Framing | No
 
 
 def _with_layout(framing: Framing, start: bytes, file: File, text: str | None) -> Framing | None:
-    utf8 = Decoder("utf-8" if framing.is_recoded else framing.encoding).utf8(start, file.shown)
+    utf8 = framing.decoder().utf8(start, file.shown)
     utf8 = rows_with_line_feeds(utf8)
     layout = find_layout(utf8, text)
     if layout is None:
@@ -204,15 +208,6 @@ def _with_layout(framing: Framing, start: bytes, file: File, text: str | None) -
         if not is_clean:
             return framing.without_quoting()
     return framing.without_quoting() if inside else framing
-
-
-def _telling_bytes(stream: IO[bytes]) -> bytes:
-    """Give the first block that is more than ASCII, since all encodings agree on that."""
-    for _ in range(MOST_ASCII // HEAD_SIZE):
-        block = stream.read(HEAD_SIZE)
-        if not block.isascii() or b"\0" in block or len(block) < HEAD_SIZE:
-            break
-    return _whole_lines(block)
 
 
 def _whole_lines(block: bytes) -> bytes:

@@ -26,5 +26,14 @@ def test_more_words_than_promised(read):
 
 
 def test_a_word_cut_inside_a_letter_is_reported(read):
-    with pytest.warns(LexloomWarning, match="not UTF-8: 1, starting with word 2"):
-        assert read(b"2 1\n\xc3\xa9 1\ncaf\xc3 2\n").words.to_list() == ["é", "caf\ufffd"]
+    word = "é" * 49
+    with pytest.warns(LexloomWarning, match="not UTF-8, starting with word 2"):
+        found = read(f"2 1\né 1\n{word}".encode() + b"\xc3 2\n")
+    assert found.words.to_list() == ["é", word + "\ufffd"]
+
+
+def test_words_in_a_code_page(read):
+    words = "и не на что это было время человек".split()
+    with pytest.warns(LexloomWarning, match="as cp1251"):
+        found = read("".join(f"{word} 1\n" for word in words).encode("cp1251"))
+    assert found.words.to_list() == words

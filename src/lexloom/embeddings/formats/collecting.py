@@ -1,6 +1,8 @@
 """Gathering a file's vectors into one matrix, without trusting what its header promises."""
 
+import io
 import sys
+from contextlib import suppress
 
 import numpy as np
 import pyarrow as pa
@@ -10,6 +12,9 @@ from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.text.strings import Strings
 from lexloom.embeddings.formats.loaded import Loaded
 from lexloom.embeddings.formats.source import Source
+from lexloom.reading.decoding import detect
+
+_NEVER_CUT = 48
 
 
 class Collector:
@@ -79,17 +84,19 @@ class Collector:
         check_memory(4 * rows * self.dimensions, f"Reading {self._source.path}", remedy)
 
     def _decoded(self, words: Strings) -> Strings:
-        """Mend words that are not UTF-8: the original word2vec cuts long ones inside a letter."""
-        try:
+        """Decode the words, with no error: the original word2vec cuts long ones inside a letter."""
+        with suppress(pa.ArrowInvalid):
             words.validate()
-        except pa.ArrowInvalid:
-            raw = words.to_arrow(pa.large_binary()).to_pylist()
-            mended = [word.decode(errors="replace") for word in raw]
-            broken = [index for index, word in enumerate(mended) if word.encode() != raw[index]]
-            warn(
-                f"{self._source.path} has words that are not UTF-8: {len(broken):,}, starting with "
-                f"word {broken[0] + 1:,}, {mended[broken[0]][:40]!r}. Their bad bytes became "
-                "U+FFFD. If the file has another encoding, save it as UTF-8."
-            )
-            return Strings.from_list(mended)
-        return words
+            return words
+        raw = words.to_arrow(pa.large_binary()).to_pylist()
+        encoding = (
+            detect(io.BytesIO(b" ".join(it for it in raw if len(it) < _NEVER_CUT))) or "utf-8"
+        )
+        decoded = [word.decode(encoding, "replace") for word in raw]
+        place = next(place for place, word in enumerate(decoded) if word.encode() != raw[place])
+        warn(
+            f"{self._source.path} has words that are not UTF-8, starting with word {place + 1:,}, "
+            f"{decoded[place][:40]!r}. Read them as {encoding}, with U+FFFD for any bytes that do "
+            "not fit. If that is wrong, save the file as UTF-8."
+        )
+        return Strings.from_list(decoded)

@@ -36,6 +36,10 @@ def read_file(path: Path, limit: int | None) -> Loaded:
         for signature, description in _OTHER_FORMATS.items():
             if re.match(signature, head, re.DOTALL):
                 raise InputError(f"{path} is {description}.")
+        if not _HEADER.match(head.lstrip()):  # A binary file always has a header.
+            source.put_back(head)
+            source.as_text()
+            head = source.read()
         line = 1 + head.count(b"\n", 0, len(head) - len(head.lstrip()))
         header = _HEADER.match(head.lstrip())
         source.put_back(head.lstrip()[header.end() :] if header else head)

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lexloom.core.messages.errors import FileError, InputError, TooLargeError
 from lexloom.core.messages.progress import Advance, task
-from lexloom.reading.decoding import ALWAYS_UNPACKED, MOST_EXPANSION
+from lexloom.reading.decoding import ALWAYS_UNPACKED, MOST_EXPANSION, detect
 
 LONGEST_RECORD = 16 << 20
 """The most bytes that one word and its vector may take."""
@@ -20,7 +20,7 @@ _FIRST_BLOCK, _LARGEST_BLOCK = 1 << 16, 1 << 21
 
 
 class Source:
-    """Reads a plain or gzipped file. Text comes out as UTF-8 without a BOM."""
+    """Reads a plain or gzipped file."""
 
     def __init__(self, path: Path, file: io.BufferedReader, advance: Advance) -> None:
         self.path = path
@@ -33,10 +33,13 @@ class Source:
         self._block, self._given, self._reported = _FIRST_BLOCK, 0, 0
         self._decoder: codecs.IncrementalDecoder | None = None
         self._waiting = self._next_block()
-        if self._waiting.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            self._decoder = codecs.getincrementaldecoder("utf-16")("replace")
-            self._waiting = self._decoder.decode(self._waiting).encode()
-        self._waiting = self._waiting.removeprefix(codecs.BOM_UTF8)
+
+    def as_text(self) -> None:
+        """Take a BOM off, and go on in UTF-8 if the digits are wider than a byte. Call it first."""
+        encoding = detect(io.BytesIO(self._waiting))
+        if encoding and encoding.startswith(("utf-16", "utf-32")):
+            self._decoder = codecs.getincrementaldecoder(encoding)()
+        self._waiting = self._recoded(self._waiting).removeprefix(codecs.BOM_UTF8)
 
     def read(self) -> bytes:
         """Give the next block, or nothing at the end. Blocks start small, for a small `limit`."""
@@ -77,8 +80,13 @@ class Source:
             self.damage = f"the gzip file is cut short or damaged ({error}). Get a new copy."
         self._block = min(2 * self._block, _LARGEST_BLOCK)
         self._count(size)
-        block = b"".join(pieces)
-        return self._decoder.decode(block).encode() if self._decoder else block
+        return self._recoded(b"".join(pieces))
+
+    def _recoded(self, block: bytes) -> bytes:
+        try:
+            return self._decoder.decode(block).encode() if self._decoder else block
+        except UnicodeError as error:
+            raise InputError(f"{self.path} is damaged ({error}). Get a new copy.") from None
 
     def _count(self, size: int) -> None:
         self._given += size
