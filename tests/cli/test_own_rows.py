@@ -286,7 +286,7 @@ def test_files_of_several_formats():
 def test_a_cleaned_text_is_no_longer_nested():
     Path("in.jsonl").write_text('{"text":["a", "b"]}\n{"text":null}\n{"text":"c"}\n')
     lx.read("in.jsonl").clean(punctuation=True).export("out.json")
-    assert cells(Path("out.json"))[1:] == [["a b"], [None], ["c"]]
+    assert cells(Path("out.json"))[1:] == [["a\nb"], [None], ["c"]]
 
 
 def test_files_hold_no_category_of_rows_that_were_left_out():

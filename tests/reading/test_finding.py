@@ -62,3 +62,17 @@ def test_errors(tmp_path, save, read, monkeypatch, source, message):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(LexloomError, match=message):
         read(source)
+
+
+def test_a_folder_that_spark_wrote(tmp_path, save, read):
+    save("_SUCCESS", "")
+    pd.DataFrame({"complaint_narrative": ["It broke"]}).to_parquet(tmp_path / "part-0.parquet")
+    assert read(tmp_path).texts == ["It broke"]
+
+
+def test_format_reads_any_suffix(tmp_path, save, read):
+    path = save("news.de", "Guten Tag")
+    save("logo.png", b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR")
+    with pytest.raises(LexloomError, match='format="txt"'):
+        read(path)
+    assert read(path, format="txt").texts == read(tmp_path, format=".TXT").texts == ["Guten Tag"]

@@ -53,7 +53,7 @@ def test_json_values_lose_nothing(save, read):
         "id": ["123456789012345678901", "1"],
         "x": ["1", "one"],
         "s": ["7", None],
-        "o": ['{"k": 1}', None],
+        "o.k": [1, None],
     }
 
 

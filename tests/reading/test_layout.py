@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 TEXTS = ["Good, very good", "Too slow"]
@@ -105,5 +103,5 @@ def test_a_first_row_that_could_be_either_is_never_dropped_silently(save, read, 
     path = save("a.csv", content)
     said = read(path).said
     assert "for a header, so it is not a document" in said
-    remedy = re.search(r'text="(column\d)"', said)[1]
-    assert read(path, text=remedy).texts[0] == first
+    assert "header=None" in said
+    assert first in str(read(path, header=None, text="column1"))

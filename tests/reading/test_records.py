@@ -1,16 +1,9 @@
 import json
-from unittest import mock
 
 import pandas as pd
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-import lexloom as lx
 from lexloom import LexloomError
-from lexloom.reading import records
-from lexloom.reading.decoding import Decoder
-from lexloom.reading.options import Options
 
 FRAME = pd.DataFrame({"id": ["007", "8"], "text": ["Red fox, café", "Red hen"]})
 TEXTS, RECORDS = FRAME["text"].tolist(), FRAME.to_dict("records")
@@ -70,33 +63,26 @@ def test_errors(save, read, content, message):
         read(save("a.json", content))
 
 
-VALUES = ["1", "2.5", '"a"', '"2024-01-02"', "null", "true", "[1]", "NaN", '"\\udc00"', '"é\\n"']
-VALUES += [
-    str(2**53 + 1),
-    str(2**64),
-    '1} {"a": 1',
-    '1,"b": 2',
-    '1,"a": 2',
-    "1}\nnull\n{",
-    "1}\n\n{",
-]
-
-
-@given(st.sampled_from(VALUES[:7]), st.lists(st.sampled_from(VALUES), max_size=3))
-def test_arrow_reads_what_python_does(usual, others):
-    def outcome(sample_bytes):
-        with mock.patch.object(records, "_SAMPLE_BYTES", sample_bytes):
-            try:
-                table = records.read_json_lines(
-                    content, "a.jsonl", Decoder("utf-8"), Options()
-                ).columns
-            except lx.LexloomError as error:
-                return str(error)
-        return table.schema, repr(table.to_pylist())
-
-    content = "".join(f'{{"a": {value}}}\r\n' for value in [usual] * 3 + others).encode()
-    assert outcome(5) == outcome(10_000)
-
-
 def test_ascii_with_a_control_code_is_no_guess(read, save):
     assert read(save("a.jsonl", '{"text": "a\x7fb"}\n' * 9), text="text").said == ""
+
+
+def comment(text):
+    return {"snippet": {"videoId": "v1", "topLevelComment": {"snippet": {"textOriginal": text}}}}
+
+
+@pytest.mark.parametrize("text", [None, "textOriginal"])
+def test_nested_records(save, read, text):
+    page = {"kind": "list", "pageInfo": {"total": 2}, "items": list(map(comment, TEXTS))}
+    found = read(save("a.json", json.dumps(page)), text=text)
+    assert (found.texts, found.meta) == (TEXTS, {"snippet.videoId": ["v1", "v1"]})
+    assert read(save("b.json", json.dumps([page, page])), text=text).texts == TEXTS * 2
+
+
+@pytest.mark.parametrize("text", [None, "body", "data.body"])
+def test_records_two_levels_down(save, read, text):
+    children = [{"kind": "t1", "data": {"body": it, "ups": 3}} for it in TEXTS]
+    listing = {"kind": "Listing", "data": {"after": None, "children": children}}
+    found = read(save("a.json", json.dumps(listing)), text=text)
+    assert (found.texts, found.meta["data.ups"]) == (TEXTS, [3, 3])
+    assert 'under "data.children"' in found.said

@@ -47,3 +47,19 @@ def test_such_names_deep_in_a_users_file_do_not_count(tmp_path, save, read):
     save("a.html", f"<script>go({inner})</script><p>One</p>")
     save("b.json", f'[{{"text":"Two","style":{inner}}}]')
     assert read(tmp_path).texts == ["One", "Two"]
+
+
+@pytest.mark.parametrize("suffix", TABLES)
+def test_a_users_table_is_read_whatever_its_columns(tmp_path, save, read, suffix):
+    meta = {"first": ["a b"], "second": ["c"], "score": [1]}
+    lx.Corpus(["=d"], meta=meta).export(tmp_path / f"a.{suffix}")
+    save("b.csv", "\ufefffirst,second,score\r\ne f,g,2\r\n")
+    assert read(tmp_path, text="first").texts == ["a b", "e f"]
+
+
+def test_a_result_keeps_its_guard_against_formulas(save, tmp_path):
+    path = save("in.csv", "text,Order ID\n=red fox,1\n=red fox,2\nhen,3\n")
+    with pytest.raises(SystemExit, match="0"):
+        main(["kwic", str(path), "fox", "-o", str(tmp_path / "out.csv")])
+    assert b"'=red" in (tmp_path / "out.csv").read_bytes()
+    assert lx.read(tmp_path / "out.csv", text="left").to_list() == ["=red"] * 2

@@ -96,3 +96,16 @@ def test_a_cover_sheet_is_not_taken_for_the_table(save, read, workbook, header):
     found = read(save("a.xlsx", workbook(Cover=[["Made in May"]], Data=[header, *ROWS])))
     assert found.texts == TEXTS
     assert 'not "Cover"' in found.said
+
+
+def test_formulas_with_no_saved_result(save, read, workbook, zipped):
+    saved = workbook(One=[["id", "text"], [1, '="a"&"b"']])
+    with zipfile.ZipFile(io.BytesIO(saved)) as book:
+        parts = {it: book.read(it).replace(b"<v>0</v>", b"<v></v>") for it in book.namelist()}
+    assert "formulas with no saved result" in read(save("a.xlsx", zipped(parts)), text="text").said
+    assert "formulas" not in read(save("b.xlsx", saved), text="text").said
+
+
+def test_short_dates(save, read):
+    found = read(save("a.csv", "day,text\n31-Jul-18,a\n1-Aug-99,b\n"))
+    assert [str(day.date()) for day in found.meta["day"]] == ["2018-07-31", "1999-08-01"]

@@ -71,9 +71,12 @@ class Output:
 
             writer_for(self.path)
 
-    def write(self, table: "Piece", *, whole: bool = False) -> None:
-        """Send `table` on its way. A terminal gets only the first rows, unless `whole` is set."""
-        self.report(self.send([table], whole=whole))
+    def write(self, table: "Piece", *, whole: bool = False, is_result: bool = True) -> None:
+        """Send `table` on its way. A terminal gets only the first rows, unless `whole` is set.
+
+        A file that `is_result` is passed over when its folder is read.
+        """
+        self.report(self.send([table], whole=whole, is_result=is_result))
 
     def anywhere(self) -> "Output":
         """Give the same output for a worker, which has another working folder."""
@@ -84,12 +87,14 @@ class Output:
         if self.path:
             say(f"Wrote {counted(rows, 'row')} to {self.path}.")
 
-    def send(self, pieces: Iterable["Piece"], *, whole: bool = False) -> int:
+    def send(
+        self, pieces: Iterable["Piece"], *, whole: bool = False, is_result: bool = True
+    ) -> int:
         """Write a table that comes in pieces. Give the number of rows that went to a file."""
         from lexloom.reading.writing import write_stream, write_table
 
         if self.path:
-            return write_table(pieces, self.path)
+            return write_table(pieces, self.path, is_result=is_result)
         format: Any = (self.format or Format.CSV).value
         with standard_output():
             if self.is_pretty:

@@ -32,6 +32,7 @@ from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.measures import measure_step, measured
 from lexloom.objects.replay import TextSource
 from lexloom.objects.tokens import Tokens
+from lexloom.reading.json_objects import nested
 from lexloom.recipe.base import AnyStep, Cut, Pick, Recipe
 from lexloom.recipe.document_steps import Chunks, Group, Measure, Sentences, WithMeta
 from lexloom.recipe.text_steps import Clean
@@ -263,7 +264,7 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         cells, originals = self._cells(documents), documents.originals
         if originals:
             table = pa.table(list(map(cells.pop, originals.names)), originals.header.column_names)
-            return add_columns(table, cells.items())
+            return add_columns(nested(table), cells.items())
         leading = {"document": from_series(pd.Series(documents.index)), "text": cells.pop(TEXTS)}
         return add_columns(pa.table(cells), leading.items(), first=True)
 
@@ -276,7 +277,10 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         if not (names is None or (isinstance(names, pd.RangeIndex) and not self._recipe.picks)):
             columns.insert(0, from_series(pd.Series(names)))
             header = beside(header, {"name": []})
-        return pa.table(columns, list(map(well_formed, header.columns)))
+        paths = documents.originals.paths if documents.originals else {}
+        return nested(
+            pa.table(columns, [paths.get(it) or well_formed(it) for it in header.columns])
+        )
 
     def _then(self, step: AnyStep) -> Corpus:
         """Do any step that gives a corpus again. A scan does this to each of its batches."""

@@ -14,6 +14,11 @@ def as_one_cell(content: bytes | pa.Buffer, kind: pa.DataType) -> pa.Array:
     return pa.Array.from_buffers(kind, 1, [None, offsets, pa.py_buffer(content)])
 
 
+def text_scalar(value: str) -> pa.Scalar:
+    """Give a string of the type that columns of text have."""
+    return pa.scalar(value, pa.large_string())
+
+
 def is_text(column: pa.Array) -> bool:
     """Tell whether a column holds strings."""
     return column.type in (pa.string(), pa.large_string(), pa.string_view())

@@ -13,16 +13,17 @@ import pyarrow.csv
 
 from lexloom.core.compute.threads import run_parts
 from lexloom.core.messages.errors import InputError, LineError, listing, warn
-from lexloom.core.messages.spelling import option
+from lexloom.core.messages.spelling import instead, option
 from lexloom.core.messages.wording import counted
 from lexloom.reading.archives import ZIP_MAGIC
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.formulas import is_marked, unguard
 from lexloom.reading.headers import distinct_names, is_text_name
-from lexloom.reading.layout import DELIMITERS, QUOTED, Layout, find_layout, rows
+from lexloom.reading.layout import QUOTED, Layout, find_layout, rows
 from lexloom.reading.options import Options
 from lexloom.reading.parts import Table
-from lexloom.reading.quoting import line_blocks, row_ends, rows_with_line_feeds
+from lexloom.reading.quoting import RETURN, line_blocks, row_ends, rows_with_line_feeds
+from lexloom.reading.subheaders import NUMBER
 
 _LARGEST_BLOCK = 1 << 30
 _WHOLE_CELL = re.compile(QUOTED + rb'|(?!").*', re.DOTALL)
@@ -45,7 +46,7 @@ def read_delimited(
         raise InputError(f"{path} is an Excel or zip file under another name. Correct its suffix.")
     utf8 = decoder.utf8(content, path)
     columns, layout, headings = parse_delimited(
-        utf8, path, options.text, marked=is_marked(content), layout=layout
+        utf8, path, options, marked=is_marked(content), layout=layout
     )
     convert = "decimal comma" if layout is not None and layout.delimiter == ";" else "typed"
     return Table(columns, convert, headings=tuple(headings.values()))
@@ -54,37 +55,32 @@ def read_delimited(
 def parse_delimited(
     content: bytes,
     path: str,
-    text: str | None,
+    options: Options,
     *,
     marked: bool = False,
-    delimiters: str = DELIMITERS,
     layout: Layout | None = None,
 ) -> Parsed:
     """Read UTF-8 `content` as columns of strings. A cell left empty is missing.
 
     A piece of a large file comes with the file's head before it, and with its `layout`.
     """
-    content = rows_with_line_feeds(content)
-    layout = layout or find_layout(content, text, delimiters)
+    content = rows_with_line_feeds(content, is_piece=layout is not None)
+    layout = layout or find_layout(content, options.text, options.delimiter, options.header)
     if layout is None:
         return Parsed(pa.table({}), None, {})
     table = _parse(content, layout, path)
+    if RETURN in content:
+        table = pa.table(list(map(_with_returns, table.columns)), names=table.column_names)
     if marked:
         table = pa.table([unguard(column) for column in table.columns], names=table.column_names)
 
-    _report_title(content[: layout.first.start], path)
+    names = [f"column{place + 1}" for place in range(table.num_columns)]
     if layout.has_header:
-        names, table = [column[0].as_py() or "" for column in table.columns], table[1:]
-        if text is None:
-            _report_header(names, path)
-    else:
-        names = [f"column{place + 1}" for place in range(table.num_columns)]
-        warn(
-            f"{path} seems to have no header, so its first row is a document and its columns "
-            f"are {listing(names, 4)}. If that row is a header, give "
-            + option("text")
-            + " a name from it."
-        )
+        names = [column[0].as_py() or "" for column in table.columns]
+        above = rows(content[: layout.body], layout.delimiter, layout.first.start)
+        table = table[sum(1 for _ in above) if layout.further else 1 :]
+    if options.header is None:
+        _report_guesses(content, layout, names, path, options.text)
     # Spreadsheets save columns that were only ever formatted.
     used = [
         place
@@ -96,6 +92,11 @@ def parse_delimited(
 
 
 def _parse(content: bytes, layout: Layout, path: str) -> pa.Table:
+    if layout.trails:
+        end = layout.first.end - 1
+        content = b"".join(
+            [content[:end], (layout.delimiter or "").encode(), memoryview(content)[end:]]
+        )
     if layout.is_padded:
         content = _without_padding(content, layout)
     cuts = _row_blocks(content, layout) if layout.is_quoted else None
@@ -140,7 +141,7 @@ def _split(content: bytes, cuts: list[int], layout: Layout, quoted: bool) -> pa.
     """Parse with Arrow, or give None if some row has the wrong number of cells."""
     if layout.delimiter is None:
         return _lines(content[cuts[0] :], quoted)
-    names = [str(place) for place in range(len(layout.first.typed))]
+    names = [str(place) for place in range(layout.width)]
     parsing = pyarrow.csv.ParseOptions(
         delimiter=layout.delimiter,
         quote_char='"' if quoted else False,
@@ -180,7 +181,7 @@ def _lines(body: bytes, quoted: bool) -> pa.Table:
 
 def _checked_rows(content: bytes, layout: Layout, path: str, quoted: bool) -> bytes:
     """Name the first faulty row. If there is none, give the rows with blank ones made empty."""
-    width, kept = len(layout.first.typed), []
+    width, kept = layout.width, []
     for row in rows(content, layout.delimiter, layout.first.start, quoted):
         if quoted and not all(_WHOLE_CELL.fullmatch(cell.rstrip(b" ")) for cell in row.typed):
             fault = "has a quotation mark that does not enclose a whole cell"
@@ -196,23 +197,46 @@ def _checked_rows(content: bytes, layout: Layout, path: str, quoted: bool) -> by
     return b"".join(kept)
 
 
+def _with_returns(cells: pa.ChunkedArray) -> pa.ChunkedArray:
+    chunks = [chunk.view(pa.large_binary()) for chunk in cells.chunks]
+    mended = pc.replace_substring(pa.chunked_array(chunks, pa.large_binary()), RETURN, b"\r")
+    return mended.cast(pa.large_string())
+
+
+def _report_guesses(
+    content: bytes, layout: Layout, names: list[str], path: str, text: str | None
+) -> None:
+    _report_title(content[: layout.first.start], path)
+    if layout.further:
+        start = next(filter(None, layout.further[0].cells), "")[:60]
+        warn(
+            f"Took {counted(len(layout.further), 'more row')} of {path} for its header, starting "
+            f'with "{start}". If the header is one row, give ' + option("header", 0) + "."
+        )
+    elif not layout.has_header:
+        warn(
+            f"{path} seems to have no header, so its first row is a document and its columns "
+            f"are {listing(names, 4)}. If that row is a header, give " + option("header", 0) + "."
+        )
+    elif text is None:
+        _report_header(names, path)
+
+
 def _report_title(title: bytes, path: str) -> None:
     if words := title.strip(b" ,;\t|\n"):
-        start = words.partition(b"\n")[0].decode().strip(' ,;\t|"')[:60]
+        start = words.partition(b"\n")[0].decode(errors="ignore").strip(' ,;\t|"')[:60]
         lines = counted(title.count(b"\n"), "title line")
         warn(f'Skipped {lines} above the header of {path}, starting with "{start}".')
 
 
 def _report_header(names: list[str], path: str) -> None:
     """Short texts look just like names. Only a usual name of one word, not "Good content", is sure."""
-    if not any(is_text_name(name) and len(name.split()) == 1 for name in names):
+    is_named = any(is_text_name(name) and len(name.split()) == 1 for name in names)
+    if not is_named or any(map(NUMBER.fullmatch, names)):
         shown = listing([f'"{name.strip()[:40]}"' for name in names], 4)
-        longest = max(range(len(names)), key=lambda place: len(names[place]))
         warn(
             f"Took the first row of {path} ({shown}) for a header, so it is not a document. "
-            "If it is one, give the place of the texts, as in "
-            + option("text", f'"column{longest + 1}"')
-            + "."
+            "If it is one, give " + instead("header=None", option("header", "none")) + "."
         )
 
 

@@ -30,6 +30,7 @@ from lexloom.reading.pages import EXTRA_READERS, read_pdf
 from lexloom.reading.parts import NoDocumentsError, Note, Table
 from lexloom.reading.results import is_word_vectors
 from lexloom.reading.spreadsheets import read_spreadsheet
+from lexloom.reading.text_columns import with_joined_text, with_texts
 from lexloom.reading.units import cut
 
 Content = tuple[File, str | Table]
@@ -152,7 +153,7 @@ class Reading:
         texts = [content for _, content in contents if isinstance(content, str)]
         if len(texts) == len(contents):
             return texts, [Origin(file.name, file.path) for file, _ in contents]
-        return _join_tables(contents, self.options.text, self.chosen)
+        return _join_tables(contents, self.options.texts, self.chosen)
 
 
 def read_documents(source: Source, **options: Any) -> Documents:
@@ -221,8 +222,9 @@ def _without_side_tables(parts: list[Content]) -> list[Content]:
 
 
 def _join_tables(
-    parts: list[Content], text: str | None, earlier: Sequence[str]
+    parts: list[Content], wanted: Sequence[str], earlier: Sequence[str]
 ) -> tuple[pa.ChunkedArray, list[Origin]]:
+    text = wanted[0] if wanted else None
     tables = [part for _, part in parts if isinstance(part, Table) and len(part.columns)]
     if text is not None and tables and all(table.text for table in tables):
         find_column(
@@ -245,23 +247,15 @@ def _join_tables(
             # Files of one layout must agree on the column, whatever their content suggests.
             agreed = next((name for name in names if name in chosen or name in earlier), None)
             chosen[column := agreed or obvious_text_column(table, file.shown)] = None
-        else:
+        elif len(wanted) == 1:
             column = find_column(table, text, file.shown)
-        texts += _as_texts(table[column], column, file.shown).chunks
+        else:
+            part, column = with_joined_text(part, wanted, file.shown)
+        part = with_texts(part, column, file.shown)
+        texts += part.columns[column].cast(pa.large_string()).chunks
         origins.append(table_origin(file.name, file.path, part, column))
     if chosen:
         quoted = listing([f'"{name}"' for name in chosen], 5)
         advice = "To choose another, name it with " + option("text") + "."
         warn(f"Took the texts from column {quoted}. " + advice)
     return pa.chunked_array(texts, pa.large_string()), origins
-
-
-def _as_texts(column: pa.ChunkedArray, name: str, owner: str) -> pa.ChunkedArray:
-    try:
-        return column.cast(pa.large_string())
-    except pa.ArrowException:
-        raise InputError(
-            f'Column "{name}" of {owner} holds {column.type}, not text. Name another with '
-            + option("text")
-            + "."
-        ) from None

@@ -39,6 +39,7 @@ _IN_MEMORY = Message(
 _ABOUT = re.compile(r"(?i:readme|licen[cs]e|source|copying)(?:\.\w+)?|(?:README|LICEN[CS]E)[-_.].*")
 _SYSTEM = {"thumbs.db", "desktop.ini", "__macosx", "__pycache__", "$recycle.bin", "icon\r"}
 _SYSTEM |= {"system volume information"}
+_OF_SPARK = re.compile(r"_(?:SUCCESS|temporary|(?:common_)?metadata|(?:committed|started)_\w+)")
 _HIDDEN_ON_WINDOWS = stat.FILE_ATTRIBUTE_HIDDEN | stat.FILE_ATTRIBUTE_SYSTEM
 _DIGITS = re.compile(r"[0-9]+")
 _FORMATS = (
@@ -250,7 +251,10 @@ def _walk(folder: str, absolute: str, above: tuple[str, ...]) -> Iterator[tuple[
 
 
 def _is_system(name: str) -> bool:
-    return (name.startswith((".", "~$")) and name != "..") or name.lower() in _SYSTEM
+    is_hidden = name.startswith((".", "~$")) and name != ".."
+    return (
+        is_hidden or name.lower() in _SYSTEM or bool(name[:1] == "_" and _OF_SPARK.fullmatch(name))
+    )
 
 
 def _is_hidden_on_windows(entry: os.DirEntry[str]) -> bool:

@@ -8,13 +8,14 @@ from lexloom.core.messages.spelling import instead, keyword
 from lexloom.reading.archives import ZIP_MAGIC
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.delimited import read_delimited
+from lexloom.reading.json_lines import read_json_lines
 from lexloom.reading.layout import find_layout
 from lexloom.reading.mailboxes import read_mailbox, read_message
 from lexloom.reading.options import Options
 from lexloom.reading.pages import read_html, read_pdf, read_word
 from lexloom.reading.parquet import read_parquet
 from lexloom.reading.parts import Reader, Table
-from lexloom.reading.records import read_json, read_json_lines
+from lexloom.reading.records import read_json
 from lexloom.reading.spreadsheets import read_spreadsheet
 
 _JSON = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+"|\[\s*+".*"\s*+\]\s*+\Z)', re.DOTALL)

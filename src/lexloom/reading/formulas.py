@@ -16,7 +16,11 @@ MARKED_HEADER_END = b"\r\n"
 # Text that already looks guarded gets one more apostrophe, or it would lose its own on reading.
 _RISKY = r"^('*[=+\-@\t\r])"
 _GUARDED = r"^'('*[=+\-@\t\r])"
-_MARKED_HEADER = re.compile(BOM_UTF8 + rb'(?>(?:"[^"]*+"[,\t]?)+)' + MARKED_HEADER_END)
+_MARKED_HEADER = re.compile(
+    BOM_UTF8
+    + rb'(?:\w++[,\t])?(?:"[^"]*+"[,\t]?)++(?:\w++[,\t]?(?:"[^"]*+"[,\t]?)*+)?'
+    + MARKED_HEADER_END
+)
 
 
 def guard(cells: pa.Array) -> pa.Array:

@@ -21,11 +21,12 @@ from lexloom.reading.decoding import GZIP_MAGIC, Decoder, accessing, undecodable
 from lexloom.reading.delimited import read_delimited
 from lexloom.reading.finding import File
 from lexloom.reading.formats import read_text
+from lexloom.reading.json_lines import maps_in, read_json_lines
 from lexloom.reading.layout import Layout, Row, find_layout
 from lexloom.reading.options import Options
 from lexloom.reading.parts import Reader, Table
-from lexloom.reading.quoting import Ends, row_ends, rows_with_line_feeds
-from lexloom.reading.records import read_json, read_json_lines
+from lexloom.reading.quoting import Ends, ends_in_returns, row_ends, rows_with_line_feeds
+from lexloom.reading.records import read_json
 from lexloom.reading.units import cut
 
 LONGEST_RECORD = 1 << 30
@@ -57,7 +58,9 @@ class Framing:
     head: bytes = b""
     """A table's title and header, which go before every block."""
     layout: Layout | None = None
-    column: str | None = None
+    columns: tuple[str, ...] = ()
+    """Those of the texts, which every block must have."""
+    maps: tuple[int, ...] = ()
 
     def ends(self, lines: bytes, inside: bool = False) -> Ends:
         """Find where records end in some whole lines."""
@@ -125,18 +128,19 @@ class Framing:
             if self.record == "row":
                 table = read_delimited(content, path, decoder, options, self.layout)
             elif self.record == "object":
-                table = read_json_lines(content, path, decoder, options)
+                table = read_json_lines(content, path, decoder, options, self.maps)
             else:
                 table = cut(read_text(content, path, decoder, options), self.record, lines_before)
         except LineError as error:
             raise error.further_down(lines_before) from None
-        if self.column is None or self.column in table.columns.column_names:
-            return table
-        nothing = pa.nulls(len(table.columns), pa.large_string())
-        columns = table.columns.append_column(self.column, nothing)
-        absent = [(self.column, tagged(nothing, Kind.ABSENT))]
-        originals = add_columns(table.originals or pa.table({}), absent)
-        return replace(table, columns=columns, originals=originals)
+        for name in self.columns:
+            if name not in table.columns.column_names:
+                nothing = pa.nulls(len(table.columns), pa.large_string())
+                absent = [(name, tagged(nothing, Kind.ABSENT))]
+                originals = add_columns(table.originals or pa.table({}), absent)
+                columns = table.columns.append_column(name, nothing)
+                table = replace(table, columns=columns, originals=originals)
+        return table
 
 
 def _line_feeds(lines: bytes) -> int:
@@ -180,20 +184,22 @@ def find_framing(file: File, options: Options, decoder: Decoder) -> Framing | No
     start = next(framing.lines(file, HEAD_SIZE), (b"",))[0]
     if b"\n" not in start or (file.reader is read_json and not _JSON_LINES.match(start)):
         return None
-    return _with_layout(framing, start, file, options.text) if record == "row" else framing
+    if record == "object":
+        return replace(framing, maps=maps_in(framing.decoder().utf8(start, file.shown)))
+    return _with_layout(framing, start, file, options) if record == "row" else framing
 
 
-def _with_layout(framing: Framing, start: bytes, file: File, text: str | None) -> Framing | None:
+def _with_layout(framing: Framing, start: bytes, file: File, options: Options) -> Framing | None:
     utf8 = framing.decoder().utf8(start, file.shown)
+    if ends_in_returns(utf8):
+        return None
     utf8 = rows_with_line_feeds(utf8)
-    layout = find_layout(utf8, text)
+    layout = find_layout(utf8, options.text, options.delimiter, options.header)
     if layout is None:
         return None
-    above = utf8.count(b"\n", 0, layout.first.end if layout.has_header else layout.first.start)
+    above = utf8.count(b"\n", 0, layout.body)
     mark = BOM_UTF8 if start.startswith(BOM_UTF8) else b""
     head = b"".join(islice(io.BytesIO(start), above)) or mark
-    if re.search(rb"\r(?![\r\n])", head):
-        return None
     if not layout.has_header:  # That row is a document, which must stay with the worker.
         blanks = [
             cell[:1] and (b" " if cell.startswith(b" ") else b"-") for cell in layout.first.typed

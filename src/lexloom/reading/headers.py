@@ -9,12 +9,14 @@ import pyarrow.compute as pc
 from lexloom.core.messages.errors import InputError, listing, unknown_column
 from lexloom.core.messages.spelling import option
 from lexloom.reading.arrow_columns import is_text
+from lexloom.reading.rich_text import LOOKS_LIKE_JSON, plain_text
 
 _TEXT_NAME = re.compile(
     r"(?:\w+[ _.-])?(?:text|body|content)s?"
     r"|(?:abstract|answer|article|comment|description|document|feedback|message|paragraph|post"
     r"|response|review|sentence|speech|transcript|tweet)s?"
 )
+_RICH_TEXT = re.compile(r"(?i)(?:.*[ _.-])?(?:text|body|content)")
 _SAMPLE_ROWS = 2000
 _CLEAR_LEAD = 3
 
@@ -26,12 +28,17 @@ def column_key(name: str) -> str:
 
 def is_text_name(name: str) -> bool:
     """Tell whether this is a usual name for a column of texts."""
-    return _TEXT_NAME.fullmatch(column_key(name)) is not None
+    return _TEXT_NAME.fullmatch(column_key(name).rpartition(".")[2]) is not None
 
 
 def names_text(name: str, text: str | None) -> bool:
-    """Tell whether this is the name that the user gave as `text=`, or else a usual one."""
-    return is_text_name(name) if text is None else column_key(name) == column_key(text)
+    """Tell whether this is the name that the user gave as `text=`, or a path that ends in it.
+
+    With no `text`, tell whether it is a usual name.
+    """
+    if text is None:
+        return is_text_name(name)
+    return f".{column_key(name)}".endswith(f".{column_key(text)}")
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:
@@ -60,6 +67,10 @@ def find_column(table: pa.Table, wanted: str, owner: str) -> str:
         found = [wanted]
     else:
         found = [name for name in names if column_key(name) == column_key(wanted)]
+    if not found:  # The end of a path: the nearest to the top.
+        paths = [name for name in names if names_text(name, wanted)]
+        levels = min((name.count(".") for name in paths), default=0)
+        found = [name for name in paths if name.count(".") == levels]
     if not found:
         raise unknown_column(owner, wanted, names)
     if len(found) > 1:
@@ -76,6 +87,7 @@ def obvious_text_column(table: pa.Table, owner: str) -> str:
     textual: list[str] = [name for name in table.column_names if _may_be_text(table[name])]
     if len(named := [name for name in textual if column_key(name) == "text"]) == 1:
         return named[0]
+    textual = [name for name in textual if not _is_source(name, table[name])]
     prose = {name: _prose_size(table[name]) for name in textual}
     most = max(prose.values(), default=0)
     candidates = [name for name in textual if prose[name] * _CLEAR_LEAD >= most]
@@ -97,6 +109,15 @@ def _may_be_text(column: pa.ChunkedArray) -> bool:
         return bool(pa.types.is_null(column.type))
     cells = _sample(column)
     return not len(cells) or pc.any(pc.match_substring_regex(cells, r"[^\d\s.,:/+-]|^$")).as_py()
+
+
+def _is_source(name: str, column: pa.ChunkedArray) -> bool:
+    """Tell whether a column is mostly JSON, from which no text can be taken."""
+    cells = _sample(column).cast(pa.large_string())
+    source = cells.filter(pc.match_substring_regex(cells, LOOKS_LIKE_JSON))
+    if 2 * len(source) <= len(cells):
+        return False
+    return not (_RICH_TEXT.fullmatch(name) and all(map(plain_text, source[:20].to_pylist())))
 
 
 def _prose_size(column: pa.ChunkedArray) -> int:

@@ -6,16 +6,19 @@ candidate only if the first rows make a table with it, and the sniffer chooses a
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.spelling import option
+from lexloom.core.messages.wording import counted
 from lexloom.reading.headers import column_key, names_text
+from lexloom.reading.subheaders import NUMBER, further_rows
 
 QUOTED = rb'"(?>[^"]*+(?:""[^"]*+)*)"'
 DELIMITERS = ",;\t|"
 MOST_TITLE_LINES = 20
 _SAMPLE_ROWS = 60
-_NUMBER = re.compile(r"[-+]?\d[\d.,:/ TZ+-]*")
 _YEAR = re.compile(r"(?:19|20)\d\d")
 _LONGEST_NAME = 300
 _NUMBERED_COLUMN = re.compile(r"column\d+")
@@ -56,6 +59,19 @@ class Layout:
     regular: bool = True
     is_quoted: bool = True
     """False if the quotes elsewhere in the file are known to be plain text."""
+    further: tuple[Row, ...] = ()
+    """The rows under the first that belong to the header too."""
+    trails: bool = False
+    """Whether every row but the header ends in one more delimiter."""
+
+    @property
+    def body(self) -> int:
+        """Where the documents start."""
+        return (self.first, *self.further)[-1].end if self.has_header else self.first.start
+
+    @property
+    def width(self) -> int:
+        return len(self.first.typed) + self.trails
 
     @property
     def needs_quotes(self) -> bool:
@@ -85,17 +101,38 @@ def rows(
             typed, start = [], match.end()
 
 
-def find_layout(content: bytes, text: str | None, delimiters: str = DELIMITERS) -> Layout | None:
-    """Work out the layout from the first rows, or give None if the file has none."""
+def find_layout(
+    content: bytes,
+    text: str | None,
+    delimiter: str | None = None,
+    header: tuple[int, ...] | None = None,
+) -> Layout | None:
+    """Work out what the user has not said from the first rows, or give None if there are none."""
     filled = re.search(rb"[^ ,;\t|\n]", content)
     start = content.rfind(b"\n", 0, filled.start()) + 1 if filled else len(content)
     lines = _head(content, None, start)
     if not lines:
         return None
-    found = [_table(_head(content, mark, start), mark, text) for mark in delimiters]
+    heads = {mark: _head(content, mark, start) for mark in delimiter or DELIMITERS}
+    if header is None:
+        found = [_table(head, mark, text, bool(delimiter)) for mark, head in heads.items()]
+    elif max(header, default=0) < len(lines):
+        found = [
+            _as_told(head, mark, text, header, bool(delimiter)) for mark, head in heads.items()
+        ]
+    else:
+        raise InputError(
+            option("header", max(header))
+            + f" is past the first {counted(len(lines), 'filled row')}, "
+            "where a header must be. They are counted from 0."
+        )
     tables = [table for table in found if table]
     if not tables:
-        return _lone_column(lines, text)
+        return (
+            _lone_column(lines, text)
+            if header is None
+            else _as_told(lines, None, text, header, True)
+        )
     best = max(map(_merit, tables))
     tables = [table for table in tables if _merit(table) == best]
     return tables[0] if len(tables) == 1 else _sniffed(content, tables)
@@ -121,7 +158,28 @@ def _head(content: bytes, delimiter: str | None, start: int) -> list[Row]:
     return list(islice((row for row in scanned if row.filled), _SAMPLE_ROWS))
 
 
-def _table(head: list[Row], delimiter: str, text: str | None) -> Layout | None:
+def _as_told(
+    head: list[Row], delimiter: str | None, text: str | None, header: tuple[int, ...], is_sure: bool
+) -> Layout | None:
+    """Take the `header` rows for the header, if the delimiter makes a table of them."""
+    top, last = min(header, default=0), max(header, default=0)
+    if last >= len(head) or (delimiter and len(head[top].typed) < 2):
+        return None
+    first, below = head[top], head[last + 1 :]
+    trails = bool(header) and _trails(first, below)
+    regular = 2 * sum(len(row.typed) == len(first.typed) + trails for row in below) >= len(below)
+    if not (is_sure or (regular and not (first.spaced and not header))):
+        return None
+    further, named = tuple(head[top + 1 : last + 1]), _names_text(first, text)
+    return Layout(delimiter, first, bool(header), named, regular, further=further, trails=trails)
+
+
+def _trails(first: Row, below: list[Row]) -> bool:
+    width = len(first.typed) + 1
+    return bool(below) and all(len(it.typed) == width and not it.typed[-1].strip() for it in below)
+
+
+def _table(head: list[Row], delimiter: str, text: str | None, is_sure: bool) -> Layout | None:
     """Find a table of several columns: under a title if there is one, else from the first row."""
     if not head:
         return None
@@ -129,17 +187,23 @@ def _table(head: list[Row], delimiter: str, text: str | None) -> Layout | None:
         first, below = head[place], head[place + 1 :]
         if len(first.typed) < 2:
             continue
-        named, header = _names_text(first, text), _is_header(first, below, text)
+        trails = _trails(first, below)
+        below = [replace(row, typed=row.typed[:-1]) for row in below] if trails else below
+        is_overruled = text is not None and _NUMBERED_COLUMN.fullmatch(text)
+        more = 0 if is_overruled else further_rows(first.cells, [row.cells for row in below])
+        further, below = tuple(below[:more]), below[more:]
+        named, header = _names_text(first, text), bool(more) or _is_header(first, below, text)
         matching = sum(len(row.typed) == len(first.typed) for row in below)
         regular = 2 * matching >= len(below)
         if place and not (header and (named or (matching and regular))):
             continue
-        if first.spaced and delimiter != "\t":
-            listed = header or _NUMBER.fullmatch(first.cells[0])
+        if first.spaced and delimiter != "\t" and not is_sure:
+            listed = header or NUMBER.fullmatch(first.cells[0])
             if not ((named and regular) or (listed and matching == len(below) and not place)):
                 continue
-        if header or regular or not any(row.spaced for row in below):
-            return Layout(delimiter, first, header, named, regular)
+        if is_sure or header or regular or not any(row.spaced for row in below):
+            trails = trails and header
+            return Layout(delimiter, first, header, named, regular, further=further, trails=trails)
     return None
 
 
@@ -189,16 +253,22 @@ def _is_header(row: Row, below: list[Row], text: str | None) -> bool:
     if text is not None and (_names_text(row, text) or _NUMBERED_COLUMN.fullmatch(text)):
         return _names_text(row, text)
     cells = row.cells
-    if cells == [str(place) for place in range(len(cells))] or "text" in map(column_key, cells):
-        return True  # pandas writes 0, 1, 2 for columns that have no names.
+    numbers = [(place, it) for place, it in enumerate(cells) if NUMBER.fullmatch(it)]
+    # pandas writes 0, 1, 2 for columns that have no names.
+    are_names = all(it == str(place) or _YEAR.fullmatch(it) for place, it in numbers)
+    has_name = "text" in map(column_key, cells)
+    if cells == [str(place) for place in range(len(cells))] or (has_name and not numbers):
+        return True
     others = [other.cells for other in below if len(other.typed) == len(cells)]
+    if has_name and are_names and not any("text" in other for other in others):
+        return True
     looks_like_data = False
     for place, cell in enumerate(cells):
         under = [other[place] for other in others if other[place] and other != cells]
-        numbers = bool(under) and all(map(_NUMBER.fullmatch, under))
-        if _NUMBER.fullmatch(cell):
+        are_numbers = bool(under) and all(map(NUMBER.fullmatch, under))
+        if NUMBER.fullmatch(cell):
             looks_like_data |= not _YEAR.fullmatch(cell) or any(map(_YEAR.fullmatch, under))
-        elif cell and numbers:
+        elif cell and are_numbers:
             return True
         elif cell in under or _is_prose(cell, under):
             looks_like_data = True

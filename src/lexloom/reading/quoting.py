@@ -1,6 +1,7 @@
 """Following the quotation marks of a delimited file, to find where its rows end."""
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -13,6 +14,9 @@ from lexloom.core.compute.lanes import lowest_lane
 _QUOTE, _LINE_FEED, _RETURN, _SPACE = b'"\n\r '
 _EDGES = tuple(b",;\t|\r\n")
 BLOCK = 1 << 21
+RETURN = b"\xff"
+"""Stands for a carriage return in a cell without quotes, at which Arrow would end the row."""
+_ENDS_IN_RETURN = re.compile(rb'(?:(?<![^,;\t|\xbf])"[^"]*+(?:""[^"]*+)*+"|[^\r\n])*+\r++(?!\n)')
 
 _EACH = 0x0101010101010101
 _ONES: Any = np.uint64(_EACH)
@@ -45,16 +49,25 @@ def row_ends(
     return Ends(*_follow(data, ord(delimiter or "\n"), padded, inside))
 
 
-def rows_with_line_feeds(content: bytes) -> bytes:
+def ends_in_returns(content: bytes) -> bool:
+    """Tell whether the first row ends in a lone carriage return, as on an old Mac."""
+    return _ENDS_IN_RETURN.match(content) is not None
+
+
+def rows_with_line_feeds(content: bytes, is_piece: bool = False) -> bytes:
     """End rows in LF. A carriage return inside a quoted cell is the user's own.
 
-    >>> rows_with_line_feeds(b'a,"b\\r\\nc"\\r\\n5" nail,d\\r')
-    b'a,"b\\r\\nc"\\n5" nail,d\\n'
+    So is any other lone one, unless the first row ends in one. It becomes `RETURN`.
+
+    >>> rows_with_line_feeds(b'a,"b\\r\\nc"\\r\\n5" nail,d\\re')
+    b'a,"b\\r\\nc"\\n5" nail,d\\xffe'
     """
     if b"\r" not in content:
         return content
+    lone = _LINE_FEED if not is_piece and ends_in_returns(content) else ord(RETURN)
     changed = io.BytesIO(content)  # Unlike an array, it gives its bytes without a second copy.
-    size = _end_rows(np.frombuffer(content, np.uint8), np.frombuffer(changed.getbuffer(), np.uint8))
+    data = np.frombuffer(content, np.uint8)
+    size = _end_rows(data, lone, np.frombuffer(changed.getbuffer(), np.uint8))
     changed.truncate(size)
     return changed.getvalue() if size else content
 
@@ -109,7 +122,7 @@ def _after_quoted(data: Array, opening: int) -> int:
 
 
 @kernel
-def _end_rows(data: Array, changed: Array) -> int:
+def _end_rows(data: Array, lone: int, changed: Array) -> int:
     """Copy `data` with LF for each line ending outside quotes. Give the size, or 0 if none has CR."""
     size = done = place = 0
     while place < len(data):
@@ -124,7 +137,7 @@ def _end_rows(data: Array, changed: Array) -> int:
                 place += 1
             if place == len(data) or data[place] != _LINE_FEED:
                 for _ in range(place - done):
-                    changed[size] = _LINE_FEED
+                    changed[size] = lone if place < len(data) else _LINE_FEED
                     size += 1
             done = place
     for step in range(len(data) - done if done else 0):

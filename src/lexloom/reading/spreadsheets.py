@@ -3,6 +3,7 @@
 import io
 import re
 from collections import defaultdict
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from typing import Any
 from xml.etree import ElementTree
@@ -10,7 +11,7 @@ from xml.etree import ElementTree
 import numpy as np
 import pyarrow as pa
 
-from lexloom.core.messages.errors import InputError, TooLargeError, listing, suggestion
+from lexloom.core.messages.errors import InputError, TooLargeError, listing, suggestion, warn
 from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.cells import Kind, tagged
 from lexloom.reading.archives import ZIP_MAGIC, Archive, repacked
@@ -44,6 +45,9 @@ _UNPLACED_CELL = re.compile(rb"<(?:\w++:)?c(?![^<>]*?\sr\s*=)[\s/>]")
 _ROW = re.compile(rb"""<(?:\w++:)?row\b(?:[^<>]*?\sr\s*=\s*["'](\d{1,12}))?""")
 _SHARED_TEXT = re.compile(rb"<(?:\w++:)?si[\s/>]")
 _SHARED_CELL = re.compile(rb"""["']s["'][^<>]{0,200}+>\s*+<(?:\w++:)?v\b[^<>]*+>\s*+(\d{1,12})""")
+_NO_RESULT = re.compile(
+    rb'<c (?![^<>]*t="str")[^<>]*+><f[^<>]*+>(?:[^<>]*+</f>)?(?:</c>|<v ?/>|<v></v>)'
+)
 _WHOLE_NUMBER = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d{1,15})</v>')
 
 
@@ -80,7 +84,8 @@ def read_spreadsheet(content: bytes, path: str, decoder: Decoder, options: Optio
             lines.append("\t".join(map(_typed, row)))
             if len(lines[-1]) >= len(row):  # It holds more than tabs.
                 kinds.append(bytes(map(_KINDS.__getitem__, map(type, row))))
-    parsed = parse_delimited("\n".join([*lines, ""]).encode(), path, text, delimiters="\t")
+    content = "\n".join([*lines, ""]).encode()
+    parsed = parse_delimited(content, path, replace(options, delimiter="\t"))
     rest = f", not {listing(others, 5)}. Choose one with " + option("sheet") + "."
     return Table(
         parsed.columns,
@@ -160,6 +165,11 @@ def _prepared(content: bytes, path: str) -> io.BytesIO:
     for name, part in parts.items():
         if b"sheetData" in part:
             _check_extent(part, path)
+            if b"</f>" in part and _NO_RESULT.search(part):
+                warn(
+                    f"{path} has formulas with no saved result, which are read as empty cells. "
+                    "Open it in Excel or LibreOffice, and save it again."
+                )
             places = _SHARED_CELL.findall(part)
             unusual = max(part.count(b'"s"') + part.count(b"'s'") - len(places), 0)
             room -= sum(sizes.get(int(place), 0) for place in places) + unusual * longest

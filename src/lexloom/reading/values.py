@@ -27,6 +27,7 @@ _LOCAL_DATES = {
     r"\d\d?-\d\d?-\d{4}": ["%d-%m-%Y", "%m-%d-%Y"],
     r"\d\d? [A-Za-z]{3,9} \d{4}": ["%d %b %Y", "%d %B %Y"],
     r"\d\d?-[A-Za-z]{3}-\d{4}": ["%d-%b-%Y"],
+    r"\d\d?-[A-Za-z]{3}-\d\d": ["%d-%b-%y"],
     r"[A-Za-z]{3,9} \d\d?, \d{4}": ["%b %d, %Y", "%B %d, %Y"],
 }
 _LOCAL_TIMES = {

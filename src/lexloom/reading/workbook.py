@@ -25,7 +25,7 @@ _LARGEST_EXACT = 10**15  # Excel keeps 15 digits.
 _REMEDY = "Write a .csv or .parquet file instead."
 
 
-def write_workbook(table: pa.Table, stream: BinaryIO) -> None:
+def write_workbook(table: pa.Table, stream: BinaryIO, category: str = "") -> None:
     """Write one sheet in which text is never a formula or a link, and nothing is cut."""
     _check_shape(table)
     names = table.column_names
@@ -39,6 +39,7 @@ def write_workbook(table: pa.Table, stream: BinaryIO) -> None:
     # Zipped in memory, so that a failure before the last write is the temporary folder's.
     packed = io.BytesIO()
     with _workbook(packed) as book, task("Writing", len(table)) as advance:
+        book.set_properties({"category": category} if category else {})
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         for place, name in enumerate(names):

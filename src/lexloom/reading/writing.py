@@ -1,6 +1,5 @@
 """Writing a table to a file or a pipe."""
 
-import json
 import operator
 from codecs import BOM_UTF8
 from collections import Counter
@@ -25,30 +24,33 @@ from lexloom.core.metadata.cells import (
     Kind,
     from_series,
     join_cells,
-    spelled,
     tagged,
     untagged,
 )
 from lexloom.core.text.strings import well_formed
-from lexloom.reading.arrow_columns import flat, is_text
+from lexloom.reading.arrow_columns import flat, is_text, text_scalar
 from lexloom.reading.casting import as_type, column_types, with_kinds
 from lexloom.reading.formulas import MARKED_HEADER_END, guard
 from lexloom.reading.headers import numbered_repeats
+from lexloom.reading.json_objects import json_objects
+from lexloom.reading.results import JSON_MARK, MARK, header_cells
 from lexloom.reading.workbook import MOST_ROWS, write_workbook
 
 type Piece = pd.DataFrame | pa.Table
 """Rows of a result, or a user's own rows."""
 type Frames = Piece | Iterable[Piece]
 """A table, or its rows in pieces that can be gone through more than once."""
-Writer = Callable[[Iterable[Piece], BinaryIO], None]
+Writer = Callable[[Iterable[Piece], BinaryIO, bool], None]
+"""Its last argument tells whether to mark the table as a result."""
 
 _BATCH_CELLS = 1 << 19
 _BATCH_BYTES = 1 << 20
 _WIDE = 64
-_NOT_FINITE = pa.array(["nan", "inf", "-inf", "NaN", "Infinity", "-Infinity"], pa.large_string())
 
 
-def write_table(frame: Frames, path: PathLike, *, inputs: Iterable[PathLike] = ()) -> int:
+def write_table(
+    frame: Frames, path: PathLike, *, inputs: Iterable[PathLike] = (), is_result: bool = False
+) -> int:
     """Write `frame`, without its index, in the format that the path's suffix names.
 
     The file appears whole or not at all, and never takes the place of one of `inputs`.
@@ -56,7 +58,7 @@ def write_table(frame: Frames, path: PathLike, *, inputs: Iterable[PathLike] = (
     """
     write, pieces = writer_for(path), _Counted(pieces_of(frame))
     with atomic_write(path, inputs) as file:
-        write(pieces, file)
+        write(pieces, file, is_result)
     return sum(pieces.sizes.values())
 
 
@@ -79,7 +81,7 @@ def write_stream(frame: Frames, stream: BinaryIO, format: Literal["csv", "json",
     >>> pipe.getvalue()
     b'{"term":"fox","count":2}\\n'
     """
-    _STREAM_WRITERS[one_of("format", format, _STREAM_WRITERS)](pieces_of(frame), stream)
+    _STREAM_WRITERS[one_of("format", format, _STREAM_WRITERS)](pieces_of(frame), stream, False)
 
 
 def writer_for(path: PathLike) -> Writer:
@@ -128,13 +130,13 @@ def _batches(table: pa.Table, width: int) -> Iterator[pa.RecordBatch]:
 
 
 def _write_delimited(
-    frames: Iterable[Piece], stream: BinaryIO, *, delimiter: str, bom: bool
+    frames: Iterable[Piece], stream: BinaryIO, is_result: bool, *, delimiter: str, bom: bool
 ) -> None:
     for number, frame in enumerate(frames):
         names, columns, is_guarded = _guarded(frame)
         if not number:
             marked = bom and (is_guarded or any(_guarded(it)[2] for it in islice(frames, 1, None)))
-            header = delimiter.join('"' + name.replace('"', '""') + '"' for name in names)
+            header = delimiter.join(header_cells(names, is_result))
             stream.write(
                 BOM_UTF8 * bom + header.encode() + (MARKED_HEADER_END if marked else b"\n")
             )
@@ -180,7 +182,7 @@ def _write_rows(
 ) -> None:
     for batch in _batches(pa.table(columns, names=names[: len(columns)]), len(names)):
         cells = [_delimited_cells(column, delimiter) for column in batch.columns]
-        _write_joined(pc.binary_join_element_wise(*cells, _text(delimiter)), "\n", stream)
+        _write_joined(pc.binary_join_element_wise(*cells, text_scalar(delimiter)), "\n", stream)
         stream.write(b"\n")
 
 
@@ -200,7 +202,7 @@ def _delimited_cells(column: pa.Array, delimiter: str) -> pa.Array:
     if pa.types.is_fixed_size_list(column.type):
         cells, width = _delimited_cells(column.flatten(), delimiter), column.type.list_size
         rows = pa.LargeListArray.from_arrays(np.arange(0, len(cells) + 1, width), cells)
-        return pc.binary_join(rows, _text(delimiter))
+        return pc.binary_join(rows, text_scalar(delimiter))
     if column.type == TAGGED:
         spellings, kinds = untagged(column)
         needs_quotes = pc.match_substring_regex(spellings, r'[",;|\t\r\n]|^$')
@@ -210,96 +212,41 @@ def _delimited_cells(column: pa.Array, delimiter: str) -> pa.Array:
         return spellings.fill_null("")
     if is_text(column):
         doubled = pc.replace_substring(column, '"', '""')
-        column = pc.binary_join_element_wise(_text('"'), doubled, _text('"'), _text(""))
+        column = pc.binary_join_element_wise(
+            text_scalar('"'), doubled, text_scalar('"'), text_scalar("")
+        )
     return column.cast(pa.large_string()).fill_null("")
-
-
-def _text(value: str) -> pa.Scalar:
-    return pa.scalar(value, pa.large_string())
 
 
 def _write_joined(records: pa.Array, between: str, stream: BinaryIO) -> None:
     as_one_list = pa.LargeListArray.from_arrays([0, len(records)], records)
-    stream.write(pc.binary_join(as_one_list, _text(between))[0].as_buffer())
+    stream.write(pc.binary_join(as_one_list, text_scalar(between))[0].as_buffer())
 
 
-def _write_json(frames: Iterable[Piece], stream: BinaryIO, *, lines: bool) -> None:
+def _write_json(frames: Iterable[Piece], stream: BinaryIO, is_result: bool, *, lines: bool) -> None:
     """Join the records in Arrow: pandas would round every float, and `json` is far slower."""
     lead, between, end = ("", "\n", "\n") if lines else ("[", ",\n", "]\n")
-    named = _Named(frames, "JSON")
+    lead, named = lead + JSON_MARK * is_result, _Named(frames, "JSON")
     has_own_rows = isinstance(next(iter(frames), None), pa.Table)
     for table in with_kinds(named, "json") if has_own_rows else named:
-        keys = [json.dumps(name, ensure_ascii=False) + ":" for name in table.column_names]
-        for batch in filter(len, _batches(table, len(keys))):
+        for batch in filter(len, _batches(table, table.num_columns)):
             stream.write(lead.encode())
-            records = _json_records(keys, batch.columns)
+            records = json_objects(batch.column_names, batch.columns)
             _write_joined(records, between, stream)
             lead = between
     stream.write(end.encode() if lead == between else b"" if lines else b"[]\n")
 
 
-def _json_records(keys: list[str], columns: list[pa.Array]) -> pa.Array:
-    parts: list[pa.Array | pa.Scalar] = []
-    lacks_keys = False
-    for key, column in zip(keys, columns, strict=True):
-        values = _json_values(column)
-        label = _text("," * (bool(parts) or bool(values.null_count)) + key)
-        if values.null_count:
-            lacks_keys = lacks_keys or not parts
-            label, values = pc.if_else(values.is_valid(), label, _text("")), values.fill_null("")
-        parts += [label, values]
-    if lacks_keys:  # Any member may be the first, which has no comma.
-        parts = [pc.ascii_ltrim(pc.binary_join_element_wise(*parts, _text("")), ",")]
-    return pc.binary_join_element_wise(_text("{"), *parts, _text("}"), _text(""))
-
-
-def _json_values(column: pa.Array) -> pa.Array:
-    """Spell each cell as a JSON value, or as missing if its key is absent.
-
-    NaN and infinity, which JSON lacks, become null.
-    """
-    if column.type == TAGGED:
-        spellings, kinds = untagged(column)
-        is_bare = np.isin(kinds, (Kind.NUMBER, Kind.TRUTH, Kind.NESTED))
-        cells = (
-            spellings if is_bare.all() else pc.if_else(is_bare, spellings, _json_values(spellings))
-        )
-        cells = pc.if_else(kinds == Kind.TRUTH, pc.ascii_lower(cells), cells)
-        cells = pc.if_else(pc.is_in(cells, _NOT_FINITE), None, cells).fill_null("null")
-        return pc.if_else(kinds == Kind.ABSENT, None, cells)
-    if pa.types.is_nested(column.type):
-        return spelled(column.to_pylist()).fill_null("null")
-    if not pa.types.is_timestamp(column.type):  # Or each batch could choose its own precision.
-        column = flat(column)
-    if pa.types.is_floating(column.type):
-        column = pc.if_else(pc.is_finite(column), column, None)
-    cells = column.cast(pa.large_string())
-    if is_text(column) or pa.types.is_temporal(column.type):
-        cells = pc.binary_join_element_wise(_text('"'), _escaped(cells), _text('"'), _text(""))
-    return cells.fill_null("null")
-
-
-def _escaped(cells: pa.Array) -> pa.Array:
-    """Escape what a JSON string cannot hold: each such character that occurs, in one pass."""
-    data = np.frombuffer(cells.buffers()[2] or b"", np.uint8)
-    start, end = np.frombuffer(cells.buffers()[1], np.int64)[
-        [cells.offset, cells.offset + len(cells)]
-    ]
-    data = data[start:end]
-    found = np.bincount(data[(data < 0x20) | (data == ord('"')) | (data == ord("\\"))])
-    for special in map(chr, np.flatnonzero(found)[::-1]):  # The backslash comes first.
-        cells = pc.replace_substring(cells, special, json.dumps(special)[1:-1])
-    return cells
-
-
-def _write_parquet(frames: Iterable[Piece], stream: BinaryIO) -> None:
+def _write_parquet(frames: Iterable[Piece], stream: BinaryIO, is_result: bool) -> None:
     import pyarrow.parquet
 
     named = _Named(frames, "Parquet")
     first = list(islice(named, 2))
     tables = first if len(first) == 1 else named
     types = column_types(tables, "parquet")
-    schema = pa.schema(zip(first[0].column_names, types, strict=True))
+    schema = pa.schema(
+        zip(first[0].column_names, types, strict=True), {MARK: ""} if is_result else None
+    )
     with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
         for table in tables:
             writer.write_table(
@@ -307,7 +254,7 @@ def _write_parquet(frames: Iterable[Piece], stream: BinaryIO) -> None:
             )
 
 
-def _write_excel(frames: Iterable[Piece], stream: BinaryIO) -> None:
+def _write_excel(frames: Iterable[Piece], stream: BinaryIO, is_result: bool) -> None:
     tables: list[pa.Table] = []
     for table in map(_to_arrow, frames):
         tables.append(table)
@@ -316,7 +263,7 @@ def _write_excel(frames: Iterable[Piece], stream: BinaryIO) -> None:
     columns = map(join_cells, zip(*(table.columns for table in tables), strict=True))
     exact = [tagged(*untagged(it)) if pa.types.is_decimal(it.type) else it for it in columns]
     (whole,) = with_kinds([pa.table(exact, tables[0].column_names)], "excel")
-    write_workbook(whole, stream)
+    write_workbook(whole, stream, MARK * is_result)
 
 
 def _with_distinct_names(table: pa.Table, format: str) -> pa.Table:

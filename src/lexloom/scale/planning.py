@@ -12,6 +12,7 @@ from lexloom.reading.documents import Reading
 from lexloom.reading.finding import File
 from lexloom.reading.formats import PROSE_READERS, read_unlabelled, reader_by_content
 from lexloom.reading.framing import HEAD_SIZE, find_framing, first_bytes, whole_line
+from lexloom.reading.headers import find_column
 from lexloom.reading.parquet import read_parquet, reading_parquet
 from lexloom.reading.quoting import Ends
 from lexloom.reading.sizes import unpacked_size
@@ -109,14 +110,19 @@ def _first_choice(tables: list[tuple[Part, bool]]) -> tuple[str, ...]:
     with gathering_warnings():  # Reading it again will give them.
         for whole, is_large in tables:
             for part in (_open_up(whole, HEAD_SIZE) if is_large else [whole])[:1]:
-                if column := _text_column(part):
-                    return (column,)
+                if columns := _text_columns(part):
+                    return columns
     return ()
 
 
-def _text_column(part: Part) -> str | None:
+def _text_columns(part: Part) -> tuple[str, ...]:
     contents = part.reading.without_side_tables(next(part.batches(), []))
-    return next((origin.text_name for origin in part.reading.join(contents)[1]), None)
+    first, wanted = next(iter(part.reading.join(contents)[1]), None), part.reading.options.texts
+    if first is None or first.text_name is None:
+        return ()
+    if len(wanted) > 1 and first.columns is not None:
+        return tuple(find_column(first.columns, name, first.path) for name in wanted)
+    return (first.text_name,)
 
 
 def _open_up(whole: Part, batch_bytes: int) -> list[Part]:
@@ -124,8 +130,8 @@ def _open_up(whole: Part, batch_bytes: int) -> list[Part]:
     reading, file = whole.reading, whole.file
     if file.reader is read_parquet and not file.absolute.lower().endswith(".gz"):
         groups = list(_row_groups(whole, batch_bytes))
-        column = _text_column(replace(groups[0], batch_bytes=HEAD_SIZE)) if groups else None
-        reading = replace(reading, chosen=(*reading.chosen, column or ""))
+        columns = _text_columns(replace(groups[0], batch_bytes=HEAD_SIZE)) if groups else ()
+        reading = replace(reading, chosen=(*reading.chosen, *columns))
         return [replace(part, reading=reading) for part in groups] or [whole]
     decoder = reading.options.decoder()
     framing = find_framing(file, reading.options, decoder)
@@ -133,9 +139,9 @@ def _open_up(whole: Part, batch_bytes: int) -> list[Part]:
         return [whole]
     decoder.report()
     with gathering_warnings():
-        column = _text_column(Flow(reading, whole.size, framing, HEAD_SIZE))
-    reading = replace(reading, chosen=(*reading.chosen, column or ""))
-    return [Flow(reading, whole.size, replace(framing, column=column), batch_bytes)]
+        columns = _text_columns(Flow(reading, whole.size, framing, HEAD_SIZE))
+    reading = replace(reading, chosen=(*reading.chosen, *columns))
+    return [Flow(reading, whole.size, replace(framing, columns=columns), batch_bytes)]
 
 
 def _row_groups(whole: Part, batch_bytes: int) -> Iterator[RowGroups]:

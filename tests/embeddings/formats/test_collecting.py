@@ -33,7 +33,7 @@ def test_a_word_cut_inside_a_letter_is_reported(read):
 
 
 def test_words_in_a_code_page(read):
-    words = "и не на что это было время человек".split()
+    words = ["и", "не", "на", "что", "это", "было", "время", "человек"]
     with pytest.warns(LexloomWarning, match="as cp1251"):
         found = read("".join(f"{word} 1\n" for word in words).encode("cp1251"))
     assert found.words.to_list() == words

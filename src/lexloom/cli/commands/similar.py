@@ -123,4 +123,5 @@ def duplicates(
     say(
         f"Left out {counted(int(repeats.sum()), 'duplicate')} of {counted(len(corpus), 'document')}."
     )
-    output.write(layouts.user_rows((corpus if steps.sentences else original).filter(~repeats)))
+    kept = (corpus if steps.sentences else original).filter(~repeats)
+    output.write(layouts.user_rows(kept), is_result=False)

@@ -17,6 +17,8 @@ from lexloom.core.text.strings import well_formed
 
 TEXTS = "\0texts"
 """Stands for the column of texts among the names of the metadata."""
+WITHIN = "\0"
+"""In a header, it parts the keys of a path into nested JSON. The metadata has a dot there."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,10 +47,15 @@ class Originals(Savable, saved_as="Originals"):
         return dict(zip(self.cells.column_names, self.cells.columns, strict=True))
 
     @property
+    def paths(self) -> dict[str, str]:
+        """The names in the header of the columns that came from inside JSON objects."""
+        return {name: it.name for name, it in self.fields.items() if WITHIN in it.name}
+
+    @property
     def text_column(self) -> tuple[str, int]:
         """The name and place that the texts had."""
         place = self.names.index(TEXTS)
-        return self.header.field(place).name, place
+        return self.header.field(place).name.replace(WITHIN, "."), place
 
     def take(self, rows: Array) -> Originals:
         """Pick rows."""
