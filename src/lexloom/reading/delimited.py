@@ -1,17 +1,12 @@
 """Parsing CSV and TSV strictly: every cell is text, and every row is accounted for."""
 
 import re
-from codecs import BOM_UTF8
-from contextlib import suppress
 from functools import reduce
-from itertools import pairwise
 from typing import NamedTuple
 
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
-from lexloom.core.compute.threads import run_parts
 from lexloom.core.messages.errors import InputError, LineError, listing, warn
 from lexloom.core.messages.spelling import instead, option
 from lexloom.core.messages.wording import counted
@@ -22,10 +17,10 @@ from lexloom.reading.headers import distinct_names, is_text_name
 from lexloom.reading.layout import QUOTED, Layout, find_layout, rows
 from lexloom.reading.options import Options
 from lexloom.reading.parts import Table
-from lexloom.reading.quoting import RETURN, line_blocks, row_ends, rows_with_line_feeds
+from lexloom.reading.quoting import line_blocks, row_ends, rows_with_line_feeds
+from lexloom.reading.splitting import split_cells
 from lexloom.reading.subheaders import NUMBER
 
-_LARGEST_BLOCK = 1 << 30
 _WHOLE_CELL = re.compile(QUOTED + rb'|(?!").*', re.DOTALL)
 
 
@@ -69,8 +64,6 @@ def parse_delimited(
     if layout is None:
         return Parsed(pa.table({}), None, {})
     table = _parse(content, layout, path)
-    if RETURN in content:
-        table = pa.table(list(map(_with_returns, table.columns)), names=table.column_names)
     if marked:
         table = pa.table([unguard(column) for column in table.columns], names=table.column_names)
 
@@ -124,59 +117,21 @@ def _without_padding(content: bytes, layout: Layout) -> bytes:
 
 
 def _row_blocks(content: bytes, layout: Layout) -> list[int] | None:
-    """Give cuts between blocks of rows, or None if a stray quote would swallow rows in Arrow."""
+    """Give cuts between blocks of rows, or None if a stray quote would swallow rows."""
     cuts, inside = [layout.first.start], False
     for start, end in line_blocks(content, layout.first.start):
         ends = row_ends(memoryview(content)[start:end], layout.delimiter, inside=inside)
         if not ends.is_clean:
             return None
         inside = ends.inside
-        # Arrow would take a block's first U+FEFF for a BOM.
-        if ends.last and end < len(content) and not content.startswith(BOM_UTF8, start + ends.last):
+        if ends.last and end < len(content):
             cuts.append(start + ends.last)
     return None if inside else [*cuts, len(content)]
 
 
 def _split(content: bytes, cuts: list[int], layout: Layout, quoted: bool) -> pa.Table | None:
-    """Parse with Arrow, or give None if some row has the wrong number of cells."""
-    if layout.delimiter is None:
-        return _lines(content[cuts[0] :], quoted)
-    names = [str(place) for place in range(layout.width)]
-    parsing = pyarrow.csv.ParseOptions(
-        delimiter=layout.delimiter,
-        quote_char='"' if quoted else False,
-        newlines_in_values=True,
-        ignore_empty_lines=False,
-    )
-    converting = pyarrow.csv.ConvertOptions(
-        column_types=dict.fromkeys(names, pa.large_string()),
-        null_values=[""],
-        strings_can_be_null=True,
-        quoted_strings_can_be_null=False,
-        check_utf8=False,
-    )
-
-    def parse(span: tuple[int, int]) -> pa.Table:
-        # Cutting blocks itself, Arrow reads them twice, and drops the LF of a quoted CRLF at a cut.
-        size = min(span[1] - span[0] + 1, _LARGEST_BLOCK)
-        reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=size)
-        body = pa.BufferReader(pa.py_buffer(content)[span[0] : span[1]])
-        return pyarrow.csv.read_csv(body, reading, parsing, converting)
-
-    with suppress(pa.ArrowInvalid):
-        return pa.concat_tables(run_parts(parse, pairwise(cuts)))
-    return None
-
-
-def _lines(body: bytes, quoted: bool) -> pa.Table:
-    """Split a lone column. Arrow's parser needs a delimiter, and the texts may hold any."""
-    quotes = rb"(?:%b)?" % QUOTED if quoted else b""
-    lines = re.findall(rb"(%b[^\n]*+)\n" % quotes, body.removesuffix(b"\n") + b"\n")
-    cells = [
-        line[1:-1].replace(b'""', b'"') if quoted and line.startswith(b'"') else line or None
-        for line in lines
-    ]
-    return pa.table({"0": pa.array(cells, pa.large_binary()).view(pa.large_string())})
+    columns = split_cells(content, cuts, layout.delimiter, layout.width, quoted)
+    return columns and pa.table(columns, [str(place) for place in range(len(columns))])
 
 
 def _checked_rows(content: bytes, layout: Layout, path: str, quoted: bool) -> bytes:
@@ -195,12 +150,6 @@ def _checked_rows(content: bytes, layout: Layout, path: str, quoted: bool) -> by
         line = content.count(b"\n", 0, row.start) + 1
         raise LineError(f"{path}:", line, f" {fault}. {remedy}")
     return b"".join(kept)
-
-
-def _with_returns(cells: pa.ChunkedArray) -> pa.ChunkedArray:
-    chunks = [chunk.view(pa.large_binary()) for chunk in cells.chunks]
-    mended = pc.replace_substring(pa.chunked_array(chunks, pa.large_binary()), RETURN, b"\r")
-    return mended.cast(pa.large_string())
 
 
 def _report_guesses(
@@ -224,7 +173,7 @@ def _report_guesses(
 
 def _report_title(title: bytes, path: str) -> None:
     if words := title.strip(b" ,;\t|\n"):
-        start = words.partition(b"\n")[0].decode(errors="ignore").strip(' ,;\t|"')[:60]
+        start = words.partition(b"\n")[0].decode().strip(' ,;\t|"')[:60]
         lines = counted(title.count(b"\n"), "title line")
         warn(f'Skipped {lines} above the header of {path}, starting with "{start}".')
 

@@ -14,14 +14,11 @@ from lexloom.core.compute.lanes import lowest_lane
 _QUOTE, _LINE_FEED, _RETURN, _SPACE = b'"\n\r '
 _EDGES = tuple(b",;\t|\r\n")
 BLOCK = 1 << 21
-RETURN = b"\xff"
-"""Stands for a carriage return in a cell without quotes, at which Arrow would end the row."""
 _ENDS_IN_RETURN = re.compile(rb'(?:(?<![^,;\t|\xbf])"[^"]*+(?:""[^"]*+)*+"|[^\r\n])*+\r++(?!\n)')
 
 _EACH = 0x0101010101010101
 _ONES: Any = np.uint64(_EACH)
 _HIGH_BITS: Any = np.uint64(0x80 * _EACH)
-_QUOTES: Any = np.uint64(_QUOTE * _EACH)
 
 
 class Ends(NamedTuple):
@@ -57,14 +54,14 @@ def ends_in_returns(content: bytes) -> bool:
 def rows_with_line_feeds(content: bytes, is_piece: bool = False) -> bytes:
     """End rows in LF. A carriage return inside a quoted cell is the user's own.
 
-    So is any other lone one, unless the first row ends in one. It becomes `RETURN`.
+    So is any other lone one, unless the first row ends in one.
 
     >>> rows_with_line_feeds(b'a,"b\\r\\nc"\\r\\n5" nail,d\\re')
-    b'a,"b\\r\\nc"\\n5" nail,d\\xffe'
+    b'a,"b\\r\\nc"\\n5" nail,d\\re'
     """
     if b"\r" not in content:
         return content
-    lone = _LINE_FEED if not is_piece and ends_in_returns(content) else ord(RETURN)
+    lone = _LINE_FEED if not is_piece and ends_in_returns(content) else _RETURN
     changed = io.BytesIO(content)  # Unlike an array, it gives its bytes without a second copy.
     data = np.frombuffer(content, np.uint8)
     size = _end_rows(data, lone, np.frombuffer(changed.getbuffer(), np.uint8))
@@ -86,20 +83,24 @@ def _is_either(byte: int, one: int, other: int) -> bool:
 
 
 @helper
-def next_mark(data: Array, place: int, other: int) -> int:
-    """Find the next quote or `other` byte, eight bytes at a time."""
+def next_of(data: Array, place: int, one: int, other: int) -> int:
+    """Find the next of two bytes, eight at a time."""
     while place + 8 <= len(data):
-        quotes, others = (
-            read_eight(data, place) ^ _QUOTES,
-            read_eight(data, place) ^ unsigned(other) * _ONES,
-        )
-        zeros = ((quotes - _ONES) & ~quotes | (others - _ONES) & ~others) & _HIGH_BITS
+        ones = read_eight(data, place) ^ unsigned(one) * _ONES
+        others = read_eight(data, place) ^ unsigned(other) * _ONES
+        zeros = ((ones - _ONES) & ~ones | (others - _ONES) & ~others) & _HIGH_BITS
         if zeros:
             return place + (lowest_lane(signed(zeros)) >> 3)
         place += 8
-    while place < len(data) and not _is_either(data[unsigned(place)], _QUOTE, other):
+    while place < len(data) and not _is_either(data[unsigned(place)], one, other):
         place += 1
     return place
+
+
+@helper
+def next_mark(data: Array, place: int, other: int) -> int:
+    """Find the next quote or `other` byte."""
+    return next_of(data, place, _QUOTE, other)
 
 
 @helper
