@@ -23,12 +23,27 @@ _IS_PLAIN = np.array([byte not in b"<&\n\r\0" for byte in range(256)])
 
 def visible_texts(texts: Strings) -> Strings:
     """Give the text that a browser would show of each, with its spaces not yet tidied."""
+    return shrink(texts, _rewrite, *tags.markup_tables(), np.empty((0, 5), np.int64))
 
-    def rewrite(*arrays: Array) -> int:
-        stack, closed = np.empty((_DEEPEST, 3), np.int64), np.empty(_CLOSED_SLOTS, np.int64)
-        return _write_texts(*arrays, stack, closed)  # type: ignore[call-arg]
 
-    return shrink(texts, rewrite, *tags.markup_tables())
+def outlined(page: bytes) -> tuple[bytes, Array]:
+    """Give one page's visible text, and a row for each tag, unless it is too deep to follow.
+
+    A row has the tag's start and end in the page, its place in the text, the number of elements
+    that are open after it, and whether it opened one.
+
+    >>> outlined(b"a <b>c</b>")[1].tolist()
+    [[2, 5, 2, 1, 1], [6, 10, 3, 0, 0]]
+    """
+    outline = np.zeros((page.count(b"<"), 5), np.int64)
+    text = shrink(Strings.from_bytes([page]), _rewrite, *tags.markup_tables(), outline)
+    is_followed = outline[:, 3].max(initial=0) < _DEEPEST // 2
+    return text.data.tobytes(), outline[: np.count_nonzero(outline[:, 1]) * is_followed]
+
+
+def _rewrite(*arrays: Array) -> int:
+    stack, closed = np.empty((_DEEPEST, 3), np.int64), np.empty(_CLOSED_SLOTS, np.int64)
+    return _write_texts(*arrays, stack, closed)  # type: ignore[call-arg]
 
 
 def visible_text(text: str) -> str:
@@ -108,15 +123,18 @@ def _write_texts(
     elements: Array,
     entities: Array,
     numbered: Array,
+    outline: Array,
     stack: Array,
     closed: Array,
 ) -> int:
     """Do `visible_texts` for `shrink`. `stack` and `closed` are room to work in.
 
+    The first tags are noted in `outline`, as far as it has rows.
+
     Line breaks in the source are spaces, except in <pre> and outside the blocks of a fragment,
     which is likely to be ordinary text with a few tags.
     """
-    written = signed(0)
+    written = noted = signed(0)
     for row in range(len(sizes)):
         text, start = data[offsets[row] : offsets[row + 1]], written
         position = text_start(text)
@@ -141,9 +159,14 @@ def _write_texts(
                         shape == syntax.BARE and traits & tags.KNOWN > 0 and end_tags > 0
                     )
                 if is_tag:
+                    tag_start = position
                     position, added = syntax.read_attributes(text, name_end)
                     traits |= added
                     top, gap = _follow_tag(stack, top, gap, key, traits, closes)
+                    if noted < len(outline):
+                        note, noted = outline[noted], noted + 1
+                        note[0], note[1], note[2], note[3] = tag_start, position, written, top
+                        note[4] = not (closes or traits & tags.VOID)
                     is_page |= traits & tags.ROOT > 0 and not closes
                     lines_after_break = 0 if traits & tags.BREAK else -1
                     if traits & (tags.RAW | tags.LITERAL) and not (closes or traits & tags.VOID):
