@@ -1,8 +1,9 @@
-"""Unpacking zip files, and the zip inside Excel and Word files, within limits."""
+"""Unpacking zip files, and the zip inside office files and books, within limits."""
 
 import io
 import zipfile
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 
 from lexloom.core.compute.arrays import check_memory
 from lexloom.core.messages.errors import InputError, TooLargeError
@@ -13,6 +14,7 @@ ZIP_MAGIC = b"PK\x03\x04"
 MOST_MEMBERS = 500_000
 DEEPEST_ARCHIVE = 3
 _ENTRY = b"PK\x01\x02"
+_UTF8_FLAG = 0x800
 
 
 class Archive:
@@ -27,11 +29,12 @@ class Archive:
         return self._files(self._content, self._path, wanted, 1)
 
     def parts(self, kind: str) -> dict[str, bytes]:
-        """Give all the parts of an Office file."""
+        """Give all the parts of an office file or a book."""
         with parsing(self._path, kind):
             archive = self._open(self._content)
             self._spend(archive.infolist())
-            return {info.filename: _read(archive, info, self._path) for info in archive.infolist()}
+            files = (info for info in archive.infolist() if not info.is_dir())
+            return {_name(info): _read(archive, info, self._path) for info in files}
 
     def _files(
         self, packed: bytes, path: str, wanted: Callable[[str], bool], depth: int
@@ -96,6 +99,26 @@ def repacked(parts: dict[str, bytes]) -> io.BytesIO:
     return packed
 
 
+def parse_xml(
+    content: bytes,
+    start: Callable[[str, dict[str, str]], object],
+    end: Callable[[str], object] | None = None,
+    text: Callable[[str], object] | None = None,
+) -> None:
+    """Go through a part's XML without building a tree. Names keep their prefixes."""
+    from xml.parsers import expat
+
+    def refuse(*_: object) -> None:
+        raise ValueError("its XML declares entities or defaults, which could expand without limit")
+
+    parser = expat.ParserCreate()
+    parser.buffer_text = True
+    parser.EntityDeclHandler = parser.AttlistDeclHandler = refuse
+    parser.StartElementHandler, parser.EndElementHandler = start, end
+    parser.CharacterDataHandler = text
+    parser.Parse(content.lstrip(), True)
+
+
 def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
     if info.flag_bits & 1:
         raise InputError(f"{path} needs a password. Unpack it first.")
@@ -107,5 +130,9 @@ def _read(archive: zipfile.ZipFile, info: zipfile.ZipInfo, path: str) -> bytes:
 
 
 def _name(info: zipfile.ZipInfo) -> str:
-    steps = info.filename.replace("\\", "/").split("/")
+    name = info.filename
+    if not info.flag_bits & _UTF8_FLAG:  # macOS and Linux write UTF-8, but leave the flag out.
+        with suppress(UnicodeError):
+            name = name.encode("cp437").decode()
+    steps = name.replace("\\", "/").split("/")
     return "/".join(step for step in steps if step not in ("", ".", ".."))
