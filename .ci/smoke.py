@@ -33,6 +33,14 @@ def writes_and_reads_tables():
         assert lx.read(f"notes.{suffix}", text="text").to_list() == lx.sample().to_list()
 
 
+def reads_documents():
+    Path("a.srt").write_text("1\n00:00:01,000 --> 00:00:02,000\nhello there\n")
+    Path("a.eml").write_text("Content-Type: text/plain; charset=latin1\n\nhello there")
+    Path("a.html").write_text("<nav>Home</nav><main>hello there</main>")
+    for name in ("a.srt", "a.eml", "a.html"):
+        assert lx.read(name).to_list() == ["hello there"]
+
+
 def prepares_words():
     corpus = lx.Corpus(["<p>The foxes were running. Dr. Lee saw them.</p>"]).clean(html=True)
     assert len(corpus.sentences()) == 2
@@ -96,6 +104,7 @@ def runs_commands():
 CHECKS = [
     reads_the_default_csv_of_pandas,
     writes_and_reads_tables,
+    reads_documents,
     prepares_words,
     counts_and_compares,
     scans,

@@ -75,3 +75,18 @@ def workbook():
         return packed.getvalue()
 
     return build
+
+
+@pytest.fixture
+def read_everywhere(save, read, zipped, monkeypatch):
+    """Give the one text that a file has on disk, in a zip and in a pipe, with no message."""
+
+    def run(name, content):
+        content = content if isinstance(content, bytes) else content.encode()
+        monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
+        sources = (save(name, content), save("a.zip", zipped({name: content})), "-")
+        ((text, said),) = {(*found.texts, found.said) for found in map(read, sources)}
+        assert not said
+        return text
+
+    return run

@@ -1,6 +1,7 @@
 import gzip
 import io
 import json
+import sys
 
 import pandas as pd
 import pytest
@@ -75,3 +76,17 @@ def test_json_values_lose_nothing(save, read):
 def test_errors(save, read, name, content, message):
     with pytest.raises(LexloomError, match=message):
         read(save(name, content))
+
+
+@pytest.mark.parametrize(
+    ("name", "module"), [("a.pdf", "pypdf"), ("a.docx", "docx"), ("a.srt", "webvtt")]
+)
+def test_without_the_extra(tmp_path, save, read, monkeypatch, name, module):
+    monkeypatch.setitem(sys.modules, module, None)
+    with pytest.raises(ImportError, match=r"\[documents\]"):
+        read(save(name, "content"))
+    save("b.txt", "words")
+    found = read(tmp_path)
+    assert found.names == ["b.txt"]
+    assert f"Passed over {name}" in found.said
+    assert "[documents]" in found.said

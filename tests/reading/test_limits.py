@@ -55,6 +55,8 @@ def test_refusals(tmp_path, save, zipped, workbook):
         "many.zip": (one[:entry] + one[entry:end] * 500_001 + one[end:], "500,000 files"),
         "large.xlsx": (bomb, "200 times"),
         "large.docx": (bomb, "200 times"),
+        "large.odt": (bomb, "200 times"),
+        "large.epub": (bomb, "200 times"),
         "office.zip": (zipped({"a.docx": bomb}), "200 times"),
         "corner.xlsx": (zipped(corner), "1,048,576 rows by 16,384 columns"),
         "unplaced.xlsx": (zipped(unplaced), "1,000,000 rows by 16,000 columns"),

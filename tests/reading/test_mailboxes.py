@@ -1,3 +1,4 @@
+import mailbox
 from email.message import EmailMessage
 
 import pandas as pd
@@ -76,7 +77,6 @@ def test_a_wrong_declaration_is_named_and_can_be_overruled(save, read):
     [
         ("a.eml", "Just some words.", "no e-mail headers"),
         ("a.mbox", "Just some words.", "not an mbox"),
-        ("a.eml", "Content-Type: text/plain; charset=nope\n\nHi", 'unknown encoding "nope"'),
     ],
 )
 def test_errors(save, read, name, content, message):
@@ -88,3 +88,49 @@ def test_an_old_mailbox(save, read):
     content = (SEPARATOR + b"Subject: Caf\xe9 \n au lait \n\nHi\n\n") * 2
     found = read(save("a.mbox", content.replace(b"\n", b"\r")), encoding="cp1252")
     assert (found.texts, found.meta["subject"]) == (["Hi"] * 2, ["Café  au lait"] * 2)
+
+
+@pytest.mark.parametrize("separator", [b"From \n", b"From -\n", b"From ann\n", SEPARATOR])
+def test_cut_as_the_standard_library_does(save, read, separator):
+    path = save("a.mbox", b"".join(separator + b"Subject: a\n\nHi %d\n" % n for n in range(3)))
+    box = mailbox.mbox(path)
+    assert read(path).texts == [it.get_payload().strip() for it in box] == ["Hi 0", "Hi 1", "Hi 2"]
+    box.close()
+
+
+def test_deleted_messages(save, read):
+    marks = [b": 0001", b": 0009", b"2: 00200000", b"2: 10000000", b": ?"]
+    content = (SEPARATOR + b"X-Mozilla-Status%b\n\n%d\n" % (it, n) for n, it in enumerate(marks))
+    found = read(save("a.mbox", b"".join(content)))
+    assert found.texts == ["0", "3", "4"]
+    assert "marked as deleted" in found.said
+
+
+@pytest.mark.parametrize(
+    ("label", "text", "codec"),
+    [
+        ("ISO-8859-1", "“café”", "cp1252"),
+        ("us-ascii", "“café”", "cp1252"),
+        ("gb2312", "朱镕基😀", "gb18030"),
+        ("ks_c_5601-1987", "똠방각하", "cp949"),
+        ("x-sjis", "①日本", "cp932"),
+        ("iso-8859-8-i", "שלום", "iso8859-8"),
+        ("iso-2022-kr", "한국", "iso2022-kr"),
+        ("x-unknown", "“café” fermé", "utf-8"),
+        ("hex", "tea", "ascii"),
+    ],
+)
+def test_labels(save, read, label, text, codec):
+    word = "".join(f"={byte:02X}" for byte in text.encode(codec))
+    head = f"Subject: =?{label}?Q?{word}?=\nContent-Type: text/plain; charset={label}\n\n"
+    found = read(save("a.eml", head.encode() + text.encode(codec)))
+    assert (found.texts, found.meta["subject"], found.said) == ([text], [text], "")
+
+
+def test_one_message_cannot_stop_the_rest(save, read):
+    part = b"Content-Type: multipart/mixed; boundary=%d\n\n--%d\n"
+    deep = b"".join(part % (n, n) for n in range(1200))
+    messages = [b"Subject: a\n\nOne\n", deep, b"No headers\n"]
+    found = read(save("a.mbox", b"".join(SEPARATOR + it for it in messages)))
+    assert found.texts == ["One", "No headers"]
+    assert "Left out message 2 of" in found.said

@@ -1,17 +1,18 @@
 import io
-import sys
 
-import docx
 import pypdf
 import pytest
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
 from lexloom import LexloomError
+from lexloom.reading.pdfs import joined_over_lines
 
-PAGE = """<!doctype html><html><head><title>Tab</title><style>p {}</style></head><body>
-<h1>Tea &amp; café</h1><script>go()</script><p>It  is
-<b>open</b>.</p><p hidden>Secret</p></body></html>"""
+PLAIN = "/Subtype/Type1/BaseFont/Helvetica"
+NAMED = PLAIN + "/Encoding<</Differences[97/gid00087/gid00012/g3]>>"
+NUMBERED = (
+    "/Subtype/Type0/BaseFont/A/Encoding/Identity-H/DescendantFonts[<</Subtype/CIDFontType2>>]"
+)
 
 
 def pdf(*pages):
@@ -24,35 +25,66 @@ def pdf(*pages):
     return content.getvalue()
 
 
-def word():
-    document = docx.Document()
-    document.add_heading("Café")
-    paragraph = document.add_paragraph("It is ")
-    for change in ("<del><r><delText>shut</delText></r></del>", "<ins><r><t>open</t></r></ins>"):
-        named = change.replace(">", f' xmlns="{docx.oxml.ns.nsmap["w"]}">', 1)
-        paragraph._p.append(docx.oxml.parse_xml(named))
-    for cell, words in zip(document.add_table(1, 2).rows[0].cells, ["Tea", "Cake"], strict=True):
-        cell.text = words
-    content = io.BytesIO()
-    document.save(content)
+def in_fonts(*lines):
+    """Build one page from each line's font and string."""
+    writer = pypdf.PdfWriter()
+    page, drawing = writer.add_blank_page(300, 300), pypdf.generic.DecodedStreamObject()
+    fonts = "".join(f"/F{n}<</Type/Font{font}>>" for n, (font, _) in enumerate(lines))
+    page.update(
+        pypdf.generic.read_object(
+            io.BytesIO(f"<</Resources<</Font<<{fonts}>> >> >>".encode()), None
+        )
+    )
+    shown = (f"BT /F{n} 9 Tf 9 {200 - 20 * n} Td ({it}) Tj ET " for n, (_, it) in enumerate(lines))
+    drawing.set_data("".join(shown).encode())
+    page.replace_contents(drawing)
+    writer.write(content := io.BytesIO())
     return content.getvalue()
 
 
+def test_pages(read_everywhere):
+    content = pdf("The office of the govern-", "ment is", "open today.")
+    assert read_everywhere("a.pdf", content) == "The office of the government is\nopen today."
+
+
 @pytest.mark.parametrize(
-    ("name", "content", "expected"),
+    ("text", "expected"),
     [
-        ("a.html", PAGE.encode, "Tea & café\n\nIt is open."),
-        ("a.HTM", lambda: PAGE.replace("\n", "\r\n").encode("utf-16"), "Tea & café\n\nIt is open."),
-        ("a.pdf", lambda: pdf("The office is", "open today."), "The office is\nopen today."),
-        ("a.docx", word, "Café\n\nIt is open\n\nTea\n\nCake"),
+        ("govern-|ment", "government"),
+        ("GOVERN\u2010|MENT", "GOVERNMENT"),
+        ("Kran\xad|ken-|ver-|sicherung", "Krankenversicherung"),
+        ("прави-|тельство, κυβέρ-|νηση, re\u0301-|sume", "правительство, κυβέρνηση, re\u0301sume"),
+        ("Well-known, well-|known", "Well-known, well-known"),
+        ("well-|known, known well", "well-known, known well"),
+        ("in-|to, in, to", "into, in, to"),
+        ("some-|thing, some thing, something", "something, some thing, something"),
+        ("Uhr-|zeit, Uhr, Zeit", "Uhrzeit, Uhr, Zeit"),
+        ("up-to-|date, up to date", "up-to-date, up to date"),
+        ("Anglo-|Saxon, DNA-|based", "Anglo-Saxon, DNA-based"),
+        ("Ein-|und Ausgang, Vor- und Nachteil", "Ein- und Ausgang, Vor- und Nachteil"),
+        ("bem-|-vindo", "bem-vindo"),
+        ("govern -|ment, government", "government, government"),
+        ("tea -|hot, 10-|20, COVID-|19, a-||b", "tea -|hot, 10-|20, COVID-|19, a-||b"),
     ],
 )
-def test_from_a_file_a_zip_and_a_pipe(save, read, zipped, monkeypatch, name, content, expected):
-    content = content()
-    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(content)))
-    for source in (save(name, content), save("a.zip", zipped({name: content})), "-"):
-        found = read(source)
-        assert (found.texts, found.said) == ([expected], "")
+def test_hyphens(text, expected):
+    assert joined_over_lines(text.replace("|", "\n")) == expected.replace("|", "\n")
+
+
+@pytest.mark.parametrize("unit", ["a", "a-", "a-\n", "a- "])
+def test_long_runs(unit):
+    assert joined_over_lines(unit * 200_000 + ". govern-\nment").endswith("government")
+
+
+@pytest.mark.parametrize(
+    ("font", "string"), [(NAMED, "abc"), (NUMBERED, "abcd"), (PLAIN, r"\1\2\3")]
+)
+def test_a_font_with_no_unicode_map(save, read, font, string):
+    with pytest.raises(LexloomError, match=r"no Unicode map.*OCR"):
+        read(save("a.pdf", in_fonts((font, string))))
+    found = read(save("a.pdf", in_fonts((PLAIN, "See /g1/g2/g3"), (font, string))))
+    assert found.texts == ["See /g1/g2/g3"]
+    assert "no Unicode map on page 1" in found.said
 
 
 def test_pdfs_with_no_text_share_one_message(tmp_path, save, read):
@@ -74,21 +106,8 @@ def test_a_password(tmp_path, read):
         read(tmp_path)
 
 
-@pytest.mark.parametrize(("name", "content"), [("b.pdf", lambda: pdf("Words")), ("b.docx", word)])
-def test_damage_is_named(tmp_path, save, read, name, content):
+def test_damage_is_named(tmp_path, save, read):
     save("a.txt", "words")
-    save(name, content()[:900])
-    with pytest.raises(LexloomError, match=f"{name} is damaged"):
+    save("b.pdf", pdf("Words")[:900])
+    with pytest.raises(LexloomError, match=r"b\.pdf is damaged"):
         read(tmp_path)
-
-
-@pytest.mark.parametrize(("name", "module"), [("a.pdf", "pypdf"), ("a.docx", "docx")])
-def test_without_the_extra(tmp_path, save, read, monkeypatch, name, module):
-    monkeypatch.setitem(sys.modules, module, None)
-    with pytest.raises(ImportError, match=r"\[documents\]"):
-        read(save(name, "content"))
-    save("b.txt", "words")
-    found = read(tmp_path)
-    assert found.names == ["b.txt"]
-    assert f"Passed over {name}" in found.said
-    assert "[documents]" in found.said

@@ -4,26 +4,33 @@ import re
 
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import one_of
-from lexloom.core.messages.spelling import instead, keyword
+from lexloom.core.messages.spelling import instead, keyword, option
 from lexloom.reading.archives import ZIP_MAGIC
+from lexloom.reading.books import read_book
+from lexloom.reading.chats import NOT_A_CHAT, read_chat
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.delimited import read_delimited
 from lexloom.reading.layout import find_layout
-from lexloom.reading.mailboxes import read_mailbox, read_message
+from lexloom.reading.mailboxes import MAIL_READERS, read_mailbox, read_message
+from lexloom.reading.office import read_open_document, read_word
 from lexloom.reading.options import Options
-from lexloom.reading.pages import read_html, read_pdf, read_word
 from lexloom.reading.parquet import read_parquet
-from lexloom.reading.parts import Reader, Table
+from lexloom.reading.parts import NoDocumentsError, Reader, Table
+from lexloom.reading.pdfs import read_pdf
 from lexloom.reading.records import read_json, read_json_lines
+from lexloom.reading.rich_text import RTF_MAGIC, read_rich_text
 from lexloom.reading.spreadsheets import read_spreadsheet
+from lexloom.reading.subtitles import SUBTITLES, read_subtitles
+from lexloom.reading.web_pages import read_html
 
 _JSON = re.compile(r'\s*+(?:(?:\[\s*+)?\{\s*+"|\[\s*+".*"\s*+\]\s*+\Z)', re.DOTALL)
 _WEB_PAGE = re.compile(r"\s*+<(?:!doctype html|html)\b", re.IGNORECASE)
 
 
-def read_text(content: bytes, path: str, decoder: Decoder, options: Options) -> str:
-    """Read a file as one document, with LF for every line ending."""
-    return decoder.lines(content, path)
+def read_text(content: bytes, path: str, decoder: Decoder, options: Options) -> str | Table:
+    """Read a file as one document, with LF for every line ending, or as a chat's messages."""
+    text = decoder.lines(content, path)
+    return read_chat(text, path) if options.unit == "message" else text
 
 
 def read_unlabelled(content: bytes, path: str, decoder: Decoder, options: Options) -> str | Table:
@@ -37,13 +44,23 @@ def reader_by_content(content: bytes, path: str, options: Options) -> Reader:
         return read_parquet
     if content.startswith(b"%PDF-"):
         return read_pdf
+    if content.startswith(RTF_MAGIC):
+        return read_rich_text
     if content.startswith(ZIP_MAGIC):
+        if b"mimetypeapplication/vnd.oasis.opendocument.text" in content[:100]:
+            return read_open_document
+        if b"META-INF/container.xml" in content:
+            return read_book
         if b"word/document.xml" in content:
             return read_word
         if b"xl/workbook.xml" in content:
             return read_spreadsheet
         raise InputError(f"{path} is a zip file. Save it with the suffix .zip, and give its path.")
-    document = read_text(content, path, options.decoder(), options)
+    if options.unit == "message":
+        return read_text
+    document = options.decoder().lines(content, path)
+    if SUBTITLES.match(document):
+        return read_subtitles
     if _JSON.match(document):
         return read_json
     if _WEB_PAGE.match(document):
@@ -55,8 +72,22 @@ def reader_by_content(content: bytes, path: str, options: Options) -> Reader:
     return read_text
 
 
-PROSE_READERS: tuple[Reader, ...] = (read_text, read_html, read_pdf, read_word)
-"""Those that give one document and no table."""
+def check_unit(reader: Reader, path: str, options: Options) -> None:
+    """Pass over a file that cannot hold messages, such as one that was sent in a chat."""
+    if options.unit == "message" and reader not in (read_text, read_unlabelled, *MAIL_READERS):
+        raise NoDocumentsError(
+            f"{path} is not a chat. Leave out " + option("unit", '"message"') + ".", NOT_A_CHAT
+        )
+
+
+EXTRA_READERS: tuple[Reader, ...] = (read_pdf, read_word, read_subtitles)
+"""Those that need the extra [documents]."""
+
+PROSE_READERS: tuple[Reader, ...] = (
+    *EXTRA_READERS,
+    *(read_text, read_html, read_rich_text, read_open_document, read_book),
+)
+"""Those that give one document, unless `unit=` cuts it up."""
 
 READERS: dict[str, Reader] = {
     ".txt": read_text,
@@ -67,6 +98,11 @@ READERS: dict[str, Reader] = {
     ".htm": read_html,
     ".pdf": read_pdf,
     ".docx": read_word,
+    ".odt": read_open_document,
+    ".rtf": read_rich_text,
+    ".epub": read_book,
+    ".vtt": read_subtitles,
+    ".srt": read_subtitles,
     ".eml": read_message,
     ".mbox": read_mailbox,
     ".csv": read_delimited,

@@ -11,16 +11,23 @@ from typing import Any
 
 import pyarrow as pa
 
-from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.errors import InputError, listing, warn
 from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.cells import spelled
 from lexloom.reading.decoding import Decoder, with_line_feeds
 from lexloom.reading.options import Options
-from lexloom.reading.pages import page_text
 from lexloom.reading.parts import Note, Table, parsing
+from lexloom.reading.web_pages import page_text
 
 _FIELDS = ("from", "to", "subject")
-_SEPARATOR = re.compile(rb"^From [^\n]{0,300}?\d:\d\d[^\n]{0,60}\n(?=[\w-]+:)", re.MULTILINE)
+# A "From " line that has neither a date nor a header after it is a body's, which was not escaped.
+_SEPARATOR = re.compile(
+    rb"^From (?:[^\n]*+\n(?=[!-9;-~]++:(?!//))|(?:\S++ ++\w{3} \w{3} [ \d]\d \d\d:[^\n]*+|-?\r?)\n)",
+    re.MULTILINE,
+)
+_WORD_LABEL = re.compile(r"(?<==\?)[\w.:-]++(?=\?[BbQq]\?)")
+_DELETED_BITS = {"x-mozilla-status": 0x8, "x-mozilla-status2": 0x200000}
+_DELETED = ("Left out the messages that are marked as deleted in ", ".")
 _ESCAPED_FROM = re.compile(rb"^>(>*From )", re.MULTILINE)
 _ATTACHED = ("Attachments were not read in ", ".")
 _MISLABELLED = (
@@ -32,7 +39,12 @@ _MISLABELLED = (
 
 def read_message(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
     """Read a .eml file."""
-    return replace(_table([content.removeprefix(codecs.BOM_UTF8)], path, decoder), whole=True)
+    notes: dict[Note, None] = {}
+    with parsing(path, "an e-mail message"):
+        message = _parser().parsebytes(content.removeprefix(codecs.BOM_UTF8))
+        if not message.keys():
+            raise InputError(f"{path} has no e-mail headers. If it is text, name it .txt.")
+        return replace(_table([_row(message, path, decoder, notes)], notes), whole=True)
 
 
 def read_mailbox(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
@@ -42,7 +54,24 @@ def read_mailbox(content: bytes, path: str, decoder: Decoder, options: Options) 
     before, *messages = _SEPARATOR.split(content.removeprefix(codecs.BOM_UTF8))
     if before.strip():
         raise InputError(f'{path} is not an mbox file, which starts with a "From " line.')
-    return _table([_ESCAPED_FROM.sub(rb"\1", message) for message in messages], path, decoder)
+    rows, failures = [], {}
+    notes: dict[Note, None] = {}
+    for number, raw in enumerate(messages, 1):
+        where = f"{path} (message {number:,})"
+        try:
+            with parsing(where, "an e-mail message"):
+                message = _parser().parsebytes(_ESCAPED_FROM.sub(rb"\1", raw))
+                if _is_deleted(message):
+                    notes[_DELETED] = None
+                else:
+                    rows.append(_row(message, where, decoder, notes))
+        except InputError as error:
+            failures[number] = error.with_traceback(None)
+    if first := next(iter(failures.values()), None):
+        if not rows:
+            raise first
+        warn(f"Left out message {listing(failures, 5)} of {path}. " + first.args[0])
+    return _table(rows, notes)
 
 
 @cache
@@ -56,23 +85,37 @@ def _parser() -> Any:
     return parser.BytesParser(policy=policy.default.clone(header_factory=headers))
 
 
-def _table(messages: list[bytes], path: str, decoder: Decoder) -> Table:
-    cells: dict[str, list[str | None]] = {name: [] for name in (*_FIELDS, "body")}
-    dates = []
-    notes: dict[Note, None] = {}
-    for number, content in enumerate(messages, 1):
-        where = path if len(messages) == 1 else f"{path} (message {number:,})"
-        with parsing(where, "an e-mail message"):
-            message = _parser().parsebytes(content)
-            if not message.keys():
-                raise InputError(f"{where} has no e-mail headers. If it is text, name it .txt.")
-            for name in _FIELDS:
-                cells[name].append(_header(message, name, where, decoder))
-            dates.append(_local_time(message["date"]))
-            cells["body"].append("\n\n".join(_bodies(message, where, decoder, notes)))
-    columns = {name: spelled(cells[name]) for name in _FIELDS}
-    columns |= {"date": pa.array(dates, pa.timestamp("us")), "body": spelled(cells["body"])}
+def _is_deleted(message: Any) -> bool:
+    """Thunderbird only marks a message, until its folder is compacted."""
+    with suppress(ValueError):
+        return any(int(message.get(name, "0"), 16) & bit for name, bit in _DELETED_BITS.items())
+    return False
+
+
+def _row(message: Any, where: str, decoder: Decoder, notes: dict[Note, None]) -> dict[str, Any]:
+    row = {name: _header(message, name, where, decoder) for name in _FIELDS}
+    body = "\n\n".join(_bodies(message, where, decoder, notes))
+    return {**row, "date": _local_time(message["date"]), "body": body}
+
+
+def _table(rows: list[dict[str, Any]], notes: dict[Note, None]) -> Table:
+    columns = {name: spelled(row[name] for row in rows) for name in _FIELDS}
+    columns["date"] = pa.array([row["date"] for row in rows], pa.timestamp("us"))
+    columns["body"] = spelled(row["body"] for row in rows)
     return Table(pa.table(columns), text="body", notes=tuple(notes))
+
+
+def _codec(label: str) -> str | None:
+    """Give the codec that browsers take a label for, or Python's for one that they do not read."""
+    import webencodings
+
+    with suppress(LookupError, ValueError):
+        found = webencodings.lookup(label)
+        if found and found.name != "replacement":
+            label = "gb18030" if found.name == "gbk" else found.codec_info.name
+        b"-".decode(label, "replace")
+        return label
+    return None
 
 
 def _header(message: Any, name: str, where: str, decoder: Decoder) -> str | None:
@@ -81,6 +124,7 @@ def _header(message: Any, name: str, where: str, decoder: Decoder) -> str | None
         if key.lower() == name:
             if not value.isascii():  # Raw bytes, for which a header declares no encoding.
                 value = decoder.text(value.encode("ascii", "surrogateescape"), where)
+            value = _WORD_LABEL.sub(lambda label: _codec(label[0]) or "utf-8", value)
             values.append(message.policy.header_fetch_parse(key, value).strip())
     return ", ".join(values) or None
 
@@ -115,15 +159,12 @@ def _bodies(part: Any, where: str, decoder: Decoder, notes: dict[Note, None]) ->
 
 def _decoded(part: Any, where: str, decoder: Decoder, notes: dict[Note, None]) -> str:
     payload: bytes = part.get_payload(decode=True)
-    if decoder.encoding or part.get_content_charset("us-ascii") in ("us-ascii", "unknown-8bit"):
+    codec = _codec(part.get_content_charset(""))
+    if decoder.encoding or not codec:
         return decoder.lines(payload, where)
-    try:
-        body = payload.decode(part.get_content_charset(), "replace")
-    except LookupError:
-        raise InputError(
-            f'{where} declares the unknown encoding "{part.get_content_charset()}". '
-            "Name the right one, as in " + option("encoding", '"cp1252"') + "."
-        ) from None
+    if codec == "utf-16-le" and payload.startswith(codecs.BOM_UTF16_BE):
+        codec = "utf-16-be"
+    body = payload.decode(codec, "replace").removeprefix("\ufeff")
     if body.count("\ufffd") > payload.count("\ufffd".encode()):
         notes[_MISLABELLED] = None
     return with_line_feeds(body)

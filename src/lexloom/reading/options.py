@@ -11,7 +11,7 @@ from lexloom.reading.decoding import Decoder
 
 type Header = Literal["auto"] | int | Sequence[int] | None
 
-UNITS = ("file", "line", "paragraph")
+UNITS = ("file", "line", "paragraph", "message")
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Cutting a file's text into one document a line or a paragraph."""
+"""A file's lines and paragraphs: tidying them, and cutting the text into one document each."""
 
 import numpy as np
 import pyarrow as pa
@@ -7,6 +7,14 @@ import pyarrow.compute as pc
 from lexloom.reading.parts import Table
 
 _SKIPPED = ("Skipped the empty lines in ", '. The column "line" has each document\'s line number.')
+
+
+def tidied(text: str) -> str:
+    """Leave one space between words, and one blank line between paragraphs."""
+    from lexloom.cleaning.tidying import tidy
+    from lexloom.core.text.strings import Strings
+
+    return tidy(Strings.from_list([text])).to_list()[0]
 
 
 def cut(document: str, unit: str, lines_before: int = 0) -> Table:
