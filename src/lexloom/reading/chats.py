@@ -51,7 +51,7 @@ _LEFT_OUT = ("Left out media, deleted messages and the app's notices in ", ".")
 _UNSETTLED = (
     "The dates in ",
     ' do not settle the day and month, so the column "time" is text. If the day comes first, '
-    'pandas.to_datetime(corpus.meta["time"], dayfirst=True) converts it.',
+    'read such a file alone, and call pandas.to_datetime(corpus.meta["time"], dayfirst=True).',
 )
 
 
@@ -81,7 +81,8 @@ def read_chat(text: str, path: str) -> Table:
     times = _times(stamps)
     columns = {"text": spelled(it[1] for it in said), "sender": spelled(it[0] for it in said)}
     table = pa.table(columns | {"time": times}).filter([bool(it[1]) for it in said])
-    notes = {_LEFT_OUT: len(table) < len(said), _UNSETTLED: not pa.types.is_timestamp(times.type)}
+    is_unsettled = len(table) > 0 and not pa.types.is_timestamp(times.type)
+    notes = {_LEFT_OUT: len(table) < len(said), _UNSETTLED: is_unsettled}
     return Table(table, text="text", notes=tuple(filter(notes.__getitem__, notes)))
 
 
@@ -89,10 +90,10 @@ def _said(stamp: re.Match[str], lines: list[str], attached: set[str]) -> tuple[s
     """Give a message's sender, and the words that the sender typed."""
     is_iphone = stamp[0].startswith("[")
     rest = re.split(r"\]" if is_iphone else r"\s[-–]\s", lines[0], maxsplit=1)[-1]
-    sender, colon, first = (rest + " ").partition(": ")
-    if not colon or len(_QUOTES.findall(sender)) % 2:  # As in: Ann named the group "Re: tea"
+    sender, *said = re.split(r":(?:\s|\Z)", rest, maxsplit=1)
+    if not said or len(_QUOTES.findall(sender)) % 2:  # As in: Ann named the group "Re: tea"
         return "", ""
-    first = first[:-1]
+    first = said[0]
     plain, file = first.translate(_PLAIN).strip(), _FILE.fullmatch(first)
     is_placeholder = _OMITTED.fullmatch(plain) or (
         file and (file[1] in attached or first[0] == _MARK)
