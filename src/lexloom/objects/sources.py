@@ -31,10 +31,12 @@ def read(
 ) -> Corpus:
     """Read a file, a folder, a glob, a list of them, or `-` for standard input.
 
-    A text file, web page, PDF or Word file is one document, or several with `unit="line"` or
-    `"paragraph"`. In a table each row is one: `text` names the column that holds it, and the other
-    columns become metadata, as do subfolders and the named groups of `name_pattern`. `sheet` names
-    an Excel sheet. Anything that is guessed or passed over is named in a `LexloomWarning`.
+    A text file, web page, PDF or Word file is one document, or several with `unit="line"`,
+    `"paragraph"` or, for a chat, `"message"`. In a table each row is one: `text` names the column
+    that holds it, or several to join. The other columns become metadata, as do subfolders and the
+    named groups of `name_pattern`. `sheet` names an Excel sheet, and `whole_page` keeps a web
+    page's menus. Anything that is guessed or passed over is named in a `LexloomWarning`, and
+    `format`, `header`, `delimiter` and `encoding` overrule the guesses.
 
     >>> import pathlib, tempfile
     >>> with tempfile.TemporaryDirectory() as folder:

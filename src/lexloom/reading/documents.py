@@ -21,12 +21,12 @@ from lexloom.core.metadata.originals import Originals
 from lexloom.reading.decoding import STANDARD_INPUT, Decoder, NotTextError
 from lexloom.reading.delimited import read_delimited
 from lexloom.reading.finding import File, Source, find_files
-from lexloom.reading.formats import PROSE_READERS, READERS, read_text, read_unlabelled, reader_named
+from lexloom.reading.formats import EXTRA_READERS, check_unit, PROSE_READERS, READERS, read_text, read_unlabelled, reader_named
 from lexloom.reading.headers import column_key, find_column, is_text_name, obvious_text_column
 from lexloom.reading.naming import compile_name_pattern
 from lexloom.reading.options import Options, format_option
 from lexloom.reading.origins import Origin, metadata_of, names_of, places, table_origin
-from lexloom.reading.pages import EXTRA_READERS, read_pdf
+from lexloom.reading.pdfs import read_pdf
 from lexloom.reading.parts import NoDocumentsError, Note, Table
 from lexloom.reading.results import is_word_vectors
 from lexloom.reading.spreadsheets import read_spreadsheet
@@ -202,6 +202,7 @@ def _read_all(
 def _read_one(file: File, content: bytes, decoder: Decoder, options: Options) -> str | Table:
     if not file.named and is_word_vectors(content):
         raise NoDocumentsError(f"{file.path} holds word vectors, not a document.", "word vectors")
+    check_unit(file.reader, file.shown, options)
     part = file.reader(content, file.shown, decoder, options)
     if not isinstance(part, str) and part.doubtful and not file.named:
         raise NoDocumentsError(f"{file.path} has " + _NO_TEXT + ".", _NO_TEXT)

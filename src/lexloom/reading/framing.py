@@ -130,7 +130,7 @@ class Framing:
             elif self.record == "object":
                 table = read_json_lines(content, path, decoder, options, self.maps)
             else:
-                table = cut(read_text(content, path, decoder, options), self.record, lines_before)
+                table = cut(decoder.lines(content, path), self.record, lines_before)
         except LineError as error:
             raise error.further_down(lines_before) from None
         for name in self.columns:
@@ -174,7 +174,7 @@ def find_framing(file: File, options: Options, decoder: Decoder) -> Framing | No
     """Look at the start of a file. Give `None` if it can only be read whole."""
     is_cut = file.reader is read_text and options.unit in _CUT_AT_LINES
     record = options.unit if is_cut else _RECORDS.get(file.reader)
-    if record is None:
+    if record is None or options.unit == "message":
         return None
     with _unpacked(file) as (stream, raw):
         encoding = decoder.encoding_of(stream, file.shown)

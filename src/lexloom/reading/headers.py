@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 from lexloom.core.messages.errors import InputError, listing, unknown_column
 from lexloom.core.messages.spelling import option
 from lexloom.reading.arrow_columns import is_text
-from lexloom.reading.rich_text import LOOKS_LIKE_JSON, plain_text
+from lexloom.reading.json_text import LOOKS_LIKE_JSON, plain_text
 
 _TEXT_NAME = re.compile(
     r"(?:\w+[ _.-])?(?:text|body|content)s?"
