@@ -44,3 +44,11 @@ def test_digits(cleaned, text, expected):
 def test_words_are_never_joined_or_lost(cleaned, text, digits, punctuation):
     result = cleaned(text, digits=digits, punctuation=punctuation)
     assert re.findall("[abé]+", result) == re.findall("[abé]+", text)
+
+
+def test_spaces_can_be_left_as_they_are():
+    code = "def f():\r\n\t  mail(ann@example.org)  # to bo@example.org now\n\n\n    return a1b \n"
+    assert lx.Corpus(code).clean(spaces=False)[0] == code
+    assert lx.Corpus(code).clean(emails=True, digits=True, spaces=False)[0] == (
+        "def f():\r\n\t  mail( )  # to  now\n\n\n    return a b \n"
+    )

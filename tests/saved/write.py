@@ -151,6 +151,11 @@ RECIPES = {
         .sentences(abbreviations=["approx"])
         .group("kind")
     ),
+    "corpus-segments": lambda: (
+        corpus().clean(mojibake=True, spaces=False).segment("(?P<food>bread)")
+    ),
+    "index-spellings": lambda: lx.Index([*TEXTS, "Hot rye-bread in C++, at the CAFÉ."]),
+    "tokens-folded": lambda: lx.Corpus(["The ﬁ\xadnal rain", "Fog"]).tokenize().tag(),
     "corpus-chunks": lambda: corpus().chunks(3),
     "classifier-filtered": lambda: lx.train(words().count().split(0.4)[0], "kind", "nb"),
     "sharded-matrix": lambda: scan().count(min_docs=3).tfidf(),

@@ -1,12 +1,11 @@
 """Whatever the characters, tokens and sentences are ordered slices of the text."""
 
-import unicodedata
-
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 import lexloom as lx
+from lexloom.language.folding import fold_word
 from lexloom.segment.styles import STYLES
 
 AWKWARD = "\0\ud800\udfff\ufffd\ufeff\uffff\U0010ffff\x1b\x85\u2028\u0301\u200d a.'\n\r"
@@ -29,7 +28,7 @@ def test_tokens(style, texts):
     for document, token, start, end in tokens.to_pandas().itertuples(index=False):
         assert reached <= (document, start) < (document, end) <= (document, len(kept[document]))
         slices.append(kept[document][start:end])
-        assert token == unicodedata.normalize("NFC", slices[-1])
+        assert token == fold_word(slices[-1])
         reached = (document, end)
     assert letters(slices) == letters(kept)
     assert tokens.to_lists() == [lx.Corpus([text]).tokenize(style).to_lists()[0] for text in texts]

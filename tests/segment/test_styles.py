@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import lexloom as lx
-from lexloom.segment.styles import STYLES
+from lexloom.language.folding import fold_word
+from lexloom.segment.styles import STYLES, style_pattern
 
 # Tokens are separated by spaces.
 UNICODE = [
@@ -17,7 +18,7 @@ UNICODE = [
     ("Go to HTTP://example.org/茶, ok?", "Go to HTTP://example.org/茶 , ok ?"),
     ("请看https://example.org了解", "请 看 https://example.org 了 解"),
     ("<first.last+x@mail.my-site.org>.", "< first.last+x@mail.my-site.org > ."),
-    ("go 👩🏽‍🚀🇰🇪 ❤️", "go 👩🏽‍🚀 🇰🇪 ❤️"),
+    ("go 👩🏽‍🚀🇰🇪 ❤️", "go 👩🏽‍🚀 🇰🇪 ❤"),
     ("3.14, 1,000.5 and 2nd", "3.14 , 1,000.5 and 2nd"),
     ("well-known U.S.A. rock'n'roll 'tis", "well - known U.S.A . rock'n'roll ' tis"),
     ("_so_ snake_case __init__", "_ so _ snake_case _ _ init _ _"),
@@ -29,7 +30,7 @@ UNICODE = [
     ("한국어를 배워요", "한국어를 배워요"),
     ('צה"ל שָׁלוֹם', 'צה"ל שָׁלוֹם'),
     ("می\u200cخواهم", "می\u200cخواهم"),
-    ("\ufeffone\u200e two\u200bthree\xa0four", "one two three four"),
+    ("\ufeffone\u200e two \u200bthree\xa0four", "one two three four"),
     ("bonjour\u202f!", "bonjour !"),
 ]
 
@@ -56,7 +57,7 @@ OTHER_STYLES = [
         "See https://example.org/it's , a@b.org .",
     ),
     ("treebank", "我喜欢。किताब। 👩🏽‍🚀!", "我 喜 欢 。 किताब । 👩🏽‍🚀 !"),
-    ("wordpunct", "isn’t it?! किताब_1 ❤️", "isn ’ t it ?! किताब_1 ❤️"),
+    ("wordpunct", "isn’t it?! किताब_1 ❤️", "isn ’ t it ?! किताब_1 ❤"),
     ("tweet", "LMAO #killing it, luv :D :-) <3 @raju", "LMAO #killing it , luv :D :-) <3 @raju"),
     (
         "tweet",
@@ -66,7 +67,7 @@ OTHER_STYLES = [
     ("whitespace", " a,\xa0b!\n\nc ", "a, b! c"),
 ]
 
-TRICKY = "aWhtps:/w.@-_'’,1 \n\r\u0301\u200d\u00ad😀🇰ก\u0e40א\"茶ア()!#<3;Dn"
+TRICKY = "aWhtps:/w.@-_'’,1 \n\r\u0301\u200d\u00ad😀🇰ก\u0e40א\"茶ア()!#<3;Dnl+&\u200b"
 texts = st.text(TRICKY, max_size=60) | st.text(max_size=30)
 
 
@@ -81,23 +82,22 @@ def test_unicode(text, expected):
 
 @pytest.mark.parametrize("style", ["unicode", "wordpunct", "tweet", "whitespace"])
 @settings(max_examples=200)
-@given(text=texts)
-def test_the_automaton_equals_a_backtracking_engine(tiny_blocks, style, text):
+@given(text=texts, language=st.sampled_from(["en", "it"]))
+def test_the_automaton_equals_a_backtracking_engine(tiny_blocks, style, text, language):
     text = f"www.{text} http://{text}"
-    found = regex.finditer(f"(?V1){STYLES[style]}", text)
+    found = regex.finditer(f"(?V1){style_pattern(style, language)}", text)
     expected = [match.span() for match in found if match.lastgroup != "blank_line"]
-    table = lx.Corpus([text]).tokenize(style).to_pandas()
+    table = lx.Corpus([text], language=language).tokenize(style).to_pandas()
     assert list(zip(table.start, table.end, strict=True)) == expected
-    assert table.token.tolist() == [unicodedata.normalize("NFC", text[a:b]) for a, b in expected]
+    assert table.token.tolist() == [fold_word(text[a:b]) for a, b in expected]
 
 
 @pytest.mark.parametrize("style", STYLES)
 @given(text=texts)
 def test_no_visible_character_is_lost(style, text):
     def visible(characters):
-        return sorted(
-            regex.sub(r"[\s\x1c-\x1f\p{Cf}]", "", unicodedata.normalize("NFD", characters))
-        )
+        plain = unicodedata.normalize("NFKD", characters).replace("\u2010", "-")
+        return sorted(regex.sub(r"[\s\x1c-\x1f\p{Cf}\p{DI}\u0640]", "", plain))
 
     assert visible("".join(tokens(text, style))) == visible(text)
 
@@ -148,10 +148,34 @@ def test_both_apostrophes_are_treated_alike(style, text):
 @given(st.lists(st.sampled_from([*TRICKY, "n't", "’s", "e\u0301", "cannot", "Mr."])).map("".join))
 def test_treebank_tokens_are_slices_by_either_route(tiny_blocks, text):
     table = lx.Corpus(text).tokenize("treebank").to_pandas()
-    slices = [
-        unicodedata.normalize("NFC", text[a:b]) for a, b in zip(table.start, table.end, strict=True)
-    ]
+    slices = [fold_word(text[a:b]) for a, b in zip(table.start, table.end, strict=True)]
     assert slices == table.token.tolist() == lx.word_tokenize(text)
+
+
+@pytest.mark.parametrize("style", ["unicode", "treebank", "tweet"])
+@pytest.mark.parametrize(
+    ("language", "expected"),
+    [
+        ("fr", "L'¦eau d’¦eau jusqu'¦ici qu'¦aujourd'hui quelqu'un presqu'île"),
+        ("it", "dell'¦acqua l'¦11 vent'¦anni c'¦è l'¦FBI O'Neill"),
+        ("ca", "l'¦aigua d’¦hora col·legi"),
+        ("en", "l'eau O'Neill"),
+    ],
+)
+def test_elided_words_are_tokens(style, language, expected):
+    found = lx.Corpus(expected.replace("¦", ""), language=language).tokenize(style)
+    assert found.to_lists() == [expected.replace("¦", " ").split()]
+
+
+@pytest.mark.parametrize(
+    ("language", "text"),
+    [("fr", "L'eau d’eau eau"), ("it", "dell'acqua l’acqua acqua"), ("ca", "l'oli d’oli oli")],
+)
+def test_stop_lists_drop_them_and_phrases_find_them(language, text):
+    tokens, (first, _, word) = lx.Corpus(text, language=language).tokenize(), text.split()
+    assert tokens.drop_stopwords().to_lists() == [[word] * 3]
+    assert tokens.kwic(first).keyword.tolist() == [first]
+    assert tokens.to_pandas().end.tolist()[1] == len(first)
 
 
 def test_emoticons_are_words():

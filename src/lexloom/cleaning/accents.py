@@ -23,10 +23,34 @@ _ACUTE = 0x301
 _CYRILLIC_VOWELS = "аеёиоуыэюяєії"
 _STROKED = re.compile(r"LATIN (CAPITAL|SMALL) LETTER ([A-Z]) WITH (?:STROKE|MIDDLE DOT)")
 
+# Points and vowel marks that Hebrew and Arabic mostly leave out, and joiners, which typists do.
+_OPTIONAL = r"[[\p{Mn}&&[\u0300-\u036f\u0591-\u06ed\u1ab0-\u1aff\u1dc0-\u1dff]]\u200c\u200d]"
+_TYPED_AS = dict(zip("ßæœðþıёأإآٱ", ["ss", "ae", "oe", "d", "th", *"iеاااا"], strict=True))
+ANY_ACCENT = (
+    rf"[[\p{{Latin}}--[A-Za-z]][\p{{Greek}}&&\p{{dt=Canonical}}]Ё{''.join(_TYPED_AS)}{_OPTIONAL}]"
+)
+"""Holds every character that `unaccented` changes, in either case."""
+
 
 def strip_accents(texts: Strings) -> Strings:
     """Remove accents, whether they are composed with their letters or follow them."""
     return texts if texts.is_ascii() else shrink(texts, _strip, _table())
+
+
+def unaccented(word: str) -> str:
+    """Spell a lower-case word as one who is in a hurry types it. This goes beyond `strip_accents`.
+
+    >>> unaccented("smørrebrød"), unaccented("straße"), unaccented("שָׁלוֹם")
+    ('smorrebrod', 'strasse', 'שלום')
+    """
+    return word if word.isascii() else word.translate(_hurried())
+
+
+@cache
+def _hurried() -> dict[int, str]:
+    marks, every = character_table(_OPTIONAL), np.flatnonzero(character_table(ANY_ACCENT)).tolist()
+    bare = {code: "" if marks[code] else _bare(chr(code)) for code in every}
+    return {code: _TYPED_AS.get(chr(code)) or _TYPED_AS.get(it, it) for code, it in bare.items()}
 
 
 def _bare(letter: str) -> str:

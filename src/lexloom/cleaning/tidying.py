@@ -12,7 +12,9 @@ from lexloom.core.text.strings import Strings, decode
 from lexloom.segment.styles import ALPHANUMERIC, DIGIT, MARK
 
 # What becomes of a character. The kernel's fast loop takes those up to _SPACE.
-_WORD, _OTHER, _SPACE, _BREAK, _MARK, _REMOVED, _DIGIT, _APOSTROPHE, _SEPARATOR = range(9)
+_WORD, _OTHER, _SPACE, _BREAK, _KEPT_SPACE, _MARK, _REMOVED, _DIGIT, _APOSTROPHE, _SEPARATOR = (
+    range(10)
+)
 
 # No-break spaces are spaces. A form feed and U+2029 are gaps to the tokenizer, so they stay.
 _SPACES = "\t\x1c\x1d\x1e\x1f \x85\xa0\u1680\u202f\u205f\u3000" + "".join(
@@ -27,19 +29,25 @@ _NO_SPANS = frozen(np.empty(0, np.int64))
 
 
 def tidy(
-    texts: Strings, spans: Array | None = None, *, digits: bool = False, punctuation: bool = False
+    texts: Strings,
+    spans: Array | None = None,
+    *,
+    digits: bool = False,
+    punctuation: bool = False,
+    spaces: bool = True,
 ) -> Strings:
     """Leave one space between words, none at a line's ends, and at most one blank line in a row.
 
     `spans` holds alternating starts and ends in `texts.data`. What is removed leaves a space, and
-    a line that it empties goes too, since a new blank line would end a sentence.
+    a line that it empties goes too, since a new blank line would end a sentence. Without
+    `spaces`, the white space that is there stays as it is.
     """
     edges = _NO_SPANS if spans is None else frozen(spans)
-    return shrink(texts, _tidy, _fates(digits, punctuation), edges)
+    return shrink(texts, _tidy, _fates(digits, punctuation, spaces), edges)
 
 
 @cache
-def _fates(digits: bool, punctuation: bool) -> Array:
+def _fates(digits: bool, punctuation: bool, spaces: bool) -> Array:
     """Give what becomes of each code point."""
     fates = np.full(CODE_POINTS, _OTHER, np.uint8)
 
@@ -56,8 +64,8 @@ def _fates(digits: bool, punctuation: bool) -> Array:
         fates[character_table(rf"[{DIGIT}\p{{No}}--\p{{P}}]").view(bool)] = _DIGIT
     if digits or punctuation:
         fates[character_table(MARK).view(bool)] = _MARK
-    assign(_SPACES, _SPACE)
-    assign(_BREAKS, _BREAK)
+    assign(_SPACES, _SPACE if spaces else _KEPT_SPACE)
+    assign(_BREAKS, _BREAK if spaces else _KEPT_SPACE)
     return frozen(fates)
 
 
@@ -90,6 +98,7 @@ def _end_line(out: Array, start: int, written: int, emptied: bool) -> int:
 def _tidy(data: Array, offsets: Array, out: Array, sizes: Array, fates: Array, edges: Array) -> int:
     """Do `tidy` for `shrink`. The spans in `edges` are in order, and each lies inside one text."""
     written = edge = 0
+    trims = fates[_BLANK] == _SPACE
     for row in range(len(sizes)):
         position, end, start = offsets[row], offsets[row + 1], written
         spaced, emptied, removed_to = True, False, -1
@@ -123,10 +132,10 @@ def _tidy(data: Array, offsets: Array, out: Array, sizes: Array, fates: Array, e
                     and _fate_before(data, position, offsets[row], fates) == sides
                 )
                 fate = _OTHER if inside == (fate == _APOSTROPHE) else _REMOVED
-            if fate <= _OTHER:
+            if fate <= _OTHER or fate == _KEPT_SPACE:
                 for step in range(size):
                     out[unsigned(written + step)] = data[unsigned(position + step)]
-                written, spaced = written + size, False
+                written, spaced = written + size, fate == _KEPT_SPACE
             elif fate == _BREAK:
                 size += code == _RETURN and position + 1 < end and data[position + 1] == _NEWLINE
                 written, spaced, emptied = _end_line(out, start, written, emptied), True, False
@@ -137,7 +146,11 @@ def _tidy(data: Array, offsets: Array, out: Array, sizes: Array, fates: Array, e
                 if fate != _SPACE:
                     emptied, removed_to = True, position + size
             position += size
-        while written > start and (out[written - 1] == _BLANK or out[written - 1] == _NEWLINE):
+        while (
+            trims
+            and written > start
+            and (out[written - 1] == _BLANK or out[written - 1] == _NEWLINE)
+        ):
             written -= 1
         sizes[row] = written - start
     return written

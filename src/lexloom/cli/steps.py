@@ -27,6 +27,10 @@ class Steps:
         list[str] | None,
         Option(metavar="WHAT,WHAT", help=f"Remove these first: {', '.join(CLEANING)}."),
     ] = None
+    keep_spaces: Annotated[
+        bool,
+        Option("--keep-spaces", help="With --clean, leave spaces and indentation as they are."),
+    ] = False
     sentences: Annotated[bool, Option("--sentences", help="Take each sentence as a document.")] = (
         False
     )
@@ -94,7 +98,7 @@ class Steps:
 
     def is_like(self, other: "Steps") -> bool:
         """Tell whether prepared texts become terms as they do by `other`, which prepares none."""
-        return replace(self, clean=None, sentences=False) == other
+        return replace(self, clean=None, keep_spaces=False, sentences=False) == other
 
     def within(self, language: str) -> "Steps":
         """Leave out, with a note, the default steps that a language lacks. The rest is still of use."""
@@ -119,7 +123,9 @@ class Steps:
         return last(self.token_stages(cast("Corpus", corpus)))
 
     def text_stages(self, corpus: "Corpus") -> Iterator["Corpus"]:
-        return text_stages(corpus, clean=self._cleaning(), sentences=self.sentences)
+        return text_stages(
+            corpus, clean=self._cleaning(), spaces=not self.keep_spaces, sentences=self.sentences
+        )
 
     def token_stages(self, corpus: "Corpus") -> Iterator["Tokens"]:
         return token_stages(
@@ -130,7 +136,7 @@ class Steps:
             stem=self.stemmer or self.stem,
             words=self.words,
             lower=self.lower,
-            stopwords=self._stop_list(self.stopwords) if self.stopwords else self.drop_stopwords,
+            stopwords=self.stop_list(),
             tag=_listed(self.tag),
             drop=_listed(self.drop),
             min_length=self.min_length,
@@ -146,7 +152,10 @@ class Steps:
                 raise BadParameter(message, param_hint="--clean")
         return names
 
-    def _stop_list(self, name: str) -> list[str] | str:
+    def stop_list(self) -> list[str] | str | bool:
+        """Give the words to drop, or a list's name, or whether to drop the language's."""
+        if not (name := self.stopwords):
+            return self.drop_stopwords
         if self.files:
             return read_words(self.files[0], "--stopwords", r"[,\s]")
         try:

@@ -82,7 +82,8 @@ def neighbour_table(best: Rows, queries: pd.Index, documents: pd.Index) -> pd.Da
     asked, ranks, found = places_in(best)
     columns = _names_at(queries, asked), ranks, _names_at(documents, found), best.values
     # For one query, making an index of the names would take longer than the search.
-    table = pd.DataFrame(dict(enumerate(columns)), pd.RangeIndex(len(ranks)), copy=False)
+    numbers = pd.RangeIndex.from_range(range(len(ranks)))
+    table = pd.DataFrame(dict(enumerate(columns)), numbers, copy=False)
     table.columns = _NEIGHBOUR_COLUMNS.view()
     return table
 

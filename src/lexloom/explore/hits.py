@@ -1,8 +1,10 @@
 """Showing why documents matched their queries."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 
 import numpy as np
 
@@ -35,10 +37,13 @@ class Hits:
             {columns[entry]: words[entry] for entry in queries.ids[start:end][::-1]}
             for start, end in pairwise(queries.offsets)
         ]
-        return [
-            {typed[query][terms[place]]: float(scores[place]) for place in np.argsort(-scores)}
-            for query, _, terms, scores in self._shared()
-        ]
+        found = []
+        for query, _, terms, scores in self._shared():
+            parts = defaultdict[str, float](float)  # A word may have a term for each spelling.
+            for place in np.argsort(-scores):
+                parts[typed[query][terms[place]]] += float(scores[place])
+            found.append(dict(sorted(parts.items(), key=itemgetter(1), reverse=True)))
+        return found
 
     def snippets(
         self, rows: Array, texts: Strings, stream: Stream, columns: Array, marks: tuple[str, str]

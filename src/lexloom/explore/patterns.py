@@ -19,7 +19,7 @@ from lexloom.explore.word_tree import Matches, WordTree
 from lexloom.language.case import lower, lower_ascii
 from lexloom.language.stems import stem_all
 from lexloom.segment.pieces import pieces_of
-from lexloom.segment.tokenizer import from_lists, nfc, tokenize
+from lexloom.segment.tokenizer import as_token, from_lists, nfc, tokenize
 
 # While a pattern is cut into tokens, two rare letters stand in for the wildcards.
 _ANY, _ONE = "\u02ac", "\u02ad"
@@ -183,11 +183,9 @@ def _stacked(matches: Matches, first: int, offsets: Array) -> Array:
 def _cut(phrases: list[str], stream: Stream) -> list[list[str]]:
     """Cut phrases as the texts were cut."""
     if stream.source is None or stream.source.pattern is not None:
-        cut = [phrase.split() for phrase in phrases]
+        cut = [list(map(as_token(stream.source), phrase.split())) for phrase in phrases]
     else:
-        tokens = tokenize(
-            Source(Strings.from_list(phrases), stream.source.style, None), stream.language
-        )
+        tokens = tokenize(replace(stream.source, texts=Strings.from_list(phrases)), stream.language)
         cut = tokens.hide(tokens.kinds == JOINER).to_lists()
     if stream.wholes is None:
         return cut

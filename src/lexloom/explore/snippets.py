@@ -29,7 +29,10 @@ def snippet(
     for match_start, match_end in spans[(spans[:, 0] >= lead) & (spans[:, 1] <= tail)].tolist():
         if match_start < position:  # N-grams overlap.
             continue
-        pieces += [text[position:match_start], marks[0], text[match_start:match_end], marks[1]]
+        if match_start == position and len(pieces) > 1:  # Matches that touch share their marks.
+            pieces[-2] += text[match_start:match_end]
+        else:
+            pieces += [text[position:match_start], marks[0], text[match_start:match_end], marks[1]]
         position = match_end
     return " ".join(
         "".join([*pieces, text[position:tail], "…" if tail < len(text) else ""]).split()

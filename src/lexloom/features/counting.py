@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from lexloom.core.compute.arrays import Array, frozen, offsets_of
-from lexloom.core.compute.compiled import kernel, unsigned
+from lexloom.core.compute.compiled import kernel, signed, unsigned
 from lexloom.core.compute.threads import run_parts, share_rows
 from lexloom.core.sparse.csr import LARGEST_INT32, Counts, Rows
 from lexloom.core.text.phrases import Terms, distinct
@@ -28,10 +28,16 @@ class _Part:
 class Tally:
     """Counts by term, before it is settled which terms get which columns."""
 
-    def __init__(self, ids: Array, offsets: Array, terms: Array, width: int) -> None:
-        """Count tokens, whose entries belong to `terms` from 0 to `width`, or to -1 if dropped."""
+    def __init__(
+        self, ids: Array, offsets: Array, terms: Array, width: int, weights: Array | None = None
+    ) -> None:
+        """Count tokens, whose entries belong to `terms` from 0 to `width`, or to -1 if dropped.
+
+        `weights` has what each entry counts for, from 1 to 255, if that is not always 1.
+        """
         ids, offsets, terms = frozen(ids), frozen(offsets), frozen(terms)
-        counter = np.int32 if len(ids) <= LARGEST_INT32 else np.int64
+        heaviest = 1 if weights is None else int(weights.max(initial=1))
+        counter = np.int32 if len(ids) * heaviest <= LARGEST_INT32 else np.int64
         self.lengths = np.empty(len(offsets) - 1, np.int64)
 
         def count_part(rows: tuple[int, int]) -> _Part:
@@ -43,7 +49,7 @@ class Tally:
                 np.zeros((width + 1, 2), counter),
             )
             block, lengths = offsets[rows[0] : rows[1] + 1], self.lengths[rows[0] : rows[1]]
-            _count(ids, block, terms, notes.reshape(-1), found, counts, ends, lengths)
+            _count(ids, block, terms, weights, notes.reshape(-1), found, counts, ends, lengths)
             return _Part(rows, found, counts, ends, notes[1:, 1])
 
         self._parts = run_parts(count_part, share_rows(offsets))
@@ -111,6 +117,7 @@ def _count(
     ids: Array,
     offsets: Array,
     terms: Array,
+    weights: Array | None,
     notes: Array,
     found: Array,
     counts: Array,
@@ -124,11 +131,13 @@ def _count(
     """
     size = 0
     for row in range(len(lengths)):
-        start = size
+        start, total = size, 0
         for index in range(offsets[row], offsets[row + 1]):
-            term = terms[unsigned(ids[unsigned(index)])]
+            entry = unsigned(ids[unsigned(index)])
+            term, weight = terms[entry], 1 if weights is None else signed(weights[entry])
             seen = notes[unsigned(2 * term + 2)]
-            notes[unsigned(2 * term + 2)] = seen + 1
+            notes[unsigned(2 * term + 2)] = seen + weight
+            total += weight
             found[unsigned(size)] = term
             size += seen == 0
         dropped = notes[0]
@@ -137,7 +146,7 @@ def _count(
             counts[unsigned(place)], notes[unsigned(note)] = notes[unsigned(note)], 0
             notes[unsigned(note + 1)] += 1
         ends[row + 1] = size
-        lengths[row] = offsets[row + 1] - offsets[row] - dropped
+        lengths[row] = total - dropped
 
 
 @kernel

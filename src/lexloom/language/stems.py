@@ -3,6 +3,7 @@
 import re
 import threading
 from functools import cache
+from typing import Any
 
 import Stemmer
 
@@ -46,15 +47,26 @@ def stemmer_name(algorithm: str, language: str) -> str:
 
 def stem_words(words: list[str], name: str) -> list[str]:
     """Stem lower-case words. URLs and e-mail addresses stay whole."""
-    if name not in _local.__dict__:
-        _local.__dict__[name] = Stemmer.Stemmer(name, 0)  # The words are distinct: no cache.
-    stems: list[str] = _local.__dict__[name].stemWords(words)
+    stems: list[str] = _stemmer(name).stemWords(words)
     # Porter's own program leaves words of two letters alone, and "s" would vanish.
     shortest = 3 if name == "porter" else 0
     return [
         word if len(word) < shortest or (not word.isalpha() and _LINK.search(word)) else stem
         for word, stem in zip(words, stems, strict=True)
     ]
+
+
+def stem_word(word: str, name: str) -> str:
+    """Do as `stem_words` for one word."""
+    if word.isalnum() and name != "porter":
+        return _stemmer(name).stemWord(word)  # type: ignore[no-any-return]
+    return stem_words([word], name)[0]
+
+
+def _stemmer(name: str) -> Any:
+    if name not in _local.__dict__:
+        _local.__dict__[name] = Stemmer.Stemmer(name, 0)  # The words are distinct: no cache.
+    return _local.__dict__[name]
 
 
 def stem_all(words: Strings, name: str, language: str) -> Strings:

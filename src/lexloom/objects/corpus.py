@@ -7,6 +7,7 @@ from dataclasses import replace
 from inspect import signature
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 
@@ -33,7 +34,7 @@ from lexloom.objects.measures import measure_step, measured
 from lexloom.objects.replay import TextSource
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.base import AnyStep, Cut, Pick, Recipe
-from lexloom.recipe.document_steps import Chunks, Group, Measure, Sentences, WithMeta
+from lexloom.recipe.document_steps import Chunks, Group, Measure, Segment, Sentences, WithMeta
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.segment.sentences import find_sentences
@@ -149,8 +150,12 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         accents: bool = False,
         gutenberg: bool = False,
         mail: bool = False,
+        mojibake: bool = False,
+        spaces: bool = True,
     ) -> Corpus:
         """Remove what is switched on, and tidy spaces. Line breaks and inner apostrophes stay.
+
+        `mojibake` mends `cafÃ©`. `spaces=False` leaves spaces and indentation as they are.
 
         >>> lx.Corpus("<b>Don't</b>  pay 20!").clean(html=True, digits=True, punctuation=True)[0]
         "Don't pay"
@@ -165,6 +170,8 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
                 accents=accents,
                 gutenberg=gutenberg,
                 mail=mail,
+                mojibake=mojibake,
+                spaces=spaces,
             )
         )
 
@@ -183,6 +190,23 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         ['One, two.', '“Three” four', 'five']
         """
         return self._then(Chunks.of(words=words))
+
+    def segment(self, pattern: str | re.Pattern[str], *, keep_match: bool = True) -> Corpus:
+        """Start a new document at each match of a regular expression, where `^` is a line's start.
+
+        Named groups become metadata, and `meta["document"]` names the source. Text before the
+        first match is a document too.
+
+        >>> talk = lx.Corpus("ANN: Ready?\\nBO: Yes.")
+        >>> talk.segment(r"^(?P<speaker>[A-Z]+):", keep_match=False).to_pandas()
+             text  document speaker
+        0  Ready?         0     ANN
+        1    Yes.         0      BO
+        """
+        step = Segment.of(pattern=pattern, keep_match=keep_match)
+        if len(self) and not any(map(step.compiled.search, self)):
+            warn(f"The pattern {step.pattern} matches in no text, so each stays whole.")
+        return self._then(step)
 
     def tokenize(
         self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None
@@ -287,6 +311,8 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
                 return measured(self, step)
             case WithMeta():
                 return self._but(_documents=step.apply(self._documents))
+            case Segment():
+                texts, documents = _segmented(self, step)
             case Cut():
                 texts, owners = step.apply((self._texts, self._language))
                 sources = as_sources(self._texts, known_sources(self._documents))
@@ -312,6 +338,18 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
     def _validate(self) -> None:
         require(len(self._texts) == len(self) and self._language == language_code(self._language))
         require(all(step.gives == "texts" for step in self._recipe.replayed))
+
+
+def _segmented(corpus: Corpus, step: Segment) -> tuple[Strings, Documents]:
+    """Each piece is a text of its own, so only an earlier cut's sources hold for it."""
+    texts, owners, groups = step.sections(corpus._texts)
+    known = known_sources(corpus._documents)
+    documents = corpus._documents.pieces(owners, np.zeros(len(corpus), np.int64))
+    for name in groups.keys() & set(documents.table):
+        raise InputError(f'The metadata has a column "{name}". Give that group another name.')
+    sources = as_sources(texts, None if known is None else known[owners])
+    columns = {name: pd.Series(values, dtype="string") for name, values in groups.items()}
+    return texts, replace(documents.with_columns(columns), sources=sources)
 
 
 def _warn_if_path(texts: Texts) -> None:

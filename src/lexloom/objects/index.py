@@ -32,13 +32,15 @@ from lexloom.objects.replay import TextSource, prepare, replay
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.base import AnyStep, Pick, Recipe
 from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
-from lexloom.recipe.token_steps import Tokenize, stages
+from lexloom.recipe.search_steps import CountSpellings
+from lexloom.recipe.token_steps import DropStopwords, Tokenize, stages
 
 
 class Index(TextSource, saved_as="Index"):
     """Documents that can be searched by their words, and the texts themselves.
 
-    By default words are stemmed and stop words dropped, where the language has those.
+    By default words are stemmed and stop words dropped, where the language has those. A word is
+    also found without its accents or hyphens, and the spelling that was asked for ranks higher.
     `stopwords` can also be False, a list's name or your own words. For any other preparation,
     give `Tokens` in place of texts. With `vectors`, it also searches by meaning.
 
@@ -70,7 +72,7 @@ class Index(TextSource, saved_as="Index"):
     ) -> None:
         weighting = Bm25.of(k1=k1, b=b)
         if not isinstance(texts, Tokens):
-            tokens = _for_search(
+            tokens, count = _for_search(
                 Corpus(texts, names=names, meta=meta, language=language), stopwords, stem
             )
         elif (
@@ -78,14 +80,14 @@ class Index(TextSource, saved_as="Index"):
             and stopwords is stem is True
             and isinstance(texts._texts, Strings)
         ):
-            tokens = texts
+            tokens, count = texts, Count()
         else:
             raise InputError(
                 "An index takes tokens as they are, and only those that were cut from texts."
             )
         if not isinstance(vectors, BaseEncoder | None):
             raise InputTypeError("vectors must be an encoder, such as lx.Vectors.pretrained().")
-        counts = tokens.count()
+        counts, weighting = tokens._counted(count), replace(weighting, unit=count.unit)
         self.__dict__.update(
             _meanings=None if vectors is None else vectors.embed(_plain_corpus(tokens)),
             _meaning_weight=None if vectors is None else vectors._search_weight,
@@ -120,15 +122,15 @@ class Index(TextSource, saved_as="Index"):
         """
         k, allowed = whole_number("k", k), self._allowed(where)
         queries = list(queries) if hasattr(queries, "__next__") else queries
-        counts, asked = replay(self._steps_to_counts, queries)
-        rows = counts.rows.with_values(counts.rows.values.astype(np.float64))
+        (counts, asked), unit = replay(self._steps_to_counts, queries), self._count.unit
+        rows = counts.rows.with_values(counts.rows.values / unit)
         best = self._best(queries, SparseSpace(rows), counts.lengths, k, allowed, by, meaning)
         table = neighbour_table(best, asked.index, self._documents.index)
         if snippets is False and not flag("explain", explain):
             return table
         hits = Hits(best, rows, self._space.rows)
         if explain:
-            stream, _ = replay(self._token_steps, queries)
+            stream, _ = self._count.counted(replay(self._token_steps, queries)[0])
             table["terms"] = pd.Series(
                 hits.contributions(stream, self._count.columns_of(stream)), dtype=object
             )
@@ -149,7 +151,7 @@ class Index(TextSource, saved_as="Index"):
             data = step.apply(data)
             texts = data if isinstance(data, Strings) else texts
         try:
-            count, counts = Count().fit_apply(data)
+            count, counts = self._count.fit_apply(data)
         except NoTermsError:
             count, counts = self._count, self._count.apply(data)
         parts = [(spelled(self._count.terms), self._counts), (spelled(count.terms), counts)]
@@ -212,7 +214,7 @@ class Index(TextSource, saved_as="Index"):
             return self._meanings._space.nearest(meanings, k, allowed)
         if weight is not None:
             spaces = self._space, self._meanings._space
-            own = lengths if meaning is None else None
+            own = lengths / self._count.unit if meaning is None else None
             return fused_by_score(spaces, (words, meanings), weight, k, allowed, own)
         depth = max(k, DEPTH)
         return fused_by_rank(
@@ -225,7 +227,7 @@ class Index(TextSource, saved_as="Index"):
 
     def _with(self, terms: Strings, counts: Counts, texts: Strings) -> Index:
         """Give the index of other documents, with all its statistics learned from them."""
-        count = Count(terms=terms, frequency=counts.frequency, documents=len(texts))
+        count = replace(self._count, terms=terms, frequency=counts.frequency, documents=len(texts))
         weighting = self._recipe.find(Bm25)
         assert weighting
         recipe = Recipe((*self._recipe.steps[:-2], count, weighting.fit(counts)))
@@ -274,6 +276,7 @@ class Index(TextSource, saved_as="Index"):
         documents = np.unique(hits.best.columns)
         texts = self._texts.take(documents)
         *_, stream = stages(self._token_steps, texts, with_spans=True)
+        stream, _ = self._count.counted(stream)
         return hits.snippets(documents, texts, stream, self._count.columns_of(stream), marks)
 
     def _source(self) -> tuple[Strings, Recipe]:
@@ -305,13 +308,23 @@ class Index(TextSource, saved_as="Index"):
         weighting.check_width(len(self._count.terms))
 
 
-def _for_search(corpus: Corpus, stopwords: bool | str | Iterable[str] | None, stem: bool) -> Tokens:
-    tokens = corpus.tokenize().words().lower()
+def _for_search(
+    corpus: Corpus, stopwords: bool | str | Iterable[str] | None, stem: bool
+) -> tuple[Tokens, Count]:
+    tokens, language = corpus.tokenize().words().lower(), corpus.language
     if not isinstance(stopwords, bool | None):
         tokens = tokens.drop_stopwords(stopwords)
-    elif stopwords and has_stopwords(corpus.language):
-        tokens = tokens.drop_stopwords(keep=ALSO_NAMES if corpus.language == "en" else ())
-    return tokens.stem() if flag("stem", stem) and has_stemmer(corpus.language) else tokens
+    elif stopwords and has_stopwords(language):
+        tokens = tokens.drop_stopwords(keep=ALSO_NAMES if language == "en" else ())
+    tokens = tokens.stem() if flag("stem", stem) and has_stemmer(language) else tokens
+    stop = tokens.recipe.find(DropStopwords)
+    dropped = stop.resolved if stop else ()
+    # A user's own words are dropped in any case.
+    acronyms = (*dropped, *stop.keep) if stop and not isinstance(stop.words, tuple) else ()
+    stemmer = tokens._stream.stemmer
+    return tokens, CountSpellings(
+        language=language, stemmer=stemmer, stopwords=dropped, acronyms=acronyms
+    )
 
 
 def _plain_corpus(tokens: Tokens) -> Corpus:

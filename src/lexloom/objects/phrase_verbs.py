@@ -167,7 +167,7 @@ class PhraseVerbs(TextSource):
         if stream.spans is not None:
             return stream.spans[positions]
         if stream.wholes is None and PLACE not in stream.annotations.columns:
-            spans = spans_at(stream.source, stream.offsets, positions)
+            spans = spans_at(stream.source, stream.language, stream.offsets, positions)
             if spans is not None:
                 return spans
         # Tokens have been split or joined since they were cut, so cut just these texts again.

@@ -16,17 +16,32 @@ if TYPE_CHECKING:
 
 Lengths = int | tuple[int, int]
 
-CLEANING = ("html", "urls", "emails", "digits", "punctuation", "accents", "gutenberg", "mail")
+CLEANING = (
+    "html",
+    "urls",
+    "emails",
+    "digits",
+    "punctuation",
+    "accents",
+    "gutenberg",
+    "mail",
+    "mojibake",
+)
 _WEIGHTING = ("tf", "idf", "norm")
 
 
 def text_stages(
-    corpus: "Corpus", *, clean: Iterable[str] | None = None, sentences: bool = False
+    corpus: "Corpus",
+    *,
+    clean: Iterable[str] | None = None,
+    spaces: bool = True,
+    sentences: bool = False,
 ) -> Iterator["Corpus"]:
     """Yield the corpus as it is, and after each verb that cleans or cuts it."""
     yield corpus
     if names := word_list("clean", clean or ()):
-        yield (corpus := corpus.clean(**{one_of("clean", name, CLEANING): True for name in names}))
+        options = {one_of("clean", name, CLEANING): True for name in names}
+        yield (corpus := corpus.clean(**options, spaces=spaces))
     if sentences:
         yield corpus.sentences()
 

@@ -19,6 +19,7 @@ from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.learn.folds import connected, hold_out, leading, numbered, units_of, units_of_groups
 from lexloom.recipe.base import Cut
+from lexloom.recipe.document_steps import Segment
 
 _ENOUGH_FILES = 5  # With fewer, no file makes a fifth.
 
@@ -38,7 +39,9 @@ def sources_of(data: Any, strata: Array) -> Array | None:
     """Number the texts that documents were cut from, if any were. A whole text is its own."""
     documents, texts = data._documents, getattr(data, "_texts", None)
     known = known_sources(documents)
-    keys = named_sources(documents, known, data.recipe.find(Cut) is not None)
+    # After `segment`, a column of names may be that of bundles, whose texts are separate.
+    is_named = not (data.recipe.find(Segment) and known is not None and known.all())
+    keys = named_sources(documents, known, data.recipe.find(Cut) is not None) if is_named else []
     if known is not None:
         known = as_sources(texts, known) if isinstance(texts, Strings) else known
         keys.append(np.where(known != 0, pd.factorize(known)[0], -1))

@@ -149,6 +149,9 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
             max_share=max_share,
             max_terms=max_terms,
         )
+        return self._counted(step)
+
+    def _counted(self, step: Count) -> TermMatrix:
         if not len(self):
             raise InputError("The corpus is empty. Give it at least one document to count.")
         try:

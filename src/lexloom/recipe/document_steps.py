@@ -1,5 +1,6 @@
 """The steps that pick, cut, merge or describe documents. New text does not go through them."""
 
+import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -9,14 +10,16 @@ import numpy as np
 
 from lexloom.core.compute.arrays import Array, owners_of
 from lexloom.core.messages.errors import InputError
-from lexloom.core.messages.options import whole_number, word_list
+from lexloom.core.messages.options import flag, whole_number, word_list
 from lexloom.core.metadata.conditions import parse, rules_out_values
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.text.strings import Strings
 from lexloom.language.shapes import word_characters
 from lexloom.recipe.base import Cut, DocumentStep, Pick, Regroup
 from lexloom.segment.chunks import cut_chunks
+from lexloom.segment.sections import cut_sections
 from lexloom.segment.sentences import find_sentences
+from lexloom.segment.tokenizer import checked_pattern
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -171,6 +174,32 @@ class Chunks(Cut, saved_as="Chunks"):
 
     def __repr__(self) -> str:
         return f"chunks({self.words})"
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Segment(Cut, saved_as="Segment"):
+    """Cuts texts where a pattern matches."""
+
+    pattern: str
+    keep_match: bool = True
+
+    verb = "segment"
+
+    @property
+    def compiled(self) -> re.Pattern[str]:
+        """The pattern, in which `^` and `$` are the ends of a line."""
+        return re.compile(self.pattern, re.MULTILINE)
+
+    def sections(self, texts: Strings) -> tuple[Strings, Array, dict[str, list[str | None]]]:
+        """Do as `apply`, and also give the values of the named groups."""
+        return cut_sections(texts, self.compiled, self.keep_match)
+
+    def apply(self, data: tuple[Strings, str]) -> tuple[Strings, Array]:
+        return self.sections(data[0])[:2]
+
+    def _checked(self) -> dict[str, Any]:
+        keep_match = flag("keep_match", self.keep_match)
+        return {"pattern": checked_pattern(self.pattern), "keep_match": keep_match}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -74,7 +74,7 @@ class Stem(ModelStep, Respelling, saved_as="Stem"):
         entries = text.entries()
         words = [lower_word(form, text.language) for form in entries.values()]
         forms = dict(zip(entries, stems.stem_words(words, self._stemmer), strict=True))
-        return ShortText(text.tokens, forms, text.language, is_stemmed=True)
+        return ShortText(text.tokens, forms, text.language, is_stemmed=True, cut=text.cut)
 
     @property
     def _stemmer(self) -> str:
@@ -94,6 +94,8 @@ class Tag(ModelStep, saved_as="Tag"):
 
     stops_pieces: bool = field(default=True, repr=False)
     """Whether earlier stop lists also judge the pieces of contractions."""
+    keeps_citations: bool = field(default=True, repr=False)
+    """Whether a row of abbreviations, as in Fed. R. Civ. P. 12, stays in one sentence."""
 
     verb = "tag"
 
@@ -103,7 +105,9 @@ class Tag(ModelStep, saved_as="Tag"):
         if data.source is None:
             sentences = Layer(data.offsets[:-1], data.offsets[1:], np.arange(len(data) + 1))
             return _with_sentences(with_tags(data, data.offsets, model), sentences)
-        starts, ends, offsets = find_sentences(data.source.texts, self.language)
+        starts, ends, offsets = find_sentences(
+            data.source.texts, self.language, citations=self.keeps_citations
+        )
         # A blank line lies between two sentences, and so is tagged apart from both.
         cuts = token_positions(data.source, self.language, np.column_stack([starts, ends]).ravel())
         if data.wholes is None:

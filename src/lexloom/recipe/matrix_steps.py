@@ -1,9 +1,9 @@
 """The steps that count and weigh."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pyarrow as pa
@@ -49,6 +49,8 @@ class Count(Step[Stream, Counts], saved_as="Count"):
     documents: int = learned()
 
     verb, takes, gives = "count", "tokens", "counts"
+    unit: ClassVar[int] = 1
+    """What one plain token counts for."""
 
     def _checked(self) -> dict[str, Any]:
         given: dict[str, Any] = {}
@@ -85,9 +87,24 @@ class Count(Step[Stream, Counts], saved_as="Count"):
     def _table(self) -> Vocabulary:
         return Vocabulary.of(spelled(self.terms))[0]
 
-    def apply(self, data: Stream) -> Counts:
+    def counted(self, data: Stream) -> tuple[Stream, Array | None]:
+        """Give the tokens to count, and what each entry counts for if that is not always 1."""
+        return data, None
+
+    def counted_in_one(self, text: ShortText) -> dict[str, int]:
+        """Count the terms of one text."""
+        times: dict[str, int] = {}
+        for token in text.kept():  # A Counter takes longer to set up than this does to finish.
+            times[token] = times.get(token, 0) + 1
+        return times
+
+    def _tally(self, data: Stream) -> tuple[Terms, Tally]:
+        data, weights = self.counted(data)
         found, places = distinct(data.forms, data.hidden == 0)
-        tally = Tally(data.ids, data.offsets, places, len(found))
+        return found, Tally(data.ids, data.offsets, places, len(found), weights)
+
+    def apply(self, data: Stream) -> Counts:
+        found, tally = self._tally(data)
         return tally.arrange(self.columns_of_terms(found), len(self.terms), self.binary)
 
     def columns_of_terms(self, terms: Terms) -> Array:
@@ -99,10 +116,7 @@ class Count(Step[Stream, Counts], saved_as="Count"):
         return np.where(stream.hidden == 0, self.columns_of_terms(stream.forms), -1)
 
     def apply_to_one(self, text: ShortText) -> Counts:
-        tokens = text.kept()
-        times: dict[str, int] = {}
-        for token in tokens:  # A Counter takes longer to set up than this does to finish.
-            times[token] = times.get(token, 0) + 1
+        times = self.counted_in_one(text)
         row = dict(zip(self._table.find_few(list(times)), times.values(), strict=True))
         row.pop(-1, None)
         size = len(row)
@@ -112,14 +126,13 @@ class Count(Step[Stream, Counts], saved_as="Count"):
         rows = Rows(
             values, np.fromiter(row, np.int32, size), np.array((0, size)), len(self.frequency)
         )
-        return Counts(rows, np.array((len(tokens),)))
+        return Counts(rows, np.array((sum(times.values()),)))
 
     def fit(self, data: Stream) -> Self:
         return self.fit_apply(data)[0]
 
     def fit_apply(self, data: Stream) -> tuple[Self, Counts]:
-        found, places = distinct(data.forms, data.hidden == 0)
-        tally = Tally(data.ids, data.offsets, places, len(found))
+        found, tally = self._tally(data)
         step, columns, dropped = self.choose(found, tally.frequency(), tally.totals, len(data))
         counts = replace(tally.arrange(columns, len(step.terms), self.binary), dropped=dropped)
         counts.__dict__["frequency"] = step.frequency
@@ -283,6 +296,8 @@ class Bm25(Weighting, saved_as="Bm25"):
     b: float = 0.75
     idf_values: Array = learned()
     mean_length: float = learned()
+    unit: int = field(default=1, repr=False)
+    """The count that stands for one occurrence."""
 
     verb = "bm25"
 
@@ -292,10 +307,13 @@ class Bm25(Weighting, saved_as="Bm25"):
 
     def apply(self, data: Counts) -> Rows:
         def saturated(rows: Rows, lengths: Array) -> Array:
-            damping = self.k1 * (1 - self.b + self.b * lengths / (self.mean_length or 1))
+            damping = (
+                self.unit * self.k1 * (1 - self.b + self.b * lengths / (self.mean_length or 1))
+            )
             return rows.values * (self.k1 + 1) / (rows.values + rows.spread(damping))  # type: ignore[no-any-return]
 
         return data.rows.with_values(weigh(data, saturated, self.idf_values, None))
 
     def _checked(self) -> dict[str, Any]:
+        whole_number("unit", self.unit)
         return {"k1": number("k1", self.k1), "b": number("b", self.b, 0, 1)}

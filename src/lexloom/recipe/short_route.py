@@ -17,6 +17,8 @@ class ShortText(NamedTuple):
     """The spelling of each distinct token that is kept. `None` keeps all as they are."""
     language: str
     is_stemmed: bool = False
+    cut: tuple[list[str], list[int]] | None = None
+    """All that the tokenizer found, blank lines too, and the kind of each. N-grams have none."""
 
     def entries(self) -> dict[str, str]:
         """Give the spelling of each distinct token that is kept."""
@@ -29,7 +31,7 @@ class ShortText(NamedTuple):
 
     def with_forms(self, forms: dict[str, str]) -> ShortText:
         """Respell or drop tokens."""
-        return ShortText(self.tokens, forms, self.language, self.is_stemmed)
+        return ShortText(self.tokens, forms, self.language, self.is_stemmed, self.cut)
 
     def with_tokens(self, tokens: list[str]) -> ShortText:
         """Give other tokens, such as n-grams."""

@@ -21,6 +21,8 @@ class Clean(Step[Strings, Strings], saved_as="Clean"):
     accents: bool = False
     gutenberg: bool = False
     mail: bool = False
+    mojibake: bool = False
+    spaces: bool = True
 
     verb, takes, gives = "clean", "texts", "texts"
 

@@ -15,7 +15,16 @@ from lexloom.core.messages.spelling import Message, keyword
 from lexloom.core.text.characters import count_characters
 from lexloom.core.text.expansion import expand
 from lexloom.core.text.phrases import spelled
-from lexloom.core.text.stream import BY_TAG, DROPPED, EMOTICON, STOPWORD, Source, Speller, Stream
+from lexloom.core.text.stream import (
+    BLANK_LINE,
+    BY_TAG,
+    DROPPED,
+    EMOTICON,
+    STOPWORD,
+    Source,
+    Speller,
+    Stream,
+)
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.features.character_ngrams import ngrams_inside
@@ -29,7 +38,7 @@ from lexloom.recipe.short_route import ShortText
 from lexloom.segment.pieces import FULL_WORDS
 from lexloom.segment.scraps import without_scraps
 from lexloom.segment.styles import STYLES
-from lexloom.segment.tokenizer import checked_pattern, from_lists, nfc, plain_tokens, tokenize
+from lexloom.segment.tokenizer import as_token, checked_pattern, from_lists, plain_tokens, tokenize
 
 StoppedStream = Stream  # Pickles of format 1 name it.
 
@@ -41,15 +50,22 @@ class Tokenize(Step[Strings, Stream], saved_as="Tokenize"):
     style: str = "unicode"
     pattern: str | None = None
     language: str = field(default="en", repr=False)
+    is_literal: bool = field(default=False, repr=False)
+    """Whether it cuts as format 1 did: with no folding, and with elided articles on their words."""
 
     verb, takes, gives = "tokenize", "texts", "tokens"
 
     def apply(self, data: Strings, with_spans: bool = False) -> Stream:
-        return tokenize(Source(data, self.style, self.pattern), self.language, with_spans)
+        source = Source(data, self.style, self.pattern, self.is_literal)
+        return tokenize(source, self.language, with_spans)
 
     def apply_to_one(self, text: str) -> ShortText | None:
-        is_plain = self.style == "unicode" and self.pattern is None
-        return ShortText(plain_tokens(text), None, self.language) if is_plain else None
+        if self.style != "unicode" or self.pattern is not None:
+            return None
+        tokens, kinds = cut = plain_tokens(text, self.language, self.is_literal)
+        if BLANK_LINE in kinds:
+            tokens = [token for token in tokens if not token.isspace()]
+        return ShortText(tokens, None, self.language, False, cut)
 
     def _checked(self) -> dict[str, Any]:
         style = one_of("style", self.style, STYLES)
@@ -161,7 +177,9 @@ class DropStopwords(TokenStep, saved_as="DropStopwords"):
         listed = given if isinstance(given, tuple) else stopwords(given)
 
         def folded(*words: str) -> set[str]:
-            lowered = lower(Strings.from_list(words), data.language)
+            lowered = lower(
+                Strings.from_list(list(map(as_token(data.source), words))), data.language
+            )
             return set((lowered if self.accents else strip_accents(lowered)).to_list())
 
         resolved = folded(*listed, *self.extra) - folded(*self.keep)
@@ -192,7 +210,9 @@ class DropStopwords(TokenStep, saved_as="DropStopwords"):
         if data.lemmas is not None:
             listed |= self._table.find(lower(data.lemmas, data.language)) >= 0
         if self.keep and (wholes is not None or data.lemmas is not None):
-            spared = _table_of([lower_word(word, data.language) for word in self.keep])
+            spared = _table_of(
+                [lower_word(word, data.language) for word in map(as_token(data.source), self.keep)]
+            )
             listed &= (spared.find(words) < 0) & (spared.find(wholes or words) < 0)
         return listed
 
@@ -287,8 +307,8 @@ class Keep(TokenStep, saved_as="Keep"):
         """Match the spelling now or as typed. Once tokens are lower case, case is ignored."""
         if stream.lowered not in self._tables:
             words = [
-                lower_word(word, stream.language) if stream.lowered else nfc(word)
-                for word in self.words or ()
+                lower_word(word, stream.language) if stream.lowered else word
+                for word in map(as_token(stream.source), self.words or ())
             ]
             self._tables[stream.lowered] = _table_of(words)
         table = self._tables[stream.lowered]

@@ -85,9 +85,11 @@ UPGRADES: dict[int, dict[str, Callable[[Fields], Fields]]] = {
     1: {
         "Corpus": _without("text_column"),
         "Regroup": _typed_step,
+        "Source": lambda fields: {"is_literal": True},
         "Stream": _stream_with_tagset,
         "StoppedStream": _stream_with_tagset,
-        "Tag": lambda fields: {"stops_pieces": False},
+        "Tag": lambda fields: {"stops_pieces": False, "keeps_citations": False},
+        "Tokenize": lambda fields: {"is_literal": True},
         "Tokens": _tokens_with_annotations,
     },
 }

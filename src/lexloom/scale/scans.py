@@ -32,7 +32,7 @@ from lexloom.reading.options import Header
 from lexloom.reading.spooling import spooled
 from lexloom.reading.writing import write_table, writer_for
 from lexloom.recipe.base import AnyStep, DocumentStep, Recipe
-from lexloom.recipe.document_steps import Chunks, Filter, Head, Sample, Sentences, WithMeta
+from lexloom.recipe.document_steps import Chunks, Filter, Head, Sample, Segment, Sentences, WithMeta
 from lexloom.recipe.matrix_steps import Count
 from lexloom.recipe.token_steps import TokenStep, word_counts
 from lexloom.scale.cluster import checked_client
@@ -253,6 +253,10 @@ class Scan(_Scan):
     def chunks(self, words: int = 1000) -> Scan:
         """Do as `Corpus.chunks`, a batch at a time."""
         return self._with(Chunks.of(words=words))
+
+    def segment(self, pattern: str | re.Pattern[str], *, keep_match: bool = True) -> Scan:
+        """Do as `Corpus.segment`, a batch at a time."""
+        return self._with(Segment.of(pattern=pattern, keep_match=keep_match))
 
     def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> Scan:
         """Do as `Corpus.measure`. A function is called on each batch, perhaps on several at once."""

@@ -4,6 +4,7 @@ from lexloom.core.compute.arrays import Array
 from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
 from lexloom.core.text.strings import decode
 from lexloom.segment import sentence_rules as rules
+from lexloom.segment.citations import is_in_citation
 from lexloom.segment.surroundings import (
     address_end,
     aside_end,
@@ -128,6 +129,9 @@ def _judge_mark(text: Array, start: int, at: int, casual: bool, tables: Tables) 
         return _judge_unspaced(text, start, at, mark, bare_end, end, classes)
     before = word_before(text, at - (mark == rules.PAUSE), classes, folds, words)[0]
     after, word_end = word_after(text, following, classes, folds, words)
+    may_be_cited = before == rules.NAME and mark == rules.FULL_STOP and end == at + 1
+    if may_be_cited and is_in_citation(text, at, classes, folds, words):
+        before = rules.CITED
     if mark != rules.FULL_STOP and not casual:
         # A speaker goes on with the sentence, as in: "Why?" Ann asked. Why? said Ann.
         named = after == rules.SUBJECT or (closed and after in (rules.CAPITAL, rules.PRONOUN_I))

@@ -13,6 +13,7 @@ from lexloom.core.text.stream import WITH_FULL_STOP, Stream
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.language.case import lower_ascii
+from lexloom.language.folding import fold_word
 from lexloom.segment.abbreviations import abbreviations, is_abbreviation
 
 FULL_WORDS = {"ca": "can", "wo": "will", "sha": "shall", "ai": "is"}
@@ -100,10 +101,26 @@ def _special_words(language: str) -> Vocabulary:
 
 
 def _piece_spans(stream: Stream, pieces: Strings, starts: Array, ids: Array) -> Array:
-    """Measure from each token's end: only the first piece can differ from the text, by NFC."""
+    """Measure from each token's end, since composing changes none but its first piece."""
     assert stream.spans is not None
+    assert stream.source
     owners = owners_of(starts)
     spans = stream.spans.repeat(lengths_of(starts)[stream.ids], axis=0)
-    ends = spans[:, 1] - (pieces.offsets[starts[owners + 1]] - pieces.offsets[1:])[ids]
-    is_first = (starts[owners] == np.arange(len(pieces)))[ids]
-    return np.column_stack([np.where(is_first, spans[:, 0], ends - pieces.sizes[ids]), ends])
+    tails = (pieces.offsets[starts[owners + 1]] - pieces.offsets[1:])[ids]
+    cuts = np.flatnonzero(tails)
+    sizes = np.diff(pieces.offsets[starts])[owners[ids[cuts]]]
+    for cut in cuts[sizes != spans[cuts, 1] - spans[cuts, 0]].tolist():  # These were folded.
+        typed = stream.source.texts.data[slice(*spans[cut])].tobytes().decode()
+        tails[cut] = _typed_size(typed, tails[cut])
+    spans[:, 1] -= tails
+    spans[cuts + 1, 0] = spans[cuts, 1]
+    return spans
+
+
+def _typed_size(typed: str, size: int) -> int:
+    """Count the bytes of the shortest end of a token that has `size` bytes once it is folded."""
+    start = len(typed)
+    while start and size > 0:
+        start -= 1
+        size -= len(fold_word("a" + typed[start]).encode()) - 1  # Alone, it would not be folded.
+    return len(typed[start:].encode())

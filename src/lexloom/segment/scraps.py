@@ -15,7 +15,11 @@ _IN_WORDS = np.array([chr(byte).isalnum() or byte >= 0x80 for byte in range(256)
 def without_scraps(stream: Stream, is_ending: Array) -> Stream:
     """Drop the marked entries' tokens where a word and an apostrophe stand right before them."""
     source, is_ending = stream.source, is_ending & (stream.hidden & DROPPED == 0)
-    if not (source and is_ending.any() and _cuts_contractions(source.style, source.pattern)):
+    if not (
+        source
+        and is_ending.any()
+        and _cuts_contractions(source.style, source.pattern, source.is_literal)
+    ):
         return stream
     tokens, spans = np.flatnonzero(is_ending[stream.ids]), located(stream).spans
     assert spans is not None
@@ -28,8 +32,8 @@ def without_scraps(stream: Stream, is_ending: Array) -> Stream:
 
 
 @lru_cache
-def _cuts_contractions(style: str, pattern: str | None) -> bool:
-    source = Source(Strings.from_list(["we'll"]), style, pattern)
+def _cuts_contractions(style: str, pattern: str | None, is_literal: bool) -> bool:
+    source = Source(Strings.from_list(["we'll"]), style, pattern, is_literal)
     return tokenize(source, "en").to_lists()[0][-1:] == ["ll"]
 
 

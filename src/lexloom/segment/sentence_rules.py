@@ -27,10 +27,10 @@ AT_SIGN, DOT, DOTS, BANG, STOP, NEWLINE, END = range(17, 24)
 # The mark that might end a sentence.
 MARKS = range(8)
 FULL_STOP, EXCLAMATION, ELLIPSIS, SPACED_ELLIPSIS, FOUR_DOTS, FOREIGN_STOP, SMILEY, PAUSE = MARKS
-# The word before it, such as: rain, Mr, etc, no, 3 in German, regards, J, p, tbd, Yahoo.
-BEFORES = range(10)
+# The word before it, such as: rain, Mr, etc, no, 3 in German, regards, J, p, tbd, Yahoo, Civ in Fed. R. Civ. P. 12.
+BEFORES = range(11)
 PLAIN, LEADING, ABBREVIATION, BEFORE_NUMBER, ORDINAL, SIGN_OFF = BEFORES[:6]
-INITIAL, LETTER, SHORT, NAME = BEFORES[6:]
+INITIAL, LETTER, SHORT, NAME, CITED = BEFORES[6:]
 # What comes after it, such as: The, Paris, I, we, rain, 12, $, "(Smith", a comma.
 AFTERS = range(9)
 STARTER, CAPITAL, PRONOUN_I, SUBJECT, SMALL, NUMBER, OTHER, ASIDE, SEQUEL = AFTERS
@@ -120,7 +120,7 @@ def mark_ends_sentence(mark: int, before: int, after: int, closed: bool, casual:
         return not small or casual or after == SUBJECT
     if closed:
         return before in (PLAIN, SHORT, NAME, SIGN_OFF) or after != NUMBER
-    if before == LEADING:
+    if before in (LEADING, CITED):
         return False
     if before in (ABBREVIATION, INITIAL, LETTER, ORDINAL):
         return after in (STARTER, PRONOUN_I) or (casual and after == SUBJECT)
@@ -159,6 +159,14 @@ def tables() -> tuple[Array, Array, Array, Array]:
         for rule, cases in ((mark_ends_sentence, marks), (line_ends_sentence, lines))
     )
     return frozen(classes), frozen(folds), frozen(after_marks), frozen(after_lines)
+
+
+@cache
+def tables_without_citations() -> tuple[Array, Array, Array, Array]:
+    """Give the tables by which the saved taggers of format 1 cut."""
+    classes, folds, after_marks, after_lines = tables()
+    befores = [NAME if before == CITED else before for before in BEFORES]
+    return classes, folds, frozen(np.ascontiguousarray(after_marks[:, befores])), after_lines
 
 
 @lru_cache(32)

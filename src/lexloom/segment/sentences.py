@@ -11,28 +11,30 @@ from lexloom.core.messages.errors import InputTypeError
 from lexloom.core.messages.options import word_list
 from lexloom.core.text.strings import Strings
 from lexloom.language.codes import language_code
-from lexloom.segment.boundaries import find_boundaries
-from lexloom.segment.sentence_rules import tables, word_table
+from lexloom.segment.boundaries import Tables, find_boundaries
+from lexloom.segment.sentence_rules import tables, tables_without_citations, word_table
 
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 
 
 def find_sentences(
-    texts: Strings, language: str, abbreviations: tuple[str, ...] = ()
+    texts: Strings, language: str, abbreviations: tuple[str, ...] = (), citations: bool = True
 ) -> tuple[Array, Array, Array]:
     """Give the sentences' starts and ends in `texts.data`, and the offsets that group them by text.
 
     Sentences have no white space at their edges, and every other character lies in exactly one.
     """
     words = _words(language, abbreviations)
-    tables()  # Built once here, not by each thread.
+    rules = tables() if citations else tables_without_citations()
     pieces = _cut_long_texts(texts)
     counts = np.zeros(len(pieces) - 1, np.int64)
 
     def split_part(rows: tuple[int, int]) -> Array:
         first, last = rows
         size = int(pieces[last] - pieces[first]) + 32 * (last - first)
-        return _find_edges(texts.data, pieces[first : last + 1], size, words, counts[first:last])
+        return _find_edges(
+            texts.data, pieces[first : last + 1], size, (*rules, words), counts[first:last]
+        )
 
     parts = run_parts(split_part, share_rows(pieces))
     starts, ends = (np.concatenate([edges[side::2] for edges in parts]) for side in (0, 1))
@@ -61,7 +63,7 @@ def split_sentences(
         encoded = Strings.from_list([text]).data.tobytes()
     data, pieces = np.frombuffer(encoded, np.uint8), np.array((0, len(encoded)), np.int64)
     words, counts = _words(language, abbreviations), np.empty(1, np.int64)
-    edges = iter(_find_edges(data, pieces, len(encoded), words, counts).tolist())
+    edges = iter(_find_edges(data, pieces, len(encoded), (*tables(), words), counts).tolist())
     return [encoded[start : next(edges)].decode() for start in edges]
 
 
@@ -73,12 +75,12 @@ def _words(language: str, abbreviations: Iterable[str]) -> Array:
     )
 
 
-def _find_edges(data: Array, pieces: Array, size: int, words: Array, counts: Array) -> Array:
+def _find_edges(data: Array, pieces: Array, size: int, rules: Tables, counts: Array) -> Array:
     """Give alternating starts and ends. Only very short sentences need a second pass for room."""
     room = size // 32 + 16
     while True:
         edges = np.empty(2 * room, np.int64)
-        found = find_boundaries(data, pieces, *tables(), words, edges, counts)
+        found = find_boundaries(data, pieces, *rules, edges, counts)
         if found <= room:
             return edges[: 2 * found]
         room = found

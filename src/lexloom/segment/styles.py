@@ -117,3 +117,33 @@ STYLES = {
         "whitespace": [f"[^{_SPACES}]+"],
     }.items()
 }
+"""Saved recipes of format 1 cut by just these. `style_pattern` adds to them."""
+
+_ATTACHED = f"[{ALPHANUMERIC}{_MARKS}]"
+_AFFIX = (
+    rf"(?P<affix>(?<=[{_ATTACHED}+])[+#](?!{_ATTACHED})|(?<=\+)\+(?={DIGIT})"
+    rf"|(?<![{_ATTACHED}.!?)\]])\.(?={LETTER})|(?<={LETTER})&(?={LETTER}))"
+)
+
+
+def _elided(words: str) -> str:
+    """Match any of some words in any case, with its apostrophe."""
+    spelled = ("".join(f"[{it}{it.upper()}]" for it in word) for word in words.split())
+    return f"(?:{'|'.join(spelled)})['’]"
+
+
+_ELISIONS = {
+    "ca": _elided("d l m n s t"),
+    "fr": _elided("c ç d j l m n s t qu jusqu lorsqu puisqu quoiqu"),
+    # Any Italian word may lose its last vowel before another, as in vent'anni.
+    "it": _elided("c d l un all coll dall dell nell sull quell quest")
+    + "|[A-Za-z]*[[A-Za-z]--[AEIOUaeiou]]['’](?=[AEHIOUÀÈÉÌÒÙaehiouàèéìòù])",
+}
+
+
+def style_pattern(style: str, language: str) -> str:
+    """Give a style's whole pattern. A zero-width space inside a word does not cut it."""
+    first = [_AFFIX] if style == "unicode" else []
+    if language in _ELISIONS and style in ("unicode", "treebank", "tweet"):
+        first.append(_ELISIONS[language])
+    return "|".join([*first, STYLES[style].replace(_INNER, f"[{_INVISIBLE}]*")])

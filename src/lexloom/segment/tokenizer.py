@@ -1,7 +1,7 @@
 """From texts to a stream of tokens."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 from itertools import chain, islice
 
@@ -15,6 +15,7 @@ from lexloom.core.text.characters import MAY_COMPOSE, map_having, python_ranges,
 from lexloom.core.text.inputs import is_missing
 from lexloom.core.text.normalizing import normalized
 from lexloom.core.text.stream import (
+    AFFIX,
     BLANK_LINE,
     DROPPED,
     EMOTICON,
@@ -25,6 +26,7 @@ from lexloom.core.text.stream import (
 )
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
+from lexloom.language.folding import fold, fold_word
 from lexloom.segment.automaton import Automaton, build
 from lexloom.segment.pieces import pieces_of, split_tokens
 from lexloom.segment.scanner import (
@@ -36,7 +38,7 @@ from lexloom.segment.scanner import (
     short_scan,
     tokens_before,
 )
-from lexloom.segment.styles import STYLES
+from lexloom.segment.styles import STYLES, style_pattern
 from lexloom.segment.syntax import UnsupportedError, parse
 
 nfc = normalized
@@ -47,6 +49,7 @@ PLACE = "place"
 _SAMPLE_BYTES = 1 << 16
 _KINDS = {
     "joiner": JOINER,
+    "affix": AFFIX,
     "blank_line": BLANK_LINE,
     "emoticon": EMOTICON,
     "with_full_stop": WITH_FULL_STOP,
@@ -89,9 +92,19 @@ def warn_if_marks_are_cut(texts: Strings, pattern: str) -> None:
 
 
 @cache
-def style_automaton(style: str) -> Automaton:
+def style_automaton(style: str, language: str = "en", is_literal: bool = False) -> Automaton:
     """Give the automaton of a built-in style."""
-    return build(parse(STYLES[style]), unicode_ranges, _KINDS)
+    return _compiled(STYLES[style] if is_literal else style_pattern(style, language))
+
+
+@cache
+def _compiled(pattern: str) -> Automaton:
+    return build(parse(pattern), unicode_ranges, _KINDS)
+
+
+def as_token(source: Source | None) -> Callable[[str], str]:
+    """Give the function that spells a user's word as the tokens of a source are spelled."""
+    return nfc if source is None or source.is_literal else fold_word
 
 
 @lru_cache(32)
@@ -108,14 +121,14 @@ def pattern_automaton(pattern: str) -> Automaton | None:
 
 def tokenize(source: Source, language: str, with_spans: bool = False) -> Stream:
     """Cut texts by their pattern if there is one, or else by their style."""
-    automaton = _automaton(source)
+    automaton = _automaton(source, language)
     if automaton:
         scanned = scan(source.texts, automaton)
     else:
         scanned = number_lists(_matches(source.texts, re.compile(str(source.pattern))))
-    stream = as_stream(scanned, language).but(source=source)
+    stream = as_stream(scanned, language, source.is_literal).but(source=source)
     if with_spans:
-        stream = stream.annotated(spans=_spans(source))
+        stream = stream.annotated(spans=_spans(source, language))
     if source.style == "treebank":
         stream = split_tokens(stream, stream.offsets[:0])[0]
         return stream.but(forms=stream.originals)
@@ -142,26 +155,28 @@ def located(stream: Stream) -> Stream:
 
 def treebank_words(text: str, language: str) -> list[str]:
     """Cut one text in the treebank style. For a sentence, a stream would cost more than it saves."""
-    tokens, kinds = short_scan(text, style_automaton("treebank"))
+    tokens, kinds = short_scan(text, style_automaton("treebank", language))
     pairs = zip(tokens, kinds.tolist(), strict=True)
     return [piece for token, kind in pairs for piece in _treebank_pieces(token, kind, language)]
 
 
-def plain_tokens(text: str) -> list[str]:
-    """Cut one text in the unicode style, likewise."""
-    encoded = short_scan(text, style_automaton("unicode"))[0]
-    tokens = [token for token in map(bytes.decode, encoded) if not token.isspace()]
-    return tokens if text.isascii() else list(map(nfc, tokens))
+def plain_tokens(text: str, language: str, is_literal: bool) -> tuple[list[str], list[int]]:
+    """Cut one text in the unicode style, likewise. Give the kinds too, and the blank lines."""
+    encoded, kinds = short_scan(text, style_automaton("unicode", language, is_literal))
+    tokens = list(map(bytes.decode, encoded))
+    if not text.isascii():
+        tokens = list(map(nfc if is_literal else fold_word, tokens))
+    return tokens, kinds.tolist()
 
 
 @lru_cache(1 << 14)
 def _treebank_pieces(token: bytes, kind: int, language: str) -> tuple[str, ...]:
-    return () if kind == BLANK_LINE else pieces_of(nfc(token.decode()), kind, language)
+    return () if kind == BLANK_LINE else pieces_of(fold_word(token.decode()), kind, language)
 
 
 def token_positions(source: Source, language: str, places: Array) -> Array:
     """Count the tokens of `tokenize` that start before each of some rising places in the bytes."""
-    automaton = _automaton(source)
+    automaton = _automaton(source, language)
     if automaton and source.style != "treebank":
         return tokens_before(source.texts, automaton, places)
     spans = tokenize(source, language, with_spans=True).spans
@@ -169,30 +184,31 @@ def token_positions(source: Source, language: str, places: Array) -> Array:
     return spans[:, 0].searchsorted(places)
 
 
-def spans_at(source: Source, offsets: Array, positions: Array) -> Array | None:
+def spans_at(source: Source, language: str, offsets: Array, positions: Array) -> Array | None:
     """Give the spans of some tokens that were never split, or `None` if the pattern is not compiled."""
-    automaton = _automaton(source)
+    automaton = _automaton(source, language)
     return find_spans_at(source.texts, automaton, offsets, positions) if automaton else None
 
 
-def _automaton(source: Source) -> Automaton | None:
+def _automaton(source: Source, language: str) -> Automaton | None:
     return (
-        style_automaton(source.style)
+        style_automaton(source.style, language, source.is_literal)
         if source.pattern is None
         else pattern_automaton(source.pattern)
     )
 
 
-def _spans(source: Source) -> Array:
-    automaton = _automaton(source)
+def _spans(source: Source, language: str) -> Array:
+    automaton = _automaton(source, language)
     if automaton:
         return find_spans(source.texts, automaton)[0].reshape(-1, 2)
     return _match_spans(source.texts, re.compile(str(source.pattern)))
 
 
-def as_stream(scanned: Scanned, language: str) -> Stream:
-    """Start a stream, with every token in its composed form."""
-    originals = map_having(scanned.vocabulary.strings, MAY_COMPOSE, nfc)
+def as_stream(scanned: Scanned, language: str, is_literal: bool = True) -> Stream:
+    """Start a stream, with every token in its composed form, and folded unless it `is_literal`."""
+    typed = scanned.vocabulary.strings
+    originals = map_having(typed, MAY_COMPOSE, nfc) if is_literal else fold(typed)
     kinds = scanned.vocabulary.kinds
     hidden = (kinds == BLANK_LINE) * np.uint8(DROPPED)
     return Stream(scanned.ids, scanned.offsets, originals, originals, kinds, hidden, language)

@@ -128,10 +128,9 @@ def _build(source: Source, steps: Steps, meaning: Meaning, target: PathLike | No
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
     vectors = meaning.load() if meaning else None
     with task("Indexing"):
-        is_usual = steps.is_like(FOR_SEARCH)
-        return lx.Index(
-            corpus if is_usual else steps.within(corpus.language).apply(corpus), vectors=vectors
-        )
+        if replace(steps, stem=True, drop_stopwords=True, stopwords=None).is_like(FOR_SEARCH):
+            return lx.Index(corpus, stopwords=steps.stop_list(), stem=steps.stem, vectors=vectors)
+        return lx.Index(steps.within(corpus.language).apply(corpus), vectors=vectors)
 
 
 def _added(source: Source, steps: Steps, target: PathLike) -> "Index":

@@ -27,6 +27,8 @@ BLANK_LINE = 2
 EMOTICON = 3
 WITH_FULL_STOP = 4
 """A word and the full stop after it, until it is known whether that is an abbreviation."""
+AFFIX = 5
+"""A sign that touches a word and may be part of a name, as in C++, .NET and AT&T."""
 
 # The reasons to hide an entry are bits, so that the order of the verbs does not matter.
 DROPPED = 1
@@ -52,6 +54,8 @@ class Source(Savable, saved_as="Source"):
     texts: Strings
     style: str
     pattern: str | None
+    is_literal: bool = False
+    """Whether tokens are as format 1 had them: not folded, and with their elided articles."""
 
 
 @dataclass(frozen=True, eq=False)
