@@ -1,3 +1,4 @@
+import ftfy
 import pytest
 
 import lexloom as lx
@@ -5,13 +6,21 @@ import lexloom as lx
 RIGHT = ["café", "it’s 5 €", "Привет, мир", "日本語です", "voilà le travail", "so good 😀"]
 
 
-@pytest.mark.parametrize("encoding", ["latin-1", "cp1252", "macroman"])
-def test_it_is_mended(encoding):
-    def garbled(text):
-        return "".join(bytes([it]).decode(encoding, "ignore") or chr(it) for it in text.encode())
+def garbled(text, encoding):
+    return "".join(bytes([it]).decode(encoding, "ignore") or chr(it) for it in text.encode())
 
-    texts = [f"Déjà vu\n{garbled(text)}" for text in RIGHT]
+
+@pytest.mark.parametrize("encoding", ["latin-1", "cp1252"])
+def test_it_is_mended(encoding):
+    texts = [f"Déjà vu\n{garbled(text, encoding)}" for text in RIGHT]
     assert lx.Corpus(texts).clean(mojibake=True).to_list() == [f"Déjà vu\n{it}" for it in RIGHT]
+
+
+@pytest.mark.parametrize("encoding", ["cp1250", "cp1251", "cp1253", "cp1257", "cp437", "macroman"])
+def test_no_text_that_ftfy_would_mend_is_passed_over(encoding):
+    texts = [garbled(text, encoding) for text in RIGHT]
+    mended = lx.Corpus(texts).clean(mojibake=True, spaces=False).to_list()
+    assert mended == [ftfy.fix_encoding(text) for text in texts] != texts
 
 
 def test_all_else_stays():

@@ -4,6 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lexloom as lx
+
 
 @given(st.text("aé茶 \t\xa0\n\r"))
 def test_spaces_as_in_plain_python(cleaned, text):

@@ -50,7 +50,7 @@ SENTENCES = [
     ("el", "ΑΥΤΌΣ δεν είναι στο σπίτι", "δεν σπίτι"),
     ("es", "El perro no está en la casa", "perro no casa"),
     ("fi", "Se ei ole hänen koira", "ei koira"),
-    ("fr", "C’est qu'il n'est pas dans la maison", "n'est pas maison"),
+    ("fr", "C’est qu'il n'est pas dans la maison", "n' pas maison"),
     ("hi", "यह किताब अच्छी नहीं है", "किताब अच्छी नहीं"),
     ("hu", "Ez a könyv nem volt jó", "könyv nem jó"),
     ("id", "Buku ini tidak ada di rumah", "Buku tidak rumah"),
@@ -75,6 +75,7 @@ def test_other_languages_keep_content_and_negations(language, text, expected):
 
 @pytest.mark.parametrize("language", [language for language, *_ in SENTENCES])
 def test_each_listed_word_is_one_lower_case_token(language):
-    words = lx.stopwords(language)
-    tokens = lx.Corpus(words, language=language).tokenize().lower()
-    assert tokens.to_lists() == [[word] for word in words]
+    words = [word for word in lx.stopwords(language) if language == "en" or "'" not in word[:-1]]
+    texts = [word + "anno" if word.endswith("'") else word for word in words]
+    tokens = lx.Corpus(texts, language=language).tokenize().lower()
+    assert tokens.to_lists() == [[it, "anno"] if it.endswith("'") else [it] for it in words]

@@ -20,7 +20,7 @@ def matrix_of(texts):
 
 
 def test_every_cleaning_is_offered():
-    assert [field.name for field in fields(Clean)] == list(CLEANING)
+    assert [field.name for field in fields(Clean)] == [*CLEANING, "spaces"]
 
 
 def test_the_order_of_the_verbs():

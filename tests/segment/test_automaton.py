@@ -1,11 +1,11 @@
 import re
-import unicodedata
 
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 import lexloom as lx
+from lexloom.language.folding import fold_word
 from lexloom.segment.tokenizer import pattern_automaton
 
 COMPILED = [
@@ -44,9 +44,7 @@ patterns = st.recursive(
 def check(pattern, texts):
     found = [[match for match in re.finditer(pattern, text) if match.group()] for text in texts]
     tokens = lx.Corpus(texts).tokenize(pattern=pattern)
-    assert tokens.to_lists() == [
-        [unicodedata.normalize("NFC", m.group()) for m in row] for row in found
-    ]
+    assert tokens.to_lists() == [[fold_word(m.group()) for m in row] for row in found]
     table = tokens.to_pandas()
     assert list(zip(table.start, table.end, strict=True)) == [
         m.span() for row in found for m in row

@@ -72,7 +72,10 @@ class Source:
         str | None, Option(metavar="NAME", help="The sheet to read from an Excel file.")
     ] = None
     unit: Annotated[
-        str, Option(metavar="WHAT", help="One document of a text file: file, line, paragraph or message.")
+        str,
+        Option(
+            metavar="WHAT", help="One document of a text file: file, line, paragraph or message."
+        ),
     ] = "file"
     whole_page: Annotated[
         bool, Option("--whole-page", help="Read all of a web page, not only its main content.")

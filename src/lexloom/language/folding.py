@@ -59,7 +59,7 @@ def fold_word(token: str) -> str:
     if _may_fold(token):
         if _has_letter_or_digit(token):
             token = _reshaped.sub(_plain_shape, token)
-        token = _unseen.sub("", token) or token
+        token = _unseen.sub("", normalized(token)) or token
     return normalized(token)
 
 

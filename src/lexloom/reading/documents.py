@@ -21,13 +21,21 @@ from lexloom.core.metadata.originals import Originals
 from lexloom.reading.decoding import STANDARD_INPUT, Decoder, NotTextError
 from lexloom.reading.delimited import read_delimited
 from lexloom.reading.finding import File, Source, find_files
-from lexloom.reading.formats import EXTRA_READERS, check_unit, PROSE_READERS, READERS, read_text, read_unlabelled, reader_named
+from lexloom.reading.formats import (
+    EXTRA_READERS,
+    PROSE_READERS,
+    READERS,
+    check_unit,
+    read_text,
+    read_unlabelled,
+    reader_named,
+)
 from lexloom.reading.headers import column_key, find_column, is_text_name, obvious_text_column
 from lexloom.reading.naming import compile_name_pattern
 from lexloom.reading.options import Options, format_option
 from lexloom.reading.origins import Origin, metadata_of, names_of, places, table_origin
-from lexloom.reading.pdfs import read_pdf
 from lexloom.reading.parts import NoDocumentsError, Note, Table
+from lexloom.reading.pdfs import read_pdf
 from lexloom.reading.results import is_word_vectors
 from lexloom.reading.spreadsheets import read_spreadsheet
 from lexloom.reading.text_columns import with_joined_text, with_texts

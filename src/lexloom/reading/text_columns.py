@@ -14,8 +14,8 @@ from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.cells import TAGGED, Kind, spelled, tagged, untagged
 from lexloom.reading.arrow_columns import text_scalar
 from lexloom.reading.headers import find_column, numbered_repeats
-from lexloom.reading.parts import Table
 from lexloom.reading.json_text import plain_text
+from lexloom.reading.parts import Table
 
 
 def with_texts(table: Table, name: str, owner: str) -> Table:

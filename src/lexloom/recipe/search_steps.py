@@ -45,7 +45,9 @@ class CountSpellings(Count, saved_as="CountSpellings"):
         first, end, kinds, words = find_stretches(data.ids, data.offsets, roles).T
         typed = data.originals.join(*gather(data.ids, first, end), "")
         distinct, numbers = Vocabulary.of(typed, kinds.astype(np.uint8))
-        found = list(map(self._rules.terms, distinct.strings.to_list(), distinct.kinds.tolist()))
+        found = list(
+            map(self._rules.terms, distinct.strings.to_list(), distinct.kinds.tolist(), strict=True)
+        )
         sizes = np.fromiter(map(len, found), np.int64, len(found))
         # After the tokens' own entries come one for each term, and one that stands for no term.
         terms = Strings.from_list([*(term for own in found for term, _ in own), ""])
@@ -73,7 +75,7 @@ class CountSpellings(Count, saved_as="CountSpellings"):
         roles = np.zeros(len(data.kinds), np.uint8)
         chosen = np.flatnonzero(Spellings.may_have_role(data.originals, data.kinds))
         tokens, kinds = data.originals.take(chosen).to_list(), data.kinds[chosen].tolist()
-        roles[chosen] = list(map(self._rules.role, tokens, kinds))
+        roles[chosen] = list(map(self._rules.role, tokens, kinds, strict=True))
         return roles
 
     @cached_property
@@ -83,7 +85,7 @@ class CountSpellings(Count, saved_as="CountSpellings"):
     def counted_in_one(self, text: ShortText) -> dict[str, int]:
         assert text.cut
         (tokens, kinds), (role, terms_of) = text.cut, self._remembering
-        roles, forms = list(map(role, tokens, kinds)), text.entries()
+        roles, forms = list(map(role, tokens, kinds, strict=True)), text.entries()
         own = list(map(forms.get, tokens))
         times: dict[str, int] = {}
         if max(roles, default=0) > CAPITALS:

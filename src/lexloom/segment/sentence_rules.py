@@ -27,7 +27,7 @@ AT_SIGN, DOT, DOTS, BANG, STOP, NEWLINE, END = range(17, 24)
 # The mark that might end a sentence.
 MARKS = range(8)
 FULL_STOP, EXCLAMATION, ELLIPSIS, SPACED_ELLIPSIS, FOUR_DOTS, FOREIGN_STOP, SMILEY, PAUSE = MARKS
-# The word before it, such as: rain, Mr, etc, no, 3 in German, regards, J, p, tbd, Yahoo, Civ in Fed. R. Civ. P. 12.
+# The word before it, such as: rain, Mr, etc, no, 3 in German, regards, J, p, tbd, Yahoo, Civ.
 BEFORES = range(11)
 PLAIN, LEADING, ABBREVIATION, BEFORE_NUMBER, ORDINAL, SIGN_OFF = BEFORES[:6]
 INITIAL, LETTER, SHORT, NAME, CITED = BEFORES[6:]
