@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import lexloom as lx
 from lexloom.reading.json_lines import flattened
+from lexloom.reading.json_members import items_as_lines
 from lexloom.reading.json_objects import json_objects, nested
 
 KEYS = st.sampled_from(["a", "b", "é", 'q"', "a:b", "{"])
@@ -108,3 +109,19 @@ def test_rows_are_nested_again_without_the_uncleaned_text(save, tmp_path):
         {"text": "Mail", "post": {"n": 1.5}, "by": None},
         {"by": {"id": 2}},
     ]
+
+
+@given(RECORDS, st.sampled_from([None, 1]), st.integers(0, 80), st.sampled_from(["", *PIECES]))
+def test_a_list_is_cut_into_the_items_that_python_finds(records, indent, place, piece):
+    source = json.dumps(records, indent=indent)
+    source = source[: place + 1] + piece + source[place + 1 :]
+
+    def parsed(texts):
+        try:
+            return repr([json.loads(text, strict=False) for text in texts])
+        except ValueError:
+            return None
+
+    cut = items_as_lines(source.encode())
+    items = parsed(filter(bytes.strip, cut.split(b"\n"))) if cut else None
+    assert parsed([source]) == (items and f"[{items}]")

@@ -84,3 +84,12 @@ def test_a_wide_table_of_numbers_is_written_like_a_narrow_one():
     pipe = io.BytesIO()
     write_stream(numbers, pipe, "csv")
     assert pd.read_csv(io.BytesIO(pipe.getvalue())).equals(numbers.rename(columns=str))
+
+
+@pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx", "json", "jsonl", "parquet"])
+@pytest.mark.parametrize("meta", [False, True])
+@pytest.mark.parametrize("texts", [["a b", "", "c d"], ["", "a b", ""]])
+def test_an_empty_text_keeps_its_row(tmp_path, suffix, meta, texts):
+    stars = {"stars": [5 if text else None for text in texts]} if meta else None
+    lx.Corpus(texts, meta=stars).export(tmp_path / f"out.{suffix}")
+    assert lx.read(tmp_path / f"out.{suffix}", text="text").to_list() == texts

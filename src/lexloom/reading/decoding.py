@@ -3,13 +3,13 @@
 import codecs
 import gzip
 import io
-import re
 import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import filterfalse
 from typing import IO
 
@@ -43,7 +43,7 @@ _ERRORS = ("strict", "replace", "ignore", "backslashreplace")
 _RARE = frozenset(f"iso8859-{part}" for part in (3, 4, 10, 13, 14, 15, 16))
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _BETWEEN_WORDS = bytes.maketrans(b'\t\n\r",;<>', b" " * 8)  # None is part of a wider character.
-_SHIFT = re.compile(rb"\x1b\$")  # ISO-2022 is ASCII with such escapes.
+_SHIFT = b"\x1b$"  # ISO-2022 is ASCII with such escapes.
 _BLOCK, _TELLING_BLOCKS = 1 << 16, 4
 _SHOWN, _FEWEST_WORDS = 8192, 4
 
@@ -112,10 +112,15 @@ def unpack_gzip(packed: bytes, path: str, most: int) -> bytes:
 
 def detect(stream: IO[bytes]) -> str | None:
     """Guess the encoding of a file, or give `None` if it is not text."""
+    return _encoding_of(_telling_bytes(stream))
+
+
+@lru_cache(8)  # All ASCII files show the same bytes, and a call takes longer than reading one.
+def _encoding_of(shown: bytes) -> str | None:
     import chardet
 
     verdict = chardet.detect(
-        _telling_bytes(stream),
+        shown,
         encoding_era=chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_ISO,
         exclude_encodings=_RARE,
         max_bytes=_SHOWN,
@@ -146,7 +151,7 @@ def _telling_bytes(stream: IO[bytes]) -> bytes:
         block = stream.read(_BLOCK)
     telling = list(filterfalse(bytes.isascii, words))
     if not telling:
-        return rest or (head if _SHIFT.search(head) else b"")
+        return rest or (head if _SHIFT in head else b"")
     counts, first = Counter(telling), words.index(telling[0])
     telling.sort(key=lambda word: (-counts[word], -len(word), word))
     commoner = dict.fromkeys(telling[: max(len(telling) // 2, _FEWEST_WORDS)])

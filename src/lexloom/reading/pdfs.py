@@ -81,7 +81,7 @@ def _is_unmapped(piece: str, font: Any) -> bool:
     """Tell whether pypdf gave the numbers or names of glyphs, as it does when it has no letters."""
     if "/ToUnicode" not in font and len(_CONTROL.findall(piece)) > max(2, len(piece) / 4):
         return True
-    encoding = font["/Encoding"] if "/Encoding" in font else None  # noqa: SIM401, get() leaves references.
+    encoding = font["/Encoding"] if "/Encoding" in font else None
     if not isinstance(encoding, dict):
         return encoding in ("/Identity-H", "/Identity-V") and "/ToUnicode" not in font
     if "/Differences" not in encoding or not (found := _GLYPH_NAME.findall(piece)):

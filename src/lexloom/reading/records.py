@@ -1,7 +1,9 @@
 """Finding the records in a JSON file."""
 
 import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,10 +12,10 @@ import pyarrow as pa
 
 from lexloom.core.messages.errors import InputError, LineError, listing
 from lexloom.core.metadata.cells import spelled
-from lexloom.reading.decoding import Decoder
+from lexloom.reading.decoding import Decoder, with_line_feeds
 from lexloom.reading.headers import column_key, distinct_names, is_text_name, names_text
 from lexloom.reading.json_lines import flattened
-from lexloom.reading.json_members import MOST_LEVELS
+from lexloom.reading.json_members import MOST_LEVELS, items_as_lines
 from lexloom.reading.options import Options
 from lexloom.reading.parts import NoDocumentsError, Table
 
@@ -21,17 +23,25 @@ Record = dict[str, Any]
 
 # A fraction stays as it is spelled, in bytes, which no other JSON value is.
 _parse = json.JSONDecoder(strict=False, parse_float=str.encode, parse_constant=str.encode).decode
+_STARTS_RECORDS = re.compile(rb"\s*+\[\s*+\{")
 _TOO_DEEP = "it is nested too deeply or has too long a number"
 
 
 def read_json(content: bytes, path: str, decoder: Decoder, options: Options) -> Table:
     """Read records, columns or strings. Many a .json file is JSON Lines."""
-    source = decoder.lines(content, path)
+    content = decoder.utf8(content, path)
+    if lines := _STARTS_RECORDS.match(content) and items_as_lines(content):
+        # Only other shapes need parsing whole, and faults, whose line is then that of the file.
+        with suppress(ValueError, RecursionError):
+            first = _parse(lines[: lines.find(b"\n", lines.find(b"{"))].decode())
+            if _from_pages([first], path, options.text) is None:
+                return flattened(lines, path)
+    source = with_line_feeds(content.decode())
     try:
         value = _parse(source) if source.strip() else []
     except json.JSONDecodeError as error:
         if error.msg == "Extra data" and "\n" not in source[: error.pos].strip():
-            return flattened(source.encode(errors="replace"), path)
+            return flattened(content, path)
         fault = f" is not valid JSON ({error.msg}). Correct it there."
         raise LineError(f"{path}:", error.lineno, fault) from None
     except ValueError, RecursionError:

@@ -48,6 +48,11 @@ _SHARED_CELL = re.compile(rb"""["']s["'][^<>]{0,200}+>\s*+<(?:\w++:)?v\b[^<>]*+>
 _NO_RESULT = re.compile(
     rb'<c (?![^<>]*t="str")[^<>]*+><f[^<>]*+>(?:[^<>]*+</f>)?(?:</c>|<v ?/>|<v></v>)'
 )
+# Calamine takes an empty text for a blank cell. Where that would lose a row, a noncharacter stands in.
+_LONE_EMPTY_TEXT = re.compile(
+    rb'(<row r="\d+"><c r="\w+" t="inlineStr"><is><t>)(?=</t></is></c></row>)'
+)
+_EMPTY = "\ufdd0"
 _WHOLE_NUMBER = re.compile(rb'<c (r="\w+") s="(\d+)"(?: t="n")?><v>(\d{1,15})</v>')
 
 
@@ -125,7 +130,7 @@ def _find_sheet(names: list[str], wanted: str, path: str) -> str:
 def _typed(cell: Any) -> str:
     """Spell a cell as a quoted CSV cell."""
     if isinstance(cell, str):
-        return '"' + cell.replace('"', '""') + '"' if cell else ""
+        return '"' + cell.removeprefix(_EMPTY).replace('"', '""') + '"' if cell else ""
     if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16:
         return str(int(cell))
     if isinstance(cell, bool):
@@ -175,6 +180,8 @@ def _prepared(content: bytes, path: str) -> io.BytesIO:
             room -= sum(sizes.get(int(place), 0) for place in places) + unusual * longest
             if room < 0:
                 raise past_expansion(path)
+            if b"<t></t>" in part:
+                part = _LONE_EMPTY_TEXT.sub(rb"\1" + _EMPTY.encode(), part)
             parts[name] = _WHOLE_NUMBER.sub(pad, part) if widths else part
     return repacked(parts)
 
