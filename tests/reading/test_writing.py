@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import lexloom as lx
 from lexloom import LexloomError
 from lexloom.reading import writing
 from lexloom.reading.writing import write_stream, write_table
