@@ -26,6 +26,9 @@ FOUND = [
     ("еж", ["еж", "ёж"]),
     ("XR4410", ["XR4410 unit", "XR-4410 unit"]),
     ("XR-4410", ["XR-4410 unit", "XR4410 unit"]),
+    ("5551234", ["call 555-1234"]),
+    (".NET", ["VB.Net code"]),
+    ("IT", ["IT's budget"]),
     ("IL6", ["anti-IL-6"]),
     ("wifi", ["wifi down", "Wi-Fi down"]),
     ("Wi-Fi", ["Wi-Fi down", "wifi down"]),
@@ -60,6 +63,11 @@ def test_the_spelling_that_was_asked_for_comes_first(query, texts):
 def test_accents_rank_whatever_the_stemmer_does_with_them(language, plain, marked, stem):
     index = lx.Index([marked, plain], language=language, stem=stem)
     assert index.search([plain, marked]).document.tolist() == [1, 0, 0, 1]
+
+
+def test_words_that_differ_in_one_accent_are_told_apart():
+    index = lx.Index(["la côte", "le côté"], language="fr")
+    assert index.search(["côté", "côte"]).document.tolist() == [1, 0, 0, 1]
 
 
 def test_stop_words_are_still_dropped():

@@ -72,3 +72,22 @@ def test_pieces_of_folded_tokens_have_their_offsets():
 
 def test_ready_tokens_stay_as_they_are():
     assert lx.Tokens.from_lists([["ﬁnal"]]).to_lists() == [["ﬁnal"]]
+
+
+def test_users_words_are_folded_like_the_tokens():
+    tokens = lx.Corpus("5 µg ﬁnal dose").tokenize()
+    assert "µg" in tokens.word2vec(min_count=1, dimensions=2)
+    assert tokens.count(vocabulary=["µg", "ﬁnal"]).matrix.toarray().tolist() == [[1, 1]]
+    assert (lx.stem("ﬁnally"), lx.lemmatize("oﬃces")) == ("final", "office")
+
+
+def test_no_token_is_folded_away():
+    assert all(lx.Corpus("ـ.都").tokenize("treebank").to_lists()[0])
+
+
+def test_users_lists_reach_elided_words():
+    tokens = lx.Corpus("d'abord c’est l‘eau qu'il", language="fr").tokenize()
+    dropped = tokens.drop_stopwords(["d'abord", "c'est", "l"])
+    assert dropped.to_lists() == [["eau", "qu'", "il"]]
+    assert tokens.keep(["d'abord", "l'eau"]).to_lists() == [["abord", "eau"]]
+    assert tokens.drop_stopwords(keep=["c'est"]).to_lists() == [["abord", "c’", "est", "eau"]]

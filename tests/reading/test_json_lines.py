@@ -125,3 +125,10 @@ def test_a_list_is_cut_into_the_items_that_python_finds(records, indent, place, 
     cut = items_as_lines(source.encode())
     items = parsed(filter(bytes.strip, cut.split(b"\n"))) if cut else None
     assert parsed([source]) == (items and f"[{items}]")
+
+
+def test_a_list_under_the_wrong_suffix_is_told_the_way_out(save):
+    path = save("a.jsonl", json.dumps([{"text": "a b"}], indent=1))
+    with pytest.raises(lx.LexloomError, match=r'line 1 .* format="json"'):
+        lx.read(path)
+    assert lx.read(path, text="text", format="json").to_list() == ["a b"]

@@ -31,7 +31,8 @@ Weighed = list[tuple[str, int]]
 # Korean writes particles onto its words, and Japanese writes katakana words onto each other.
 _GLUED = r"\p{Hangul}\p{WB=Katakana}"
 _MARKS = f"[{ANY_ACCENT}{_GLUED}.]"
-_SIGNS = {".": stretches.OPENS, "&": stretches.JOINS}
+_CLUES = f"[{_MARKS}'’]"
+_SIGNS = {".": stretches.OPENS, **dict.fromkeys("&-\u2010\u2011", stretches.JOINS)}
 _OPERATORS = ("AND", "OR")  # In a query these are seldom acronyms.
 _SHORT_KOREAN = 3
 
@@ -39,7 +40,9 @@ _is_marked = regex.compile(_MARKS, regex.V1).search
 _is_unspaced = regex.compile(rf"[{UNSPACED}--\p{{WB=Katakana}}]", regex.V1).match
 _glued_runs = regex.compile(f"([{_GLUED}]+)").split
 # U.S.A and Node.js, but not two sentences with no space between them.
-_is_dotted = re.compile(r"(?:[^\W\d_]+\.)+(?:[a-z]{1,4}|[A-Z]{1,4})").fullmatch
+_is_dotted = re.compile(
+    r"(?:[^\W\d_]+\.)+(?:[a-z]{1,4}|[A-Z]{1,4}|(?<=[A-Z]{2}\.)[A-Z][a-z]{2})"
+).fullmatch
 _parts = re.compile("[-\u2010\u2011&]").split
 
 
@@ -57,14 +60,14 @@ class Spellings:
     def may_have_role(tokens: Strings, kinds: Array) -> Array:
         """Mark all the tokens for which `role` may not be 0."""
         is_capitals = count_characters(tokens, r"\p{Ll}") == 0
-        return (kinds > 0) | is_capitals | (count_characters(tokens, _MARKS) > 0)  # type: ignore[no-any-return]
+        return (kinds > 0) | is_capitals | (count_characters(tokens, _CLUES) > 0)  # type: ignore[no-any-return]
 
     def role(self, token: str, kind: int) -> int:
         """Say what a token is to `find_stretches`."""
         if kind in (JOINER, AFFIX):
             return stretches.JOINS if kind == JOINER else _SIGNS.get(token, stretches.CLOSES)
         role = stretches.CAPITALS if token.isupper() else 0
-        if role and self._is_acronym(token):
+        if self._acronym_in(token):
             role |= stretches.ACRONYM
         if token.isascii():
             return role | stretches.MARKED if "." in token and _is_dotted(token) else role
@@ -79,7 +82,7 @@ class Spellings:
 
         >>> rules = Spellings("en", "english", frozenset(), frozenset())
         >>> rules.terms("Cafés", stretches.WORD), rules.terms("C++", stretches.WORD)
-        ([('café', 4), ('cafe', 2)], [('c++', 4), ('c', 2)])
+        ([('café', 4), ('cafe', 2), ('cafés', 1)], [('c++', 4), ('c', 2)])
         """
         if kind == stretches.PAIR:
             return [(stretch, FULL)]
@@ -88,15 +91,17 @@ class Spellings:
             return self._of_compound(form)
         word = stretch.strip(".+#")
         terms = self._of_word(word, form.strip(".+#")) if is_one_word(word) else []
-        if self._is_acronym(word):
+        if acronym := self._acronym_in(word):
             is_doubtful = kind == stretches.SHOUTED or word in _OPERATORS
-            terms.append((word, QUARTER if is_doubtful else FULL))
+            terms.append((acronym, QUARTER if is_doubtful else FULL))
         if word == stretch or not is_one_word(word):
             return terms
         return [(form, FULL), *((term, -(-weight // 2)) for term, weight in terms)]
 
-    def _is_acronym(self, word: str) -> bool:
-        return word.isupper() and len(word) > 1 and lower_word(word, self.language) in self.acronyms
+    def _acronym_in(self, word: str) -> str | None:
+        word = word.removesuffix("'s").removesuffix("’s")
+        is_capitals = word.isupper() and len(word) > 1
+        return word if is_capitals and lower_word(word, self.language) in self.acronyms else None
 
     def _of_word(self, word: str, form: str) -> Weighed:
         if form in self.stopwords:
@@ -110,6 +115,7 @@ class Spellings:
             loose = self._stem(bare)
             # Some stemmers take accents off, and then only the form itself can tell the two apart.
             terms = [(stem, MOST), (form, HALF)] if loose == stem else [*terms, (loose, HALF)]
+            terms += [(form, QUARTER)] * (loose != stem != form)
         if not form.isascii() and len(runs := _glued_runs(form)) > 1:
             terms += self._of_glued(form, runs)
         return terms

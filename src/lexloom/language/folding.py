@@ -57,9 +57,10 @@ def fold_word(token: str) -> str:
     if token.isascii():
         return token
     if _may_fold(token):
-        if _has_letter_or_digit(token):
+        if is_word := _has_letter_or_digit(token):
             token = _reshaped.sub(_plain_shape, token)
-        token = _unseen.sub("", normalized(token)) or token
+        seen = _unseen.sub("", normalized(token))
+        token = seen if seen and (not is_word or _has_letter_or_digit(seen)) else token
     return normalized(token)
 
 

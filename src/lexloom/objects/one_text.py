@@ -10,6 +10,7 @@ from lexloom.core.text.strings import well_formed
 from lexloom.language import other_lemmas, stems
 from lexloom.language.case import lower_word
 from lexloom.language.codes import language_code
+from lexloom.language.folding import fold_word
 from lexloom.language.lemma_classes import lemma_as
 from lexloom.segment.sentences import split_sentences
 from lexloom.segment.tokenizer import nfc, treebank_words
@@ -76,7 +77,7 @@ def _word(value: object, verbs: str) -> str:
     word = _one(value, "word", verbs)
     if " " in word and len(word.split()) > 2:  # Two may be a compound, such as "ice creams".
         warn(f"Took a whole text for one word. For each word, use lx.Corpus(text).{verbs}.")
-    return word
+    return fold_word(word)
 
 
 def _one(value: object, name: str, verbs: str) -> str:

@@ -34,7 +34,7 @@ from lexloom.recipe.token_steps import (
     stages,
 )
 from lexloom.recipe.vector_steps import Word2vec
-from lexloom.segment.tokenizer import located
+from lexloom.segment.tokenizer import as_token, located
 
 
 class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
@@ -149,7 +149,7 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
             max_share=max_share,
             max_terms=max_terms,
         )
-        return self._counted(step)
+        return self._counted(step.respelled(as_token(self._stream.source)))
 
     def _counted(self, step: Count) -> TermMatrix:
         if not len(self):

@@ -25,6 +25,7 @@ from lexloom.embeddings.formats.write import write_vectors
 from lexloom.embeddings.published import Table, table_of
 from lexloom.embeddings.table import WordTable
 from lexloom.language.case import lower
+from lexloom.language.folding import fold
 from lexloom.models.published import content_of
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.encoders import BaseEncoder
@@ -237,6 +238,8 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
 
     def _look_up(self, words: Iterable[str]) -> tuple[Array, Array]:
         asked = Strings.from_list(list(map(nfc, words)))
+        if (tokenize := self._recipe.find(Tokenize)) and not tokenize.is_literal:
+            asked = fold(asked)
         if self._content.tokenizer is not None:
             # The model has a good vector for "Paris", and only a sum of scraps for "paris".
             titled = Strings.from_list(

@@ -18,7 +18,7 @@ from lexloom.core.text.strings import Strings, well_formed
 from lexloom.reading.decoding import Decoder
 from lexloom.reading.headers import distinct_names
 from lexloom.reading.json_members import MOST_DEPTH, Members, Value, find_members, spell
-from lexloom.reading.options import Options
+from lexloom.reading.options import Options, format_option
 from lexloom.reading.parts import Table
 from lexloom.reading.quoting import line_blocks
 
@@ -165,6 +165,9 @@ def _fault(content: bytes, start: int, path: str) -> LineError:
         content[start : content.find(b"\n", start) + 1 or None],
         content.count(b"\n", 0, start) + 1,
     )
+    if not content[:start].strip() and line.lstrip().startswith(b"["):
+        way_out = "If the file is one JSON list, give " + format_option("json") + "."
+        return LineError(f"{path}:", number, " must be an object, but starts a list. " + way_out)
     reason = f"it is nested too deeply: over {MOST_DEPTH:,} levels"
     try:
         if not isinstance(json.loads(line.decode(), strict=False, parse_int=str.encode), dict):

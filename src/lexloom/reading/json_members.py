@@ -18,7 +18,8 @@ MOST_LEVELS = 10
 """An object that lies deeper is one value."""
 
 _QUOTE, _BACKSLASH, _COLON, _COMMA, _SPACE, _TAB, _MINUS, _PLUS, _POINT, _ZERO = b'"\\:, \t-+.0'
-_OPEN, _CLOSE, _CLOSE_LIST, _LINE_FEED, _RETURN, _LETTER_A, _LETTER_E, _LETTER_U = b"{}]\n\raeu"
+_OPEN, _CLOSE, _OPEN_LIST, _CLOSE_LIST, _LINE_FEED, _RETURN = b"{}[]\n\r"
+_LETTER_A, _LETTER_E, _LETTER_U = b"aeu"
 _MEANINGS = np.zeros(256, np.uint8)
 _MEANINGS[list(b'"\\/bfnrt')] = list(b'"\\/\b\f\n\r\t')
 _WORDS = np.frombuffer(b"true false null NaN Infinity -Infinity ", np.uint8)
@@ -226,7 +227,7 @@ def _walk_lines(
 
 
 def items_as_lines(content: bytes) -> bytes:
-    """Put each item of a JSON list on a line of its own. Give nothing if the list is not whole."""
+    """Put each item of a JSON list on a line. Give nothing if the list is empty or not whole."""
     lines = np.frombuffer(content, np.uint8).copy()
     return lines.tobytes() if _break_items(lines) else b""
 
@@ -239,7 +240,7 @@ def _break_items(data: Array) -> bool:
         depth -= byte | 32 == _CLOSE
         is_between = depth == 1 and byte == _COMMA
         if (is_between or not depth) and byte > _SPACE:
-            if last == _COMMA or bool(last) != (is_between or byte == _CLOSE_LIST):
+            if last in (_COMMA, _OPEN_LIST) or bool(last) != (is_between or byte == _CLOSE_LIST):
                 return False
             data[place] = _LINE_FEED
         elif byte in (_LINE_FEED, _RETURN):

@@ -162,6 +162,12 @@ class Count(Step[Stream, Counts], saved_as="Count"):
         )
         return step, places_of(chosen, len(found)), dropped
 
+    def respelled(self, spell: Callable[[str], str]) -> Self:
+        """Spell `vocabulary` as the tokens are, but for terms that it has in that spelling too."""
+        listed = set(self.vocabulary or ())
+        terms = (term if spell(term) in listed else spell(term) for term in self.vocabulary or ())
+        return replace(self, vocabulary=tuple(terms)) if listed else self
+
     def with_listed_terms(self) -> Self:
         """Give the step whose terms are those of `vocabulary`."""
         terms = Strings.from_list(self.vocabulary or ()).map_non_ascii(nfc)

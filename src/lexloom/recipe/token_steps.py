@@ -37,8 +37,15 @@ from lexloom.recipe.base import AnyStep, Step, learned
 from lexloom.recipe.short_route import ShortText
 from lexloom.segment.pieces import FULL_WORDS
 from lexloom.segment.scraps import without_scraps
-from lexloom.segment.styles import STYLES
-from lexloom.segment.tokenizer import as_token, checked_pattern, from_lists, plain_tokens, tokenize
+from lexloom.segment.styles import APOSTROPHES, STYLES
+from lexloom.segment.tokenizer import (
+    as_token,
+    checked_pattern,
+    cut_elisions,
+    from_lists,
+    plain_tokens,
+    tokenize,
+)
 
 StoppedStream = Stream  # Pickles of format 1 name it.
 
@@ -177,9 +184,12 @@ class DropStopwords(TokenStep, saved_as="DropStopwords"):
         listed = given if isinstance(given, tuple) else stopwords(given)
 
         def folded(*words: str) -> set[str]:
-            lowered = lower(
-                Strings.from_list(list(map(as_token(data.source), words))), data.language
-            )
+            pieces = [piece for word in words for piece in cut_elisions(word, data)]
+            # Other lists have an elided word with no apostrophe, and texts have several kinds.
+            elided = [it.rstrip(APOSTROPHES) for it in pieces]
+            elided = [it for it in elided if cut_elisions(it + "'a", data)[0] == it + "'"]
+            pieces += [it + apostrophe for it in elided for apostrophe in APOSTROPHES]
+            lowered = lower(Strings.from_list(pieces), data.language)
             return set((lowered if self.accents else strip_accents(lowered)).to_list())
 
         resolved = folded(*listed, *self.extra) - folded(*self.keep)
@@ -308,7 +318,7 @@ class Keep(TokenStep, saved_as="Keep"):
         if stream.lowered not in self._tables:
             words = [
                 lower_word(word, stream.language) if stream.lowered else word
-                for word in map(as_token(stream.source), self.words or ())
+                for word in (cut_elisions(it, stream)[-1] for it in self.words or ())
             ]
             self._tables[stream.lowered] = _table_of(words)
         table = self._tables[stream.lowered]

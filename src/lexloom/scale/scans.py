@@ -19,6 +19,7 @@ from lexloom.core.text.sorting import sort_order
 from lexloom.explore.dictionaries import categories_of
 from lexloom.explore.frequencies import GroupCounts
 from lexloom.language.codes import language_code
+from lexloom.language.folding import fold_word
 from lexloom.objects.corpus import Corpus, check_count_options, concat
 from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.matrix import TermMatrix
@@ -291,7 +292,7 @@ class TokenScan(_Scan, TokenVerbs):
     def count(self, **options: Any) -> ShardedMatrix:
         """Do as `Tokens.count`. The limits are applied to the counts of all batches together."""
         check_count_options(options)
-        return self._counted(self.recipe.then(Count.of(**options)))
+        return self._counted(self.recipe.then(Count.of(**options).respelled(fold_word)))
 
     def frequencies(
         self, by: Any = None, *, period: str | None = None, top: int | None = None

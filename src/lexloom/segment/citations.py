@@ -6,10 +6,10 @@ from lexloom.core.text.strings import decode
 from lexloom.segment import sentence_rules as rules
 from lexloom.segment.surroundings import byte_at, look, look_back, read_word, word_before
 
-_DOT, _SPACE, _AMPERSAND = b". &"
+_DOT, _AMPERSAND = b".&"
 _SECTION = ord("§")
-_MOST_WORDS = 8
-_LONGEST_OPENING = 7  # A longer first word, such as Defendant, rather ends the sentence before.
+_MOST_WORDS = _WIDEST_GAP = 8
+_LONGEST_OPENING = 4  # A longer first word, such as Motion, rather ends the sentence before.
 _NOTHING, _NUMBER, _SECTION_SIGN = range(3)
 
 
@@ -23,35 +23,38 @@ def is_in_citation(text: Array, at: int, classes: Array, folds: Array, words: Ar
     end, ending = _row_end(text, at, classes, folds, words)
     if ending == _NOTHING:
         return False
-    count = initials = known = size = 0
+    count = initials = known = size = dots = 0
     start = end
     while count < 2 * _MOST_WORDS and byte_at(text, end) == _DOT:
         role, flags, first = word_before(text, end, classes, folds, words)
         if look(text, first, classes)[0] != rules.UPPER or not _may_be_cited(role, flags):
             break
-        if count == 0 and first == at + 2 and role == rules.BEFORE_NUMBER:
+        dots = read_word(text, first, classes, folds, words)[2] if role == rules.NAME else 0
+        is_next = _past_gap(text, first, -1, classes) == at + 1
+        if count == 0 and is_next and role == rules.BEFORE_NUMBER and not flags & rules.IS_STARTER:
             return False  # Fig. 3 starts a sentence.
-        count, initials = count + 1, initials + (role == rules.INITIAL)
-        known, size = known + (role != rules.NAME), end - first
-        start, end = first, first - 1 - _gap(text, first - 1, -1)
-    if start > at or (start + size == at and size > _LONGEST_OPENING) or count - initials < 2:
+        count, initials = count + 1 + dots, initials + (role == rules.INITIAL)
+        known, size = known + (role != rules.NAME or dots > 1), end - first
+        start, end = first, _past_gap(text, first, -1, classes) - 1
+    is_word = size > _LONGEST_OPENING and not dots
+    if start > at or (is_word and start + size == at) or count - initials < 2:
         return False
-    has_volume = look_back(text, start - _gap(text, start - 1, -1), classes)[0] == rules.DIGIT
-    return ending == _SECTION_SIGN or has_volume or (count > 2 and known > 0)
+    has_volume = look_back(text, _past_gap(text, start, -1, classes), classes)[0] == rules.DIGIT
+    return ending == _SECTION_SIGN or (has_volume and not is_word) or (count > 2 and known > 0)
 
 
 @helper
 def _row_end(text: Array, end: int, classes: Array, folds: Array, words: Array) -> tuple[int, int]:
     """Give the last full stop of the row that has one at `end`, and what follows the row."""
     for _ in range(_MOST_WORDS):
-        following = end + 1 + _gap(text, end + 1, 1)
+        following = _past_gap(text, end + 1, 1, classes)
         kind = look(text, following, classes)[0]
         if kind == rules.UPPER:
             following = read_word(text, following, classes, folds, words)[3]
             if byte_at(text, following) == _DOT:
                 end = following
                 continue
-            following += _gap(text, following, 1)  # As in Cal. Civ. Code § 1542.
+            following = _past_gap(text, following, 1, classes)  # As in Cal. Civ. Code § 1542.
         if following < len(text) and decode(text, following)[0] == _SECTION:
             return end, _SECTION_SIGN
         return end, _NUMBER if kind == rules.DIGIT else _NOTHING
@@ -59,15 +62,21 @@ def _row_end(text: Array, end: int, classes: Array, folds: Array, words: Array) 
 
 
 @helper
-def _gap(text: Array, position: int, step: int) -> int:
-    """Measure the space, or the `&` between two, that goes from `position` in one direction."""
-    if byte_at(text, position) != _SPACE:
-        return 0
-    has_ampersand = byte_at(text, position + step) == _AMPERSAND
-    return 3 if has_ampersand and byte_at(text, position + 2 * step) == _SPACE else 1
+def _past_gap(text: Array, position: int, step: int, classes: Array) -> int:
+    """Go over white space, and any `&` in it, in one direction."""
+    for _ in range(_WIDEST_GAP):
+        kind, past = (
+            look(text, position, classes) if step > 0 else look_back(text, position, classes)
+        )
+        is_ampersand = past != position and byte_at(text, min(past, position)) == _AMPERSAND
+        if not (kind == rules.SPACE or kind == rules.NEWLINE or is_ampersand):
+            break
+        position = past
+    return position
 
 
 @helper
 def _may_be_cited(role: int, flags: int) -> bool:
     """Tell whether a capitalized word can be part of one. A title or a first word cannot."""
-    return role == rules.INITIAL or not (role == rules.LEADING or flags & rules.IS_STARTER)
+    is_short = role == rules.INITIAL or role == rules.BEFORE_NUMBER
+    return is_short or not (role == rules.LEADING or flags & rules.IS_STARTER)

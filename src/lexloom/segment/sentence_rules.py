@@ -165,8 +165,7 @@ def tables() -> tuple[Array, Array, Array, Array]:
 def tables_without_citations() -> tuple[Array, Array, Array, Array]:
     """Give the tables by which the saved taggers of format 1 cut."""
     classes, folds, after_marks, after_lines = tables()
-    befores = [NAME if before == CITED else before for before in BEFORES]
-    return classes, folds, frozen(np.ascontiguousarray(after_marks[:, befores])), after_lines
+    return classes, folds, frozen(np.ascontiguousarray(after_marks[:, :CITED])), after_lines
 
 
 @lru_cache(32)

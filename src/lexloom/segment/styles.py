@@ -122,14 +122,18 @@ STYLES = {
 _ATTACHED = f"[{ALPHANUMERIC}{_MARKS}]"
 _AFFIX = (
     rf"(?P<affix>(?<=[{_ATTACHED}+])[+#](?!{_ATTACHED})|(?<=\+)\+(?={DIGIT})"
-    rf"|(?<![{_ATTACHED}.!?)\]])\.(?={LETTER})|(?<={LETTER})&(?={LETTER}))"
+    rf"|(?<![{_ATTACHED}.!?)\]])\.(?={LETTER})|(?<={LETTER})&(?={LETTER})"
+    rf"|(?<={DIGIT}){_HYPHEN}(?={DIGIT}))"
 )
+
+
+APOSTROPHES = "'’‘ʼ"
 
 
 def _elided(words: str) -> str:
     """Match any of some words in any case, with its apostrophe."""
     spelled = ("".join(f"[{it}{it.upper()}]" for it in word) for word in words.split())
-    return f"(?:{'|'.join(spelled)})['’]"
+    return f"(?:{'|'.join(spelled)})[{APOSTROPHES}]"
 
 
 _ELISIONS = {
@@ -137,13 +141,18 @@ _ELISIONS = {
     "fr": _elided("c ç d j l m n s t qu jusqu lorsqu puisqu quoiqu"),
     # Any Italian word may lose its last vowel before another, as in vent'anni.
     "it": _elided("c d l un all coll dall dell nell sull quell quest")
-    + "|[A-Za-z]*[[A-Za-z]--[AEIOUaeiou]]['’](?=[AEHIOUÀÈÉÌÒÙaehiouàèéìòù])",
+    + f"|[A-Za-z]*[[A-Za-z]--[AEIOUaeiou]][{APOSTROPHES}](?=[AEHIOUÀÈÉÌÒÙaehiouàèéìòù])",
 }
+
+
+def elision_pattern(style: str, language: str) -> str | None:
+    """Give the pattern of the elided words that a style cuts off, if it does."""
+    return _ELISIONS.get(language) if style in ("unicode", "treebank", "tweet") else None
 
 
 def style_pattern(style: str, language: str) -> str:
     """Give a style's whole pattern. A zero-width space inside a word does not cut it."""
     first = [_AFFIX] if style == "unicode" else []
-    if language in _ELISIONS and style in ("unicode", "treebank", "tweet"):
-        first.append(_ELISIONS[language])
+    if elisions := elision_pattern(style, language):
+        first.append(elisions)
     return "|".join([*first, STYLES[style].replace(_INNER, f"[{_INVISIBLE}]*")])

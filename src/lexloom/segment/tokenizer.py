@@ -38,7 +38,7 @@ from lexloom.segment.scanner import (
     short_scan,
     tokens_before,
 )
-from lexloom.segment.styles import STYLES, style_pattern
+from lexloom.segment.styles import STYLES, elision_pattern, style_pattern
 from lexloom.segment.syntax import UnsupportedError, parse
 
 nfc = normalized
@@ -105,6 +105,17 @@ def _compiled(pattern: str) -> Automaton:
 def as_token(source: Source | None) -> Callable[[str], str]:
     """Give the function that spells a user's word as the tokens of a source are spelled."""
     return nfc if source is None or source.is_literal else fold_word
+
+
+def cut_elisions(word: str, stream: Stream) -> list[str]:
+    """Spell a user's word as the stream's tokens are: `d'abord` is `d'` and `abord`."""
+    source, pieces, word = stream.source, [], as_token(stream.source)(word)
+    if source and not source.is_literal and source.pattern is None:
+        pattern = elision_pattern(source.style, stream.language)
+        while pattern and (match := regex.match(f"(?V1)(?:{pattern})(?=.)", word)):
+            pieces.append(match[0])
+            word = word[match.end() :]
+    return [*pieces, word]
 
 
 @lru_cache(32)

@@ -16,7 +16,7 @@ from lexloom.cli.steps import Steps, read_words
 from lexloom.cli.where import passing, why_none_pass
 from lexloom.core.files.atomic import sole_writer
 from lexloom.core.files.paths import PathLike, as_path, check_output
-from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.progress import task
 from lexloom.core.messages.wording import counted
 
@@ -128,8 +128,11 @@ def _build(source: Source, steps: Steps, meaning: Meaning, target: PathLike | No
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
     vectors = meaning.load() if meaning else None
     with task("Indexing"):
+        if steps.stemmer == "snowball":
+            steps = replace(steps, stem=True, stemmer=None)
         if replace(steps, stem=True, drop_stopwords=True, stopwords=None).is_like(FOR_SEARCH):
             return lx.Index(corpus, stopwords=steps.stop_list(), stem=steps.stem, vectors=vectors)
+        warn("With these options a word is found only as it is spelled: cafe does not find café.")
         return lx.Index(steps.within(corpus.language).apply(corpus), vectors=vectors)
 
 
