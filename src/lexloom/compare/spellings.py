@@ -5,6 +5,7 @@ Documents and queries get the same terms, so the spelling that was asked for sha
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 
 import regex
@@ -31,7 +32,6 @@ Weighed = list[tuple[str, int]]
 # Korean writes particles onto its words, and Japanese writes katakana words onto each other.
 _GLUED = r"\p{Hangul}\p{WB=Katakana}"
 _MARKS = f"[{ANY_ACCENT}{_GLUED}.]"
-_CLUES = f"[{_MARKS}'’]"
 _SIGNS = {".": stretches.OPENS, **dict.fromkeys("&-\u2010\u2011", stretches.JOINS)}
 _OPERATORS = ("AND", "OR")  # In a query these are seldom acronyms.
 _SHORT_KOREAN = 3
@@ -59,15 +59,17 @@ class Spellings:
     @staticmethod
     def may_have_role(tokens: Strings, kinds: Array) -> Array:
         """Mark all the tokens for which `role` may not be 0."""
-        is_capitals = count_characters(tokens, r"\p{Ll}") == 0
-        return (kinds > 0) | is_capitals | (count_characters(tokens, _CLUES) > 0)  # type: ignore[no-any-return]
+        is_not_small = count_characters(tokens, r"[^\p{Ll}0-9]") > count_characters(
+            tokens, r"\p{Ll}"
+        )
+        return (kinds > 0) | is_not_small | (count_characters(tokens, _MARKS) > 0)
 
     def role(self, token: str, kind: int) -> int:
         """Say what a token is to `find_stretches`."""
         if kind in (JOINER, AFFIX):
             return stretches.JOINS if kind == JOINER else _SIGNS.get(token, stretches.CLOSES)
         role = stretches.CAPITALS if token.isupper() else 0
-        if self._acronym_in(token):
+        if token in self._capitals:
             role |= stretches.ACRONYM
         if token.isascii():
             return role | stretches.MARKED if "." in token and _is_dotted(token) else role
@@ -91,17 +93,20 @@ class Spellings:
             return self._of_compound(form)
         word = stretch.strip(".+#")
         terms = self._of_word(word, form.strip(".+#")) if is_one_word(word) else []
-        if acronym := self._acronym_in(word):
+        if acronym := self._capitals.get(word):
             is_doubtful = kind == stretches.SHOUTED or word in _OPERATORS
             terms.append((acronym, QUARTER if is_doubtful else FULL))
         if word == stretch or not is_one_word(word):
             return terms
         return [(form, FULL), *((term, -(-weight // 2)) for term, weight in terms)]
 
-    def _acronym_in(self, word: str) -> str | None:
-        word = word.removesuffix("'s").removesuffix("’s")
-        is_capitals = word.isupper() and len(word) > 1
-        return word if is_capitals and lower_word(word, self.language) in self.acronyms else None
+    @cached_property
+    def _capitals(self) -> dict[str, str]:
+        """The acronym for each way in which one is typed."""
+        typed = (it.upper() for word in self.acronyms for it in (word, word.replace("i", "İ")))
+        words = (it for it in typed if it.isupper() and len(it) > 1)
+        words = (it for it in words if lower_word(it, self.language) in self.acronyms)
+        return {word + ending: word for word in words for ending in ("", "'s", "’s")}
 
     def _of_word(self, word: str, form: str) -> Weighed:
         if form in self.stopwords:

@@ -15,7 +15,7 @@ from lexloom.core.text.strings import Strings, gather
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.recipe.matrix_steps import Count
 from lexloom.recipe.short_route import ShortText
-from lexloom.segment.stretches import CAPITALS, SHOUTED, find_stretches
+from lexloom.segment.stretches import CAPITALS, SHOUTED, find_stretches, inserted
 
 _REMEMBERED = 1 << 14
 
@@ -45,18 +45,12 @@ class CountSpellings(Count, saved_as="CountSpellings"):
         first, end, kinds, words = find_stretches(data.ids, data.offsets, roles).T
         typed = data.originals.join(*gather(data.ids, first, end), "")
         distinct, numbers = Vocabulary.of(typed, kinds.astype(np.uint8))
-        found = list(
-            map(self._rules.terms, distinct.strings.to_list(), distinct.kinds.tolist(), strict=True)
-        )
-        sizes = np.fromiter(map(len, found), np.int64, len(found))
-        # After the tokens' own entries come one for each term, and one that stands for no term.
-        terms = Strings.from_list([*(term for own in found for term, _ in own), ""])
-        more = np.array([*(weight for own in found for _, weight in own), FULL], np.uint8)
+        terms, more, sizes = self._terms(distinct)
         weights = np.concatenate([np.frombuffer(WEIGHTS, np.uint8)[roles], more])
         entries = np.arange(len(data.forms), len(weights), dtype=np.int32)
         added, starts = expand(numbers, np.arange(len(numbers) + 1), offsets_of(sizes), entries)
         places = words.repeat(lengths_of(starts))
-        ids = np.insert(data.ids, places, added)
+        ids = inserted(data.ids, places, added)
         ids[(words + places.searchsorted(words, "right"))[kinds <= SHOUTED]] = entries[-1]
         spans = data.spans
         if spans is not None:
@@ -69,6 +63,23 @@ class CountSpellings(Count, saved_as="CountSpellings"):
             originals=Strings.concat([data.originals, sources, Strings.from_list([""])]),
             hidden=np.concatenate([data.hidden, (entries == entries[-1]) * np.uint8(DROPPED)]),
         ), weights
+
+    def _terms(self, stretches: Vocabulary) -> tuple[Strings, Array, Array]:
+        """Give all their terms, the weight of each, and how many each stretch has.
+
+        The terms become entries, and so does a last, empty one that stands for no term.
+        """
+        terms, weights, sizes, terms_of = [], [], [], self._rules.terms
+        for stretch, kind in zip(
+            stretches.strings.to_list(), stretches.kinds.tolist(), strict=True
+        ):
+            found = terms_of(stretch, kind)
+            sizes.append(len(found))
+            for term, weight in found:
+                terms.append(term)
+                weights.append(weight)
+        weighed = np.array([*weights, FULL], np.uint8)
+        return Strings.from_list([*terms, ""]), weighed, np.array(sizes, np.int64)
 
     def _roles(self, data: Stream) -> Array:
         assert data.originals is not None
