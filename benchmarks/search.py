@@ -70,7 +70,7 @@ def search():
         partial(lx.Index, texts),
         "bm25s",
         partial(peer_index, texts),
-        8,
+        10,
         20,
     )
     ours, peer = lx.Index(texts), peer_index(texts)

@@ -51,7 +51,9 @@ def stem_words(words: list[str], name: str) -> list[str]:
     # Porter's own program leaves words of two letters alone, and "s" would vanish.
     shortest = 3 if name == "porter" else 0
     return [
-        word if len(word) < shortest or (not word.isalpha() and _LINK.search(word)) else stem
+        word
+        if len(word) < shortest or (("." in word or ":" in word) and _LINK.search(word))
+        else stem
         for word, stem in zip(words, stems, strict=True)
     ]
 

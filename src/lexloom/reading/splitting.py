@@ -1,6 +1,6 @@
 """Splitting the rows of a delimited file into columns.
 
-On cells of text this is five times as fast as Arrow's reader, which also needs a delimiter and
+On cells of text this is twice as fast as Arrow's reader, which also needs a delimiter and
 ends a row at any carriage return.
 """
 
