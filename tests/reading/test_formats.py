@@ -63,7 +63,7 @@ def test_json_values_lose_nothing(save, read):
     [
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2 is not valid JSON"),
         ("a.jsonl", "[1]\n", "line 1 must be an object"),
-        ("a.jsonl", "[" * 100_000, "nested too deeply"),
+        ("a.jsonl", '{"a": ' + "[" * 100_000, "nested too deeply"),
         ("a.jsonl", "\n".join(json.dumps({f"k{n}": 1}) for n in range(5000)), "different keys"),
         ("a.parquet", FILES["a.parquet"][:-20], "a.parquet is damaged"),
         ("a.csv", b"PK\x03\x04", "Excel"),
