@@ -63,6 +63,7 @@ def test_json_values_lose_nothing(save, read):
     [
         ("a.jsonl", '{"text": "a"}\n{"text": \n', "line 2 is not valid JSON"),
         ("a.jsonl", "[1]\n", "line 1 must be an object"),
+        ("a.jsonl", "[" * 100_000, "nested too deeply"),
         ("a.jsonl", '{"a": ' + "[" * 100_000, "nested too deeply"),
         ("a.jsonl", "\n".join(json.dumps({f"k{n}": 1}) for n in range(5000)), "different keys"),
         ("a.parquet", FILES["a.parquet"][:-20], "a.parquet is damaged"),
@@ -71,7 +72,7 @@ def test_json_values_lose_nothing(save, read):
         ("a.csv", "id,text\n", "no documents"),
         ("a.png", "", "lexloom reads .txt"),
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_errors(save, read, name, content, message):
     with pytest.raises(LexloomError, match=message):

@@ -32,7 +32,8 @@ Weighed = list[tuple[str, int]]
 # Korean writes particles onto its words, and Japanese writes katakana words onto each other.
 _GLUED = r"\p{Hangul}\p{WB=Katakana}"
 _MARKS = f"[{ANY_ACCENT}{_GLUED}.]"
-_SIGNS = {".": stretches.OPENS, **dict.fromkeys("&-\u2010\u2011", stretches.JOINS)}
+_JOINING = "-\u2010\u2011&"
+_SIGNS = {".": stretches.OPENS, **dict.fromkeys(_JOINING, stretches.JOINS)}
 _OPERATORS = ("AND", "OR")  # In a query these are seldom acronyms.
 _SHORT_KOREAN = 3
 
@@ -43,7 +44,7 @@ _glued_runs = regex.compile(f"([{_GLUED}]+)").split
 _is_dotted = re.compile(
     r"(?:[^\W\d_]+\.)+(?:[a-z]{1,4}|[A-Z]{1,4}|(?<=[A-Z]{2}\.)[A-Z][a-z]{2})"
 ).fullmatch
-_parts = re.compile("[-\u2010\u2011&]").split
+_parts = re.compile(f"[{_JOINING}]").split
 
 
 @dataclass(frozen=True)
@@ -119,8 +120,12 @@ class Spellings:
         if bare != form:
             loose = self._stem(bare)
             # Some stemmers take accents off, and then only the form itself can tell the two apart.
-            terms = [(stem, MOST), (form, HALF)] if loose == stem else [*terms, (loose, HALF)]
-            terms += [(form, QUARTER)] * (loose != stem != form)
+            if loose == stem:
+                terms = [(stem, MOST), (form, HALF)]
+            else:
+                terms.append((loose, HALF))
+                if form != stem:
+                    terms.append((form, QUARTER))
         if not form.isascii() and len(runs := _glued_runs(form)) > 1:
             terms += self._of_glued(form, runs)
         return terms

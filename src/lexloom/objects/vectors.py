@@ -25,7 +25,7 @@ from lexloom.embeddings.formats.write import write_vectors
 from lexloom.embeddings.published import Table, table_of
 from lexloom.embeddings.table import WordTable
 from lexloom.language.case import lower
-from lexloom.language.folding import fold
+from lexloom.language.folding import fold_word
 from lexloom.models.published import content_of
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.encoders import BaseEncoder
@@ -237,9 +237,9 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
         return self._lower_case[1]
 
     def _look_up(self, words: Iterable[str]) -> tuple[Array, Array]:
-        asked = Strings.from_list(list(map(nfc, words)))
-        if (tokenize := self._recipe.find(Tokenize)) and not tokenize.is_literal:
-            asked = fold(asked)
+        tokenize = self._recipe.find(Tokenize)
+        spell = fold_word if tokenize and not tokenize.is_literal else nfc
+        asked = Strings.from_list(list(map(spell, words)))
         if self._content.tokenizer is not None:
             # The model has a good vector for "Paris", and only a sum of scraps for "paris".
             titled = Strings.from_list(

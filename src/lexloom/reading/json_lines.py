@@ -30,6 +30,8 @@ _FEW_KEYS, _MOST_KEYS = 100, 2000
 _KINDS = np.array(
     [Kind.TEXT, Kind.TEXT, Kind.TRUTH, Kind.NUMBER, Kind.NUMBER, Kind.NESTED, Kind.ABSENT], np.uint8
 )
+_TOO_DEEP = f"it is nested too deeply: over {MOST_DEPTH:,} levels"
+_NO_OBJECT = ' must be an object, such as {"text": "..."}.'
 _ABSENT = Value.PARENT  # No cell is one.
 
 
@@ -165,14 +167,12 @@ def _fault(content: bytes, start: int, path: str) -> LineError:
         content[start : content.find(b"\n", start) + 1 or None],
         content.count(b"\n", 0, start) + 1,
     )
-    if not content[:start].strip() and line.lstrip().startswith(b"["):
-        way_out = "If the file is one JSON list, give " + format_option("json") + "."
-        return LineError(f"{path}:", number, " must be an object, but starts a list. " + way_out)
-    reason = f"it is nested too deeply: over {MOST_DEPTH:,} levels"
+    invalid = " is not valid JSON ({}). Each line must be one whole object."
     try:
-        if not isinstance(json.loads(line.decode(), strict=False, parse_int=str.encode), dict):
-            return LineError(f"{path}:", number, ' must be an object, such as {"text": "..."}.')
+        is_object = isinstance(json.loads(line.decode(), strict=False, parse_int=str.encode), dict)
+        fault = invalid.format(_TOO_DEEP) if is_object else _NO_OBJECT
     except (ValueError, RecursionError) as error:
-        reason = getattr(error, "msg", reason)
-    remedy = f" is not valid JSON ({reason}). Each line must be one whole object."
-    return LineError(f"{path}:", number, remedy)
+        fault = invalid.format(getattr(error, "msg", _TOO_DEEP))
+    if content.lstrip().startswith(b"["):
+        fault += " If the file is one JSON list, give " + format_option("json") + "."
+    return LineError(f"{path}:", number, fault)

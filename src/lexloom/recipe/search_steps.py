@@ -15,7 +15,7 @@ from lexloom.core.text.strings import Strings, gather
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.recipe.matrix_steps import Count
 from lexloom.recipe.short_route import ShortText
-from lexloom.segment.stretches import CAPITALS, SHOUTED, find_stretches, inserted
+from lexloom.segment.stretches import CAPITALS, SHOUTED, find_stretches
 
 _REMEMBERED = 1 << 14
 
@@ -50,7 +50,7 @@ class CountSpellings(Count, saved_as="CountSpellings"):
         entries = np.arange(len(data.forms), len(weights), dtype=np.int32)
         added, starts = expand(numbers, np.arange(len(numbers) + 1), offsets_of(sizes), entries)
         places = words.repeat(lengths_of(starts))
-        ids = inserted(data.ids, places, added)
+        ids = np.insert(data.ids, places, added)
         ids[(words + places.searchsorted(words, "right"))[kinds <= SHOUTED]] = entries[-1]
         spans = data.spans
         if spans is not None:

@@ -129,6 +129,7 @@ def _judge_mark(text: Array, start: int, at: int, casual: bool, tables: Tables) 
         return _judge_unspaced(text, start, at, mark, bare_end, end, classes)
     before = word_before(text, at - (mark == rules.PAUSE), classes, folds, words)[0]
     after, word_end = word_after(text, following, classes, folds, words)
+    # The tables of format 1 have no place for CITED.
     may_be_cited = mark == rules.FULL_STOP and end == at + 1 and after_marks.shape[1] > rules.CITED
     may_be_cited &= before == rules.NAME or before == rules.INITIAL or before == rules.BEFORE_NUMBER
     if may_be_cited and is_in_citation(text, at, classes, folds, words):

@@ -30,12 +30,13 @@ def is_in_citation(text: Array, at: int, classes: Array, folds: Array, words: Ar
         if look(text, first, classes)[0] != rules.UPPER or not _may_be_cited(role, flags):
             break
         dots = read_word(text, first, classes, folds, words)[2] if role == rules.NAME else 0
-        is_next = _past_gap(text, first, -1, classes) == at + 1
-        if count == 0 and is_next and role == rules.BEFORE_NUMBER and not flags & rules.IS_STARTER:
+        earlier = _past_gap(text, first, -1, classes) - 1
+        is_label = role == rules.BEFORE_NUMBER and not flags & rules.IS_STARTER
+        if count == 0 and earlier == at and is_label:
             return False  # Fig. 3 starts a sentence.
         count, initials = count + 1 + dots, initials + (role == rules.INITIAL)
         known, size = known + (role != rules.NAME or dots > 1), end - first
-        start, end = first, _past_gap(text, first, -1, classes) - 1
+        start, end = first, earlier
     is_word = size > _LONGEST_OPENING and not dots
     if start > at or (is_word and start + size == at) or count - initials < 2:
         return False

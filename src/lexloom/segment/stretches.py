@@ -28,24 +28,6 @@ def find_stretches(ids: Array, offsets: Array, roles: Array) -> Array:
             return found[:room]
 
 
-def inserted(ids: Array, places: Array, added: Array) -> Array:
-    """Do as `np.insert` for rising places, which takes it twice as long."""
-    merged = np.empty(len(ids) + len(added), ids.dtype)
-    _insert(frozen(ids), places, added, merged)
-    return merged
-
-
-@kernel
-def _insert(ids: Array, places: Array, added: Array, merged: Array) -> None:
-    start = 0
-    for done in range(len(places) + 1):
-        end = places[done] if done < len(places) else len(ids)
-        for place in range(start, end):
-            merged[unsigned(place + done)] = ids[unsigned(place)]
-        if done < len(places):
-            merged[end + done], start = added[done], end
-
-
 @helper
 def _role(ids: Array, place: int, roles: Array) -> int:
     return signed(roles[unsigned(ids[unsigned(place)])]) if 0 <= place < len(ids) else 0
