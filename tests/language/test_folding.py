@@ -91,3 +91,10 @@ def test_users_lists_reach_elided_words():
     assert dropped.to_lists() == [["eau", "qu'", "il"]]
     assert tokens.keep(["d'abord", "l'eau"]).to_lists() == [["abord", "eau"]]
     assert tokens.drop_stopwords(keep=["c'est"]).to_lists() == [["abord", "c’", "est", "eau"]]
+
+
+def test_an_elided_word_is_spared_when_its_lemma_is_a_stop_word():
+    tokens, spared = lx.Corpus("c'est l'eau", language="fr").tokenize(), ["c'est"]
+    expected = [["ce", "être", "eau"]]
+    assert tokens.lemmatize().drop_stopwords(keep=spared).to_lists() == expected
+    assert tokens.drop_stopwords(keep=spared).lemmatize().to_lists() == expected

@@ -39,7 +39,6 @@ from lexloom.segment.pieces import FULL_WORDS
 from lexloom.segment.scraps import without_scraps
 from lexloom.segment.styles import APOSTROPHES, STYLES
 from lexloom.segment.tokenizer import (
-    as_token,
     checked_pattern,
     cut_elisions,
     from_lists,
@@ -220,9 +219,8 @@ class DropStopwords(TokenStep, saved_as="DropStopwords"):
         if data.lemmas is not None:
             listed |= self._table.find(lower(data.lemmas, data.language)) >= 0
         if self.keep and (wholes is not None or data.lemmas is not None):
-            spared = _table_of(
-                [lower_word(word, data.language) for word in map(as_token(data.source), self.keep)]
-            )
+            pieces = (piece for word in self.keep for piece in cut_elisions(word, data))
+            spared = _table_of([lower_word(piece, data.language) for piece in pieces])
             listed &= (spared.find(words) < 0) & (spared.find(wholes or words) < 0)
         return listed
 
