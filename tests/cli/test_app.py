@@ -2,6 +2,7 @@ import os
 import signal
 import subprocess
 import sys
+import time
 
 import pytest
 
@@ -77,8 +78,9 @@ def test_ctrl_c_ends_quietly_and_keeps_the_earlier_output(start, folder):
     os.mkfifo("slow.txt")
     process = start("freq", "slow.txt", "-o", "out.csv", stdin=subprocess.DEVNULL)
     with (folder / "slow.txt").open("w"):  # Returns once the command has begun to read.
+        time.sleep(1)  # Python misses a signal that comes just before it starts to wait.
         process.send_signal(signal.SIGINT)
-        assert process.communicate() == (b"", b"")
+        assert process.communicate(timeout=120) == (b"", b"")
     assert process.returncode == 130
     assert (folder / "out.csv").read_text() == "earlier"
 
