@@ -41,6 +41,12 @@ def reads_documents():
         assert lx.read(name).to_list() == ["hello there"]
 
 
+def finds_entities_and_relations():
+    corpus = lx.Corpus("Angela Merkel did not visit Paris.")
+    assert corpus.entities()["text"].tolist() == ["Angela Merkel", "Paris"]
+    assert corpus.relations()["negated"].tolist() == [True]
+
+
 def prepares_words():
     corpus = lx.Corpus(["<p>The foxes were running. Dr. Lee saw them.</p>"]).clean(html=True)
     assert len(corpus.sentences()) == 2
@@ -108,6 +114,7 @@ CHECKS = [
     prepares_words,
     counts_and_compares,
     scans,
+    finds_entities_and_relations,
     classifies,
     embeds,
     plots,

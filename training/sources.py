@@ -1,4 +1,4 @@
-"""Reading the treebanks, MASC and WordNet."""
+"""Reading the treebanks, the sets of entities, unlabelled text, MASC and WordNet."""
 
 import csv
 import gzip
@@ -9,8 +9,12 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+import pandas as pd
+
 DATA = Path(os.environ.get("LEXLOOM_DATA", Path(__file__).parents[2] / "shared" / "data"))
 PARTS_OF_SPEECH = ("noun", "verb", "adj", "adv")
+_OPINIONS = "cebab clothing_reviews finance_tweets goemotions newsmtsc sentfin tweets_figure_eight"
+_TOKENIZED = ["few_nerd/all", "few_nerd_partial/train_partial", "btc/train", "wnut17/train"]
 
 
 class Token(NamedTuple):
@@ -35,6 +39,26 @@ def treebank(name, split, every_genre=False):
             words = (row for row in rows if row[0].isdigit())
             sentences.append([Token(r[1], r[4], r[2], int(r[6]) - 1, r[7]) for r in words])
     return sentences
+
+
+def entity_set(name):
+    """Give the sentences of a file such as "uner_ewt/dev", with IOB2 labels as their tags."""
+    text = gzip.decompress((DATA / "entities" / f"{name}.conll.gz").read_bytes()).decode()
+    blocks = (block.split("\n") for block in text.strip("\n").split("\n\n"))
+    return [[Token(*line.rsplit("\t", 1)) for line in block] for block in blocks]
+
+
+def unlabelled():
+    """Give openly licensed texts of many kinds, none of them from a test split."""
+    texts, opinions = [], (f"sentiment/{name}/train" for name in _OPINIONS.split())
+    for path in ("wikipedia_en/articles", "banking77/train", *opinions):
+        texts += pd.read_parquet(DATA / f"{path}.parquet")["text"].dropna().tolist()
+    for path in sorted((DATA / "gutenberg").glob("[a-z]*.txt")):
+        texts += path.read_text("utf-8-sig").split("\n\n")
+    sentences = masc() + treebank("ewt", "train") + treebank("gum", "train")
+    for name in _TOKENIZED:
+        sentences += entity_set(name)
+    return texts + [" ".join(token.word for token in sentence) for sentence in sentences]
 
 
 @cache

@@ -156,6 +156,12 @@ RECIPES = {
     ),
     "index-spellings": lambda: lx.Index([*TEXTS, "Hot rye-bread in C++, at the CAFÉ."]),
     "tokens-folded": lambda: lx.Corpus(["The ﬁ\xadnal rain", "Fog"]).tokenize().tag(),
+    "tokens-parsed": lambda: (
+        lx.Corpus([*TEXTS[:2], "Jane Smith baked it in New York."])
+        .tokenize()
+        .parse()
+        .join_entities(extra={"food": ["rye bread"]})
+    ),
     "corpus-chunks": lambda: corpus().chunks(3),
     "classifier-filtered": lambda: lx.train(words().count().split(0.4)[0], "kind", "nb"),
     "sharded-matrix": lambda: scan().count(min_docs=3).tfidf(),

@@ -95,7 +95,17 @@ def test_the_client_opens_no_input(client, workers, notes, same, monkeypatch):
     assert scan.tokenize().frequencies("stars").equals(whole.tokenize().frequencies("stars"))
 
 
-@pytest.mark.parametrize("command", [["freq"], ["vectorize", "--long"], ["predict", "m.lexloom"]])
+@pytest.mark.parametrize(
+    "command",
+    [
+        ["freq"],
+        ["vectorize", "--long"],
+        ["predict", "m.lexloom"],
+        ["entities", "--counts"],
+        ["relations"],
+        ["tokenize", "--parse"],
+    ],
+)
 def test_the_commands(client, workers, notes, command):
     workers(2)
     lx.train(lx.sample(), "subject").save("m.lexloom")

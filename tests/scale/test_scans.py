@@ -16,6 +16,7 @@ RECIPES = [
     lambda corpus: corpus.tokenize().lemmatize().words().lower().ngrams(1, 2),
     lambda corpus: corpus.sentences().tokenize("treebank").keep(min_length=2).char_ngrams(3),
     lambda corpus: corpus.filter({"side": [0]}).chunks(3).tokenize().join_phrases(["New York"]),
+    lambda corpus: corpus.tokenize().parse().join_entities(extra={"animal": ["the fox"]}).lower(),
 ]
 LIMITS = [{}, {"min_docs": 2}, {"max_terms": 3}, {"binary": True, "max_terms": 4, "min_share": 0.1}]
 WEIGHTINGS = [lambda it: it, lambda it: it.tfidf(tf="share", idf="classic"), lambda it: it.bm25()]
@@ -153,3 +154,21 @@ def test_printing_reads_nothing(both, notes):
     assert repr(both[0].tokenize()) == "TokenScan of 1 file, language en: tokenize()"
     assert "not yet worked out" in repr(both[0].count().tfidf())
     assert not hasattr(both[0], "group")
+
+
+@pytest.mark.parametrize("verb", ["entities", "noun_phrases", "relations"])
+@pytest.mark.parametrize(
+    "prepare", [lambda it: it, lambda it: it.filter("price > 9").sentences().tokenize().words()]
+)
+def test_mentions_are_those_in_memory(both, verb, prepare):
+    streamed, whole = (getattr(prepare(it), verb)() for it in both)
+    assert len(whole)
+    pd.testing.assert_frame_equal(streamed, whole)
+    assert list(getattr(both[0].filter("price < 0"), verb)()) == list(whole)
+
+
+@pytest.mark.parametrize("suffix", ["conllu", "csv"])
+def test_tokens_are_exported_as_in_memory(both, suffix):
+    for name, corpus in zip(("streamed", "whole"), both, strict=True):
+        corpus.tokenize().parse().export(f"{name}.{suffix}")
+    assert Path(f"streamed.{suffix}").read_bytes() == Path(f"whole.{suffix}").read_bytes()

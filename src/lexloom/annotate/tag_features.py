@@ -94,8 +94,15 @@ _EMOJI, _LAST_EMOJI = 0x1F000, 0x1FAFF
 _LOOK_AHEAD = 8
 
 
+def own_features(names: str) -> Array:
+    """Give the places among a word's keys of some of the features that vote on its own tag."""
+    known = [name.split() for name in _OWN.split(",")]
+    return np.array([VOTE_OFFSETS[REACH] + known.index(name.split()) for name in names.split(",")])
+
+
 @helper
-def _mix(state: int, value: int) -> int:
+def mix(state: int, value: int) -> int:
+    """Give the hash of what `state` is the hash of, followed by `value`."""
     product = (unsigned(state) + unsigned(value) + unsigned(1)) * _MULTIPLIER
     return signed(product ^ product >> unsigned(32))
 
@@ -126,7 +133,7 @@ def _combine(templates: Array, facts: Array, keys: Array) -> None:
         key = template[3]
         for factor in range(3):
             key += unsigned(facts[template[factor]]) * _FACTORS[factor]
-        keys[feature] = _mix(key ^ key >> unsigned(29), 0)
+        keys[feature] = mix(key ^ key >> unsigned(29), 0)
 
 
 @kernel
@@ -139,8 +146,8 @@ def word_keys(
     letters: Array,
     facts: Array,
     keys: Array,
-) -> None:
-    """Write the facts and the feature keys of the word `data[start:end]`.
+) -> tuple[int, int]:
+    """Write the facts and the feature keys of the word `data[start:end]`; give its hash and case.
 
     `characters` has each code point's folded form above a byte for its shape. Its last two
     entries stand for all emoji and all other later code points. `letters` is scratch.
@@ -159,12 +166,12 @@ def word_keys(
             code = len(characters) - 1 - (_EMOJI <= code <= _LAST_EMOJI)
         letter, look = characters[code] >> 8, characters[code] & 0xFF
         if look != previous:
-            shape, previous = _mix(shape, look), look
+            shape, previous = mix(shape, look), look
         first_capital |= look == _UPPER and size == 0
         capitals += look == _UPPER
         small += look == _LOWER
-        word = _mix(word, letter)
-        tail = 0 if letter == _HYPHEN else _mix(tail, letter)
+        word = mix(word, letter)
+        tail = 0 if letter == _HYPHEN else mix(tail, letter)
         hyphenated |= letter == _HYPHEN
         letters[size] = letter
         size += 1
@@ -173,8 +180,8 @@ def word_keys(
     for step in range(5):
         if step < size:
             beginning, ending = (
-                _mix(beginning, letters[step]),
-                _mix(ending, letters[size - 1 - step]),
+                mix(beginning, letters[step]),
+                mix(ending, letters[size - 1 - step]),
             )
         facts[(_END1, _END2, _END3, _END4, _END5)[step]] = ending
         facts[_START1 + step] = beginning  # The fifth is written over by the size.
@@ -188,6 +195,7 @@ def word_keys(
     facts[_TAIL] = tail if hyphenated else 0
     facts[_TAIL_KIND] = look_up(lexicon, tail) & _KIND_BITS if hyphenated else -1
     _combine(WORD_TEMPLATES, facts, keys)
+    return word, facts[_CASE]
 
 
 @helper

@@ -16,6 +16,7 @@ from typer.core import TyperGroup
 from lexloom import __version__
 from lexloom.cli import messages
 from lexloom.cli.commands.analyze import analyze
+from lexloom.cli.commands.annotate import entities, relations
 from lexloom.cli.commands.classify import predict, train
 from lexloom.cli.commands.explore import kwic, topics
 from lexloom.cli.commands.freq import freq
@@ -31,6 +32,8 @@ COMMANDS = (
     analyze,
     tokenize,
     freq,
+    entities,
+    relations,
     vectorize,
     similar,
     duplicates,

@@ -15,7 +15,7 @@ from typer import BadParameter, Exit, Option
 
 from lexloom.cli.messages import say
 from lexloom.cli.source import Source
-from lexloom.cli.steps import Steps
+from lexloom.cli.steps import TextSteps
 from lexloom.core.files.paths import PathLike, as_location, check_output, suffix_of
 from lexloom.core.files.remote import is_url
 from lexloom.core.messages.errors import FileError
@@ -111,7 +111,7 @@ class Output:
 
 
 def check_target(
-    target: PathLike | None, source: Source, steps: Steps, other_inputs: Iterable[PathLike]
+    target: PathLike | None, source: Source, steps: TextSteps, other_inputs: Iterable[PathLike]
 ) -> None:
     """Refuse an output that is unfit, or is one of the files that flags name."""
     if target:
@@ -121,7 +121,7 @@ def check_target(
 def read_for(
     target: PathLike | None,
     source: Source,
-    steps: Steps,
+    steps: TextSteps,
     *,
     other_inputs: Iterable[Path] = (),
     or_sample: bool = False,

@@ -20,8 +20,8 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Steps:
-    """`prepare` cleans and cuts the texts, and `apply` makes terms of them."""
+class TextSteps:
+    """The flags that clean and cut the texts."""
 
     clean: Annotated[
         list[str] | None,
@@ -34,6 +34,37 @@ class Steps:
     sentences: Annotated[bool, Option("--sentences", help="Take each sentence as a document.")] = (
         False
     )
+
+    def __post_init__(self) -> None:
+        self._cleaning()  # A mistyped flag fails before any file is read.
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The files that the flags name. They are inputs too."""
+        return ()
+
+    def prepare[Texts: (Corpus, Scan)](self, corpus: Texts) -> Texts:
+        """Clean and cut the texts."""
+        return last(self.text_stages(corpus))  # type: ignore[arg-type,return-value]
+
+    def text_stages(self, corpus: "Corpus") -> Iterator["Corpus"]:
+        return text_stages(
+            corpus, clean=self._cleaning(), spaces=not self.keep_spaces, sentences=self.sentences
+        )
+
+    def _cleaning(self) -> list[str]:
+        names = _split_words(",".join(self.clean or ()), ",")
+        for name in names:
+            if name not in CLEANING:
+                message = f"There is no {name!r} to remove. Choose among {', '.join(CLEANING)}."
+                raise BadParameter(message, param_hint="--clean")
+        return names
+
+
+@dataclass(frozen=True)
+class Steps(TextSteps):
+    """`prepare` cleans and cuts the texts, and `apply` makes terms of them."""
+
     style: Annotated[
         str, Option(metavar="NAME", help="unicode, treebank, wordpunct, tweet or whitespace.")
     ] = "unicode"
@@ -47,6 +78,9 @@ class Steps:
     lower: Annotated[bool, Option("--lower/--keep-case", help="Turn tokens to lower case.")] = True
     lemmatize: Annotated[
         bool, Option("--lemmatize", help="Put each word's dictionary form in its place.")
+    ] = False
+    join_entities: Annotated[
+        bool, Option("--join-entities", help="Make one term of each name, as in new_york.")
     ] = False
     stem: Annotated[bool, Option("--stem/--no-stem", help="Put each word's stem in its place.")] = (
         False
@@ -80,12 +114,11 @@ class Steps:
     ] = False
 
     def __post_init__(self) -> None:
-        self._orders()  # A mistyped flag fails before any file is read.
-        self._cleaning()
+        self._orders()
+        super().__post_init__()
 
     @property
     def files(self) -> tuple[Path, ...]:
-        """The files that the flags name. They are inputs too."""
         if self.stopwords is None:
             return ()
         path = as_path(self.stopwords)
@@ -114,43 +147,28 @@ class Steps:
             steps = replace(steps, stem=False)
         return steps
 
-    def prepare[Texts: (Corpus, Scan)](self, corpus: Texts) -> Texts:
-        """Clean and cut the texts."""
-        return last(self.text_stages(corpus))  # type: ignore[arg-type,return-value]
-
-    def apply(self, corpus: "Corpus | Scan") -> "Tokens":
+    def apply(self, corpus: "Corpus | Scan", parse: bool = False) -> "Tokens":
         """Make terms of prepared texts. A scan gives a `TokenScan`, which has the same verbs."""
-        return last(self.token_stages(cast("Corpus", corpus)))
+        return last(self.token_stages(cast("Corpus", corpus), parse))
 
-    def text_stages(self, corpus: "Corpus") -> Iterator["Corpus"]:
-        return text_stages(
-            corpus, clean=self._cleaning(), spaces=not self.keep_spaces, sentences=self.sentences
-        )
-
-    def token_stages(self, corpus: "Corpus") -> Iterator["Tokens"]:
+    def token_stages(self, corpus: "Corpus", parse: bool = False) -> Iterator["Tokens"]:
         return token_stages(
             corpus,
             style=self.style,
             pattern=self.pattern,
+            parse=parse,
+            join_entities=self.join_entities,
             lemmatize=self.lemmatize,
             stem=self.stemmer or self.stem,
             words=self.words,
             lower=self.lower,
             stopwords=self.stop_list(),
-            tag=_listed(self.tag),
-            drop=_listed(self.drop),
+            tag=listed_words(self.tag),
+            drop=listed_words(self.drop),
             min_length=self.min_length,
             ngrams=self._orders(),
             across_gaps=self.across_gaps,
         )
-
-    def _cleaning(self) -> list[str]:
-        names = _split_words(",".join(self.clean or ()), ",")
-        for name in names:
-            if name not in CLEANING:
-                message = f"There is no {name!r} to remove. Choose among {', '.join(CLEANING)}."
-                raise BadParameter(message, param_hint="--clean")
-        return names
 
     def stop_list(self) -> list[str] | str | bool:
         """Give the words to drop, or a list's name, or whether to drop the language's."""
@@ -187,7 +205,8 @@ def read_words(path: Path, flag: str, between: str = r"[\r\n]") -> list[str]:
     return words
 
 
-def _listed(given: list[str] | None) -> list[str] | None:
+def listed_words(given: list[str] | None) -> list[str] | None:
+    """Split the values of a flag that may be repeated."""
     return _split_words(",".join(given), r"[,\s]") if given else None
 
 

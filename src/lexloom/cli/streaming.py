@@ -12,12 +12,15 @@ import lexloom as lx
 from lexloom.cli.output import Output, check_target
 from lexloom.cli.saved import SUFFIX
 from lexloom.cli.source import Source
-from lexloom.cli.steps import Steps
+from lexloom.cli.steps import TextSteps
 from lexloom.cli.where import NONE_PASS, masks_of
 from lexloom.core.files.paths import PathLike, as_location, check_output, is_folder
 from lexloom.core.messages.progress import task
 
 if TYPE_CHECKING:
+    import pandas as pd
+    import pyarrow as pa
+
     from lexloom.objects.corpus import Corpus
     from lexloom.scale.scans import Scan
 
@@ -41,7 +44,7 @@ class Streaming:
         self,
         target: PathLike | None,
         source: Source,
-        steps: Steps,
+        steps: TextSteps,
         *,
         other_inputs: Iterable[PathLike] = (),
         may_be_folder: bool = False,
@@ -67,6 +70,26 @@ class Streaming:
         for mask in masks_of(source.where):
             scan = lx.Scan(replace(scan.filter(mask)._source, if_empty=NONE_PASS))
         return steps.prepare(scan)
+
+
+def send_rows(
+    corpus: "Corpus | Scan", output: Output, label: str, rows_of: "partial[pd.DataFrame]"
+) -> None:
+    """Write the table that `rows_of` makes of a corpus, or of each batch of a scan."""
+    if isinstance(corpus, lx.Corpus):
+        with task(label):
+            table = rows_of(corpus)
+        output.write(table)
+    else:
+        settings, send = (label, repr(rows_of.args)), output.anywhere().send
+        make = partial(_in_arrow, rows_of)
+        output.report(corpus._source.export_rows(output.path, label, make, settings, send))
+
+
+def _in_arrow(rows_of: "partial[pd.DataFrame]", corpus: "Corpus") -> "pa.Table":
+    from lexloom.reading.writing import to_arrow
+
+    return to_arrow(rows_of(corpus))
 
 
 def deliver(

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from inspect import signature
 from typing import Any
@@ -253,6 +253,18 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         return pd.DataFrame(
             document_statistics(self.tokenize().words().lower()._stream, sentences), self._index()
         )
+
+    def entities(self, *, extra: Mapping[str, Iterable[str]] | None = None) -> pd.DataFrame:
+        """List who and what is named: short for `.tokenize().entities(...)`."""
+        return self.tokenize().entities(extra=extra)
+
+    def noun_phrases(self) -> pd.DataFrame:
+        """List the noun phrases: short for `.tokenize().noun_phrases()`."""
+        return self.tokenize().noun_phrases()
+
+    def relations(self) -> pd.DataFrame:
+        """List who did what: short for `.tokenize().relations()`."""
+        return self.tokenize().relations()
 
     def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> Corpus:
         """Add the columns of named tables, such as "statistics", and your own, to the metadata.

@@ -51,6 +51,8 @@ def token_stages(
     *,
     style: str = "unicode",
     pattern: str | None = None,
+    parse: bool = False,
+    join_entities: bool = False,
     lemmatize: bool = False,
     stem: bool | str | None = False,
     words: bool = True,
@@ -65,6 +67,10 @@ def token_stages(
 ) -> Iterator["Tokens"]:
     """Yield the tokens after each verb: those that make words, then drop some, then join them."""
     yield (tokens := corpus.tokenize(style, pattern=pattern))
+    if parse:
+        yield (tokens := tokens.parse())
+    if flag("join_entities", join_entities):
+        yield (tokens := tokens.join_entities())
     if flag("lemmatize", lemmatize):
         yield (tokens := tokens.lemmatize())
     elif tag is not None:

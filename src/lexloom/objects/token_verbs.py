@@ -1,17 +1,19 @@
 """The verbs from tokens to tokens, in memory and on a scan."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Self
 
 import pandas as pd
 
 from lexloom.core.messages.errors import InputError, warn
+from lexloom.core.text.annotations import HEAD
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
+from lexloom.language.codes import language_name
 from lexloom.recipe.base import Recipe
-from lexloom.recipe.language_steps import Lemmatize, Stem, Tag
-from lexloom.recipe.phrase_steps import JoinPhrases
+from lexloom.recipe.language_steps import Lemmatize, Parse, Stem, Tag
+from lexloom.recipe.phrase_steps import JoinEntities, JoinPhrases
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import (
     CharNgrams,
@@ -77,6 +79,19 @@ class TokenVerbs:
                 "Tags need the words of a phrase apart. Tag or lemmatize before join_phrases()."
             )
         return self._then(Tag())
+
+    def parse(self) -> Self:
+        """Tag, and give each English sentence a tree in Universal Dependencies.
+
+        >>> lx.Corpus("Dogs chase cats").tokenize().parse().to_pandas()[["token", "head", "relation"]]
+           token  head relation
+        0   Dogs     2    nsubj
+        1  chase     0     root
+        2   cats     2      obj
+        """
+        if HEAD in self._stream.annotations.columns:
+            return self
+        return self._ready_for("parse", "Call parse() before {}.")._then(Parse())
 
     def lemmatize(self) -> Self:
         """Put each word's dictionary form in its place. English is tagged first.
@@ -174,6 +189,37 @@ class TokenVerbs:
             phrases, is_learned = phrases["term"], True
         step = JoinPhrases.of(phrases=phrases, separator=separator, is_learned=is_learned)
         return self._then(step)
+
+    def join_entities(
+        self,
+        types: str | Iterable[str] | None = None,
+        *,
+        extra: Mapping[str, Iterable[str]] | None = None,
+        separator: str = "_",
+        drop_others: bool = False,
+    ) -> Self:
+        """Tag, and make one token of each name, or of each entity of some `types`.
+
+        `extra` is as for `entities`. `drop_others` leaves nothing but these tokens.
+
+        >>> lx.Corpus("Jane Austen never saw New York.").tokenize().join_entities().to_lists()
+        [['Jane_Austen', 'never', 'saw', 'New_York', '.']]
+        """
+        step = JoinEntities.of(
+            types=types, extra=extra, separator=separator, drop_others=drop_others
+        )
+        return self._ready_for("join_entities", "Call it once, and before {}.")._then(step)
+
+    def _ready_for(self, verb: str, remedy: str) -> Self:
+        """Give the tokens tagged, if a model of English sentences can read them."""
+        if self._stream.language != "en":
+            raise InputError(
+                f"{verb}() works on English, not on {language_name(self._stream.language)}."
+            )
+        for step in self._recipe:
+            if isinstance(step, JoinPhrases | JoinEntities | Ngrams | CharNgrams):
+                raise InputError(f"{verb}() needs single words. " + remedy.format(f"{step.verb}()"))
+        return self.tag()
 
     def _then(self, step: TokenStep) -> Self:
         raise NotImplementedError

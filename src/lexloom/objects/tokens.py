@@ -7,25 +7,27 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from lexloom.core.compute.arrays import Array, owners_of
+from lexloom.core.compute.arrays import Array, check_indices, owners_of
+from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import require
+from lexloom.core.text.annotations import HEAD, RELATION, SENTENCES
 from lexloom.core.text.characters import character_spans
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.explore.frequencies import term_column
 from lexloom.language.codes import language_code
+from lexloom.language.dependencies import RELATIONS
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.emptied import left_none
 from lexloom.objects.matrix import TermMatrix
+from lexloom.objects.mention_verbs import MentionVerbs
 from lexloom.objects.phrase_verbs import PhraseVerbs
-from lexloom.objects.token_verbs import TokenVerbs
 from lexloom.objects.vectors import Vectors
 from lexloom.recipe.base import AnyStep, Recipe
-from lexloom.recipe.language_steps import SENTENCES
 from lexloom.recipe.matrix_steps import Count, NoTermsError
 from lexloom.recipe.token_steps import (
     FromLists,
@@ -37,7 +39,7 @@ from lexloom.recipe.vector_steps import Word2vec
 from lexloom.segment.tokenizer import as_token, located
 
 
-class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
+class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
     """The tokens of each document. `Corpus.tokenize` and `Tokens.from_lists` make them.
 
     >>> lx.Corpus("The soup was not good.").tokenize().words().lower().drop_stopwords().to_lists()
@@ -94,6 +96,7 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
         """Give a row for each token. `text[start:end]` is what it was made from.
 
         Once tagged, it also has the `tag` and the number of the `sentence` in its document.
+        Once parsed, it has its `id` in the sentence, from 1, its `head`'s and its `relation`.
 
         >>> lx.Corpus("Café, please").tokenize().words().lower().to_pandas()
            document   token  start  end
@@ -119,7 +122,18 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
         if stream.tags is not None:
             tagset = Strings.from_list(stream.tagset)
             table["tag"] = term_column(tagset, stream.tags[stream.ids[kept]])
+        if sentences and HEAD in (columns := stream.annotations.columns):
+            table["id"] = places = kept.nonzero()[0] - sentences.starts[numbers] + 1
+            table["head"] = np.where(columns[HEAD][kept], places + columns[HEAD][kept], 0)
+            table["relation"] = term_column(Strings.from_list(RELATIONS), columns[RELATION][kept])
         return pd.DataFrame(table, copy=False)
+
+    def export(self, path: PathLike) -> None:
+        """Write the rows of `to_pandas` as a table, or the parsed sentences to a `.conllu` file."""
+        from lexloom.objects.token_files import writer_of
+
+        rows_of, write = writer_of(path, self._inputs())
+        write([rows_of(self)])
 
     def count(
         self,
@@ -261,6 +275,9 @@ class Tokens(PhraseVerbs, TokenVerbs, saved_as="Tokens"):
 
     def _validate(self) -> None:
         require((self._ready is None) != (self._stream.source is None))
+        if HEAD in (columns := self._stream.annotations.columns):
+            require(self._stream.tags is not None)
+            check_indices(columns[RELATION], len(RELATIONS))
         require(len(self._stream) == len(self._texts) == len(self))
         first = Tokenize if isinstance(self._texts, Strings) else FromLists
         require(

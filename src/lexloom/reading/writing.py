@@ -111,10 +111,11 @@ class _Named:
             if isinstance(piece, pa.Table):
                 yield piece.rename_columns(numbered_repeats(piece.column_names))
             else:
-                yield _with_distinct_names(_to_arrow(piece), self.format)
+                yield _with_distinct_names(to_arrow(piece), self.format)
 
 
-def _to_arrow(frame: Piece) -> pa.Table:
+def to_arrow(frame: Piece) -> pa.Table:
+    """Give a piece with the cells that are written."""
     if isinstance(frame, pa.Table):
         return frame
     names = [well_formed(str(name)) for name in frame.columns]
@@ -156,7 +157,7 @@ def _guarded(frame: Piece) -> tuple[list[str], list[pa.Array], bool]:
         names, table = frame.column_names, frame
     else:
         names = [well_formed(str(name)) for name in frame.columns]
-        table = _to_arrow(_without_last_numbers(frame))
+        table = to_arrow(_without_last_numbers(frame))
     plain = [pa.array(names, pa.string()), *map(_in_one_array, table.columns)]
     safe = list(map(_guard_text, plain))
     return safe[0].to_pylist(), safe[1:], any(map(operator.is_not, safe, plain, strict=True))
@@ -256,7 +257,7 @@ def _write_parquet(frames: Iterable[Piece], stream: BinaryIO, is_result: bool) -
 
 def _write_excel(frames: Iterable[Piece], stream: BinaryIO, is_result: bool) -> None:
     tables: list[pa.Table] = []
-    for table in map(_to_arrow, frames):
+    for table in map(to_arrow, frames):
         tables.append(table)
         if sum(map(len, tables)) > MOST_ROWS:  # Enough to refuse it.
             break

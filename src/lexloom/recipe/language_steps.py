@@ -5,16 +5,17 @@ from typing import Any, Self
 
 import numpy as np
 
-from lexloom.annotate import tagger
+from lexloom.annotate import network, tagger
+from lexloom.annotate.syntax.parser import parse_ids, shipped_parser
 from lexloom.annotate.tagged_stream import with_tags
 from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.options import one_of
 from lexloom.core.messages.spelling import Message, instead, keyword
-from lexloom.core.text.annotations import Layer
+from lexloom.core.text.annotations import HEAD, RELATION, SENTENCES, Layer
 from lexloom.core.text.stream import Speller, Stream
 from lexloom.core.text.strings import Strings
 from lexloom.language import lemmas, other_lemmas, stems
-from lexloom.language.case import lower_word
+from lexloom.language.case import lower, lower_word
 from lexloom.language.codes import language_name
 from lexloom.recipe.base import learned
 from lexloom.recipe.short_route import ShortText
@@ -22,9 +23,6 @@ from lexloom.recipe.token_steps import Lower, Respelling, TokenStep, stopped_afr
 from lexloom.segment.pieces import split_tokens
 from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import token_positions
-
-SENTENCES = "sentences"
-"""The layer that `Tag` adds."""
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -62,6 +60,9 @@ class Stem(ModelStep, Respelling, saved_as="Stem"):
 
     def spell(self, words: Strings, language: str) -> Strings:
         return stems.stem_all(words, self._stemmer, language)
+
+    def spell_names(self, names: Strings, language: str) -> Strings:
+        return lower(names, language)
 
     def apply(self, data: Stream) -> Stream:
         self.originals(data)
@@ -113,9 +114,8 @@ class Tag(ModelStep, saved_as="Tag"):
         if data.wholes is None:
             data, cuts = split_tokens(data, cuts)
             data = stopped_afresh(data) if self.stops_pieces else data
-        bounds = np.sort(np.concatenate([data.offsets, cuts]), kind="stable")
-        tagged = with_tags(data, bounds[np.diff(bounds, prepend=-1) > 0], model).respelled()
-        return _with_sentences(tagged, Layer(cuts[::2].copy(), cuts[1::2].copy(), offsets))
+        data = _with_sentences(data, Layer(cuts[::2].copy(), cuts[1::2].copy(), offsets))
+        return with_tags(data, data.annotations.sentence_cuts(data.offsets), model).respelled()
 
     def _installed(self) -> str:
         if self.language != "en":
@@ -127,6 +127,23 @@ class Tag(ModelStep, saved_as="Tag"):
                 + " work in other languages without tags."
             )
         return tagger.fingerprint()
+
+
+class Parse(ModelStep, saved_as="Parse"):
+    """Gives each tagged token its head and its relation to that."""
+
+    verb = "parse"
+
+    def apply(self, data: Stream) -> Stream:
+        words, cuts = self.originals(data), data.annotations.sentence_cuts(data.offsets)
+        assert data.tags is not None
+        heads, relations = parse_ids(words, data.tags, data.ids, cuts, shipped_parser())
+        return data.annotated(
+            columns={**data.annotations.columns, HEAD: heads, RELATION: relations}
+        )
+
+    def _installed(self) -> str:
+        return network.fingerprint("parser")
 
 
 class Lemmatize(ModelStep, saved_as="Lemmatize"):

@@ -1,4 +1,4 @@
-"""The step that makes one token of a phrase."""
+"""The steps that make one token of a phrase, or of an entity."""
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -6,15 +6,20 @@ from typing import Any, Self
 
 import numpy as np
 
-from lexloom.core.compute.arrays import lengths_of
+from lexloom.annotate import network
+from lexloom.annotate.entities.mentions import NAME_TYPES, TYPES, checked_lists, find_entities
+from lexloom.annotate.quoting import as_terms
+from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.messages.errors import InputTypeError
-from lexloom.core.messages.options import word_list
-from lexloom.core.text.stream import Stream
+from lexloom.core.messages.options import flag, one_of, word_list
+from lexloom.core.text.annotations import ENTITIES, HEAD
+from lexloom.core.text.stream import NAME, Stream
 from lexloom.core.text.strings import Strings
 from lexloom.explore.patterns import Patterns
 from lexloom.language.case import lower
-from lexloom.recipe.token_steps import TokenStep
-from lexloom.segment.tokenizer import PLACE
+from lexloom.recipe.language_steps import ModelStep
+from lexloom.recipe.token_steps import TokenStep, stopped_afresh
+from lexloom.segment.tokenizer import PLACE, located
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,44 +38,18 @@ class JoinPhrases(TokenStep, saved_as="JoinPhrases"):
         return {}
 
     def apply(self, data: Stream) -> Stream:
-        originals = self.originals(data)
+        self.originals(data)
         if not self._patterns:  # A step always meets tokens that were cut in one way.
             self._patterns[None] = Patterns(self.phrases, data, wildcards=False)
         matches = self._patterns[None].find(data, alone=np.zeros(len(data.forms), bool))
-        # An entry for each phrase that occurs, and for each tag that its last word has.
-        ends = data.ids[matches.lasts]
-        keys = matches.patterns * 256 + (0 if data.tags is None else data.tags[ends])
-        _, examples, numbers = np.unique(keys, return_index=True, return_inverse=True)
-        typed = Strings.from_list(
-            [self._token(self.phrases[n]) for n in matches.patterns[examples]]
-        )
-        joined = data.with_entries(np.concatenate([np.arange(len(originals)), ends[examples]]))
-        new, forms = (
-            np.arange(len(originals), len(joined.forms)),
-            lower(typed, data.language) if data.lowered else typed,
-        )
-        spellings = {
-            name: strings.replace(new, forms if name == "forms" else typed)
-            for name in ("forms", "originals", "wholes", "lemmas")
-            if (strings := getattr(joined, name)) is not None
-        }
-        joined.hidden[new] = joined.kinds[new] = 0
-        ids, inside = data.ids.copy(), np.zeros(len(data.ids) + 1, np.int8)
-        ids[matches.firsts] = new[numbers]
-        inside[matches.firsts + 1] = 1
-        inside[matches.lasts + 1] = -1
-        gone = inside[:-1].cumsum(dtype=np.int8).view(bool)
-        annotations = data.annotations
-        if data.source and PLACE not in annotations.columns:
-            places = np.arange(len(ids)) - data.offsets[:-1].repeat(lengths_of(data.offsets))
-            columns = {**annotations.columns, PLACE: places.astype(np.int32)}
-            annotations = replace(annotations, columns=columns)
-        return joined.but(
-            ids=ids[~gone],
-            offsets=data.offsets - np.flatnonzero(gone).searchsorted(data.offsets),
-            annotations=annotations.reindexed(data.offsets, is_joined=gone),
-            **spellings,
-        )
+        if HEAD in data.annotations.columns:  # Two trees cannot share a token.
+            cuts = data.annotations.sentence_cuts(data.offsets)
+            first, last = (cuts.searchsorted(it, "right") for it in (matches.firsts, matches.lasts))
+            matches = matches.take(first == last)
+        used, numbers = np.unique(matches.patterns, return_inverse=True)
+        typed = Strings.from_list([self._token(self.phrases[number]) for number in used])
+        layers = {name: it for name, it in data.annotations.layers.items() if name != ENTITIES}
+        return _joined(data.annotated(layers=layers), matches.firsts, matches.lasts, typed, numbers)
 
     @property
     def needs_texts(self) -> bool:
@@ -86,6 +65,90 @@ class JoinPhrases(TokenStep, saved_as="JoinPhrases"):
         return self.separator.join(phrase.split())
 
     def _checked(self) -> dict[str, Any]:
-        if not isinstance(self.separator, str):
-            raise InputTypeError(f"separator must be a str, not {self.separator!r}.")
+        _check_separator(self.separator)
         return {"phrases": word_list("phrases", self.phrases)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class JoinEntities(ModelStep, saved_as="JoinEntities"):
+    """Puts one token in the place of each entity of tagged tokens."""
+
+    types: tuple[str, ...] | None = None
+    extra: dict[str, tuple[str, ...]] | None = None
+    separator: str = "_"
+    drop_others: bool = False
+
+    verb = "join_entities"
+
+    def apply(self, data: Stream) -> Stream:
+        self.originals(data)
+        data, extra = located(data), self.extra or {}
+        layer = find_entities(data, extra)
+        wanted = (*NAME_TYPES, *extra) if self.types is None else self.types
+        is_chosen = np.isin(layer.names, wanted)[layer.labels]
+        firsts, lasts = layer.starts[is_chosen], layer.ends[is_chosen] - 1
+        typed, numbers = as_terms(data, firsts, lasts, self.separator)
+        data = data.annotated(layers={**data.annotations.layers, ENTITIES: layer})
+        joined = _joined(data, firsts, lasts, typed, numbers, NAME)
+        # A name of one word stays out if that word was dropped, unless as a function word.
+        is_single = firsts == lasts
+        entries = joined.ids[joined.annotations.layers[ENTITIES].starts[is_chosen][is_single]]
+        joined.hidden[entries] = data.hidden[data.ids[firsts[is_single]]]
+        return stopped_afresh(joined.hide(self.drop_others & (joined.kinds != NAME)).respelled())
+
+    def _installed(self) -> str:
+        return network.fingerprint("entities")
+
+    def _checked(self) -> dict[str, Any]:
+        _check_separator(self.separator)
+        extra, types = checked_lists(self.extra), self.types
+        if types is not None:
+            types = tuple(
+                one_of("A type", it, (*TYPES, *extra)) for it in word_list("types", types)
+            )
+        return {
+            "types": types,
+            "extra": extra or None,
+            "drop_others": flag("drop_others", self.drop_others),
+        }
+
+
+def _check_separator(separator: object) -> None:
+    if not isinstance(separator, str):
+        raise InputTypeError(f"separator must be a str, not {separator!r}.")
+
+
+def _joined(
+    data: Stream, firsts: Array, lasts: Array, terms: Strings, numbers: Array, kind: int = 0
+) -> Stream:
+    """Put in the place of each run the one of `terms` that `numbers` gives it."""
+    # An entry for each term, and for each tag that its last word has.
+    ends, before = data.ids[lasts], len(data.forms)
+    keys = numbers * np.int64(256) + (0 if data.tags is None else data.tags[ends])
+    _, examples, entries = np.unique(keys, return_index=True, return_inverse=True)
+    typed = terms.take(numbers[examples])
+    joined = data.with_entries(np.concatenate([np.arange(before), ends[examples]]))
+    new = np.arange(before, len(joined.forms))
+    forms = lower(typed, data.language) if data.lowered else typed
+    spellings = {
+        name: strings.replace(new, forms if name == "forms" else typed)
+        for name in ("forms", "originals", "wholes", "lemmas")
+        if (strings := getattr(joined, name)) is not None
+    }
+    joined.hidden[new], joined.kinds[new] = 0, kind
+    ids, inside = data.ids.copy(), np.zeros(len(data.ids) + 1, np.int8)
+    ids[firsts] = new[entries]
+    inside[firsts + 1] += 1
+    inside[lasts + 1] -= 1
+    gone = inside[:-1].cumsum(dtype=np.int8).view(bool)
+    annotations = data.annotations
+    if data.source and PLACE not in annotations.columns:
+        places = np.arange(len(ids)) - data.offsets[:-1].repeat(lengths_of(data.offsets))
+        columns = {**annotations.columns, PLACE: places.astype(np.int32)}
+        annotations = replace(annotations, columns=columns)
+    return joined.but(
+        ids=ids[~gone],
+        offsets=data.offsets - np.flatnonzero(gone).searchsorted(data.offsets),
+        annotations=annotations.reindexed(data.offsets, is_joined=gone),
+        **spellings,
+    )

@@ -20,6 +20,7 @@ from lexloom.core.text.stream import (
     BY_TAG,
     DROPPED,
     EMOTICON,
+    NAME,
     STOPWORD,
     Source,
     Speller,
@@ -218,6 +219,10 @@ class DropStopwords(TokenStep, saved_as="DropStopwords"):
             listed |= (wholes.sizes != words.sizes) & (self._first_pieces.find(words) >= 0)
         if data.lemmas is not None:
             listed |= self._table.find(lower(data.lemmas, data.language)) >= 0
+        if len(names := np.flatnonzero(data.kinds == NAME)):  # "US" is not "us".
+            own = (*self.extra, *(self.words if isinstance(self.words, tuple) else ()))
+            table = _table_of([lower_word(word, data.language) for word in own])
+            listed[names] = table.find(words.take(names)) >= 0
         if self.keep and (wholes is not None or data.lemmas is not None):
             pieces = (piece for word in self.keep for piece in cut_elisions(word, data))
             spared = _table_of([lower_word(piece, data.language) for piece in pieces])

@@ -1,13 +1,15 @@
 """A corpus that is read a batch at a time, and its tokens."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
+from operator import methodcaller
 from typing import Any, ClassVar, NoReturn, Self
 
 import pandas as pd
 
+from lexloom.annotate.entities.mentions import checked_lists
 from lexloom.core.files.paths import PathLike, as_location, check_output
 from lexloom.core.messages.errors import NotStreamableError
 from lexloom.core.messages.options import whole_number
@@ -25,6 +27,7 @@ from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.measures import measure_step
 from lexloom.objects.replay import Streamed, replay
+from lexloom.objects.token_files import writer_of
 from lexloom.objects.token_verbs import TokenVerbs
 from lexloom.objects.tokens import Tokens
 from lexloom.reading.documents import Reading
@@ -165,6 +168,18 @@ class _Scan(Streamed):
             raise NotStreamableError("A scan's new column takes one value for all documents.")
         return self._with(WithMeta(columns))
 
+    def entities(self, *, extra: Mapping[str, Iterable[str]] | None = None) -> pd.DataFrame:
+        """Do as `Tokens.entities`, a batch at a time."""
+        return self._rows("Finding entities", methodcaller("entities", extra=checked_lists(extra)))
+
+    def noun_phrases(self) -> pd.DataFrame:
+        """Do as `Tokens.noun_phrases`, a batch at a time."""
+        return self._rows("Finding noun phrases", methodcaller("noun_phrases"))
+
+    def relations(self) -> pd.DataFrame:
+        """Do as `Tokens.relations`, a batch at a time."""
+        return self._rows("Finding relations", methodcaller("relations"))
+
     def batches(self) -> Iterator[Any]:
         """Give each batch in memory, in this process, with its names and metadata."""
         return (self._finish(corpus) for corpus in self._corpora() if len(corpus))
@@ -217,6 +232,12 @@ class _Scan(Streamed):
         with self._source.job() as job:
             results, documents = job.gather(label, make, with_meta)
         return results, joined(documents)
+
+    def _rows(self, label: str, make: Callable[[Any], pd.DataFrame]) -> pd.DataFrame:
+        """Stack the tables that `make` gives for each batch, whose documents have their names."""
+        with self._source.job(placed=True) as job:
+            tables = job.gather(label, partial(_of_batch, self.recipe, make), False)[0]
+        return pd.concat(tables, ignore_index=True) if tables else make(self._empty)
 
     def _transformed(self, fitted: Any) -> ShardedMatrix | ShardedVectors:
         if isinstance(fitted, DocumentVectors):
@@ -321,6 +342,13 @@ class TokenScan(_Scan, TokenVerbs):
         tables, documents = self._gathered("Looking up words", make)
         return _stacked(tables or [nothing], documents)
 
+    def export(self, path: PathLike) -> None:
+        """Do as `Tokens.export`, a batch at a time."""
+        rows_of, write = writer_of(path, self.files)
+        rows_of(self._empty)
+        make = partial(_of_batch, self.recipe, rows_of)
+        self._source.export_rows(path, "Listing tokens", make, self.recipe, write)
+
     def _then(self, step: TokenStep) -> Self:
         return self._with(self._empty._then(step).recipe[-1])
 
@@ -335,6 +363,11 @@ def _stacked(tables: list[pd.DataFrame], documents: Documents) -> pd.DataFrame:
 def _tokens(recipe: Recipe, corpus: Corpus) -> Tokens:
     stream, documents = replay(recipe.replayed, corpus)
     return Tokens._assemble(_stream=stream, _documents=documents, _recipe=recipe)
+
+
+def _of_batch(recipe: Recipe, make: Callable[[Any], Any], corpus: Corpus) -> Any:
+    has_tokens = any(step.gives == "tokens" for step in recipe.replayed)
+    return make(_tokens(recipe, corpus) if has_tokens else corpus)
 
 
 def _looked_up(recipe: Recipe, dictionary: Any, share: bool, corpus: Corpus) -> pd.DataFrame:

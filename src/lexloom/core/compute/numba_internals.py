@@ -75,6 +75,11 @@ def size_of(context: Any, builder: Any, kind: Any, array: Any) -> Any:
     return context.make_array(kind)(context, builder, array).nitems
 
 
+def width_of(context: Any, builder: Any, kind: Any, array: Any) -> Any:
+    """In an intrinsic, give the number of a table's columns."""
+    return builder.extract_value(context.make_array(kind)(context, builder, array).shape, 1)
+
+
 def variable(builder: Any, initial: Any) -> Any:
     """In an intrinsic, point to a value that a loop may change."""
     return cgutils.alloca_once_value(builder, initial)

@@ -1,7 +1,7 @@
 """What is known of single tokens and of runs of them, as against what is known of an entry."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -15,6 +15,13 @@ from lexloom.core.compute.arrays import (
 from lexloom.core.savable import Savable, require
 from lexloom.core.text.strings import gather
 
+SENTENCES, ENTITIES = "sentences", "entities"
+"""The layers that tagging and `join_entities` add."""
+HEAD, RELATION = "head", "relation"
+"""The columns that parsing adds: how many tokens later the head is, or 0, and the relation to it."""
+DEEPEST = 1 << 10
+"""No tree is deeper than this."""
+
 
 @dataclass(frozen=True, eq=False)
 class Layer(Savable, saved_as="Layer"):
@@ -23,11 +30,24 @@ class Layer(Savable, saved_as="Layer"):
     starts: Array
     ends: Array
     offsets: Array
+    labels: Array | None = None
+    """Each run's place in `names`."""
+    names: tuple[str, ...] = ()
+
+    @classmethod
+    def of(
+        cls, starts: Array, ends: Array, documents: Array, labels: Array, names: tuple[str, ...]
+    ) -> Layer:
+        """Take runs that are not empty, and the offsets that cut the tokens into documents."""
+        return cls(starts, ends, starts.searchsorted(documents), labels.astype(np.int32), names)
 
     def _validate(self) -> None:
         check_vector(self.starts, np.int64)
         check_vector(self.ends, np.int64, len(self.starts))
         check_offsets(self.offsets, len(self.starts))
+        if self.labels is not None:
+            check_vector(self.labels, np.int32, len(self.starts))
+            check_indices(self.labels, len(self.names))
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +71,8 @@ class Annotations(Savable, saved_as="Annotations"):
         """Follow the tokens that `offsets` cuts into documents to their new places.
 
         `rows` picks documents, whose texts move by `byte_shifts`. Then each token that `is_joined`
-        becomes one with the token before it, and such a token has the columns of its last part.
+        becomes one with the token before it, and such a token has the columns of its last part,
+        but the place in a tree of its highest.
         """
         spans, columns, layers = self.spans, dict(self.columns), dict(self.layers)
         if rows is not None:
@@ -66,11 +87,20 @@ class Annotations(Savable, saved_as="Annotations"):
             is_last, gone = ~np.roll(is_joined, -1), np.flatnonzero(is_joined)
             if spans is not None:
                 spans = np.column_stack([spans[~is_joined, 0], spans[is_last, 1]])
-            columns = {name: values[is_last] for name, values in columns.items()}
+            tree = (
+                _joined_tree(columns[HEAD], columns[RELATION], is_joined) if HEAD in columns else {}
+            )
+            columns = {name: values[is_last] for name, values in columns.items()} | tree
             for name, it in layers.items():
                 starts, ends = (edges - gone.searchsorted(edges) for edges in (it.starts, it.ends))
-                layers[name] = Layer(starts, ends, it.offsets)
+                layers[name] = replace(it, starts=starts, ends=ends)
         return Annotations(spans, columns, layers)
+
+    def sentence_cuts(self, offsets: Array) -> Array:
+        """Give offsets that cut the tokens into sentences and what lies between those."""
+        sentences = self.layers[SENTENCES]
+        cuts = np.sort(np.concatenate([sentences.starts, sentences.ends, offsets]), kind="stable")
+        return cuts[np.diff(cuts, prepend=-1) > 0]
 
     def check(self, offsets: Array, text_bytes: int) -> None:
         """Refuse annotations from a file that do not fit the tokens."""
@@ -78,6 +108,15 @@ class Annotations(Savable, saved_as="Annotations"):
             require(self.spans.dtype == np.int64 and self.spans.shape == (offsets[-1], 2))
             check_indices(self.spans, text_bytes + 1)
         require(all(values.shape == (offsets[-1],) for values in self.columns.values()))
+        if HEAD in self.columns:
+            check_vector(self.columns[HEAD], np.int32)
+            check_vector(self.columns.get(RELATION), np.uint8)
+            require(SENTENCES in self.layers)
+            tokens, cuts = np.arange(offsets[-1]), self.sentence_cuts(offsets)
+            own, of_heads = (
+                cuts.searchsorted(it, "right") for it in (tokens, tokens + self.columns[HEAD])
+            )
+            require(np.array_equal(own, of_heads))
         for layer in self.layers.values():
             require(len(layer.offsets) == len(offsets) and (layer.starts <= layer.ends).all())
             check_indices(np.append(layer.starts, layer.ends), offsets[-1] + 1)
@@ -87,4 +126,24 @@ def _taken(layer: Layer, rows: Array, shifts: Array) -> Layer:
     own = layer.offsets[:-1][rows], layer.offsets[1:][rows]
     (starts, offsets), (ends, _) = gather(layer.starts, *own), gather(layer.ends, *own)
     shifts = shifts.repeat(lengths_of(offsets))
-    return Layer(starts + shifts, ends + shifts, offsets)
+    labels = None if layer.labels is None else gather(layer.labels, *own)[0]
+    return Layer(starts + shifts, ends + shifts, offsets, labels, layer.names)
+
+
+def _joined_tree(distances: Array, relations: Array, is_joined: Array) -> dict[str, Array]:
+    heads, numbers = np.arange(len(distances)) + distances, (~is_joined).cumsum() - 1
+    parts = np.flatnonzero(is_joined | np.roll(is_joined, -1))
+    depths, climbing, above = np.zeros(len(parts), np.int64), np.arange(len(parts)), parts
+    for _ in range(DEEPEST):
+        goes_on = distances[above] != 0
+        climbing, above = climbing[goes_on], heads[above[goes_on]]
+        depths[climbing] += 1
+        if not len(climbing):
+            break
+    ordered = parts[np.lexsort([depths, numbers[parts]])]
+    highest, tops = ordered[np.diff(numbers[ordered], prepend=-1) > 0], np.flatnonzero(~is_joined)
+    tops[numbers[highest]] = highest
+    return {
+        HEAD: (numbers[heads[tops]] - numbers[tops]).astype(np.int32),
+        RELATION: relations[tops],
+    }

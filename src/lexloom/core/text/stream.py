@@ -29,6 +29,8 @@ WITH_FULL_STOP = 4
 """A word and the full stop after it, until it is known whether that is an abbreviation."""
 AFFIX = 5
 """A sign that touches a word and may be part of a name, as in C++, .NET and AT&T."""
+NAME = 6
+"""A whole entity. It has no stem or lemma, and is no function word."""
 
 # The reasons to hide an entry are bits, so that the order of the verbs does not matter.
 DROPPED = 1
@@ -45,6 +47,10 @@ class Speller(Savable):
     def spell(self, words: Strings, language: str) -> Strings:
         """Give each word's new spelling."""
         raise NotImplementedError
+
+    def spell_names(self, names: Strings, language: str) -> Strings:
+        """Do the same for entities."""
+        return self.spell(names, language)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,6 +123,12 @@ class Stream(Savable, saved_as="Stream"):
         assert forms is not None
         for step in self.respellings:
             forms = step.spell(forms, self.language)
+        if len(entries := np.flatnonzero(self.kinds == NAME)):
+            assert self.originals is not None
+            names = self.originals.take(entries)
+            for step in self.respellings:
+                names = step.spell_names(names, self.language)
+            forms = forms.replace(entries, names)
         return self.but(forms=forms)
 
     def hide(self, entries: Array, reason: int = DROPPED) -> Stream:

@@ -1,0 +1,1 @@
+"""Named entities: by a model, by rules and from lists."""

@@ -1,0 +1,1 @@
+"""Dependency trees, and the noun phrases and relations in them."""
