@@ -45,6 +45,7 @@ def finds_entities_and_relations():
     corpus = lx.Corpus("Angela Merkel did not visit Paris.")
     assert corpus.entities()["text"].tolist() == ["Angela Merkel", "Paris"]
     assert corpus.relations()["negated"].tolist() == [True]
+    assert lx.Corpus("The soup was awful.").aspects()["negative"].tolist() == [1]
 
 
 def prepares_words():

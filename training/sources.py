@@ -78,7 +78,7 @@ def masc():
     return [[Token(*item.rsplit("_", 1)) for item in line if "_" in item] for line in lines if line]
 
 
-def _wordnet_lines(name):
+def wordnet_lines(name):
     lines = _corpus_files()[f"wordnet/{name}"].splitlines()
     return [line.split() for line in lines if not line.startswith(" ")]
 
@@ -87,7 +87,7 @@ def _wordnet_lines(name):
 def wordnet_words(part):
     """Give the one-word lemmas of a part of speech, with their capitals."""
     words = set()
-    for fields in _wordnet_lines(f"data.{part}"):
+    for fields in wordnet_lines(f"data.{part}"):
         words.update(word.split("(")[0] for word in fields[4 : 4 + 2 * int(fields[3], 16) : 2])
     return sorted(word for word in words if "_" not in word)
 
@@ -96,7 +96,7 @@ def wordnet_words(part):
 def wordnet_exceptions(part):
     """Give the lemmas of each irregular form."""
     lemmas = defaultdict(list)
-    for form, *found in _wordnet_lines(f"{part}.exc"):
+    for form, *found in wordnet_lines(f"{part}.exc"):
         if "_" not in form:
             lemmas[form] += [lemma for lemma in found if "_" not in lemma]
     return {form: found for form, found in lemmas.items() if found}
@@ -106,7 +106,7 @@ def wordnet_exceptions(part):
 def wordnet_counts():
     """Give how often each (lemma, part of speech) occurs in WordNet's sense-tagged texts."""
     counts = Counter()
-    for sense, _, count in _wordnet_lines("cntlist.rev"):
+    for sense, _, count in wordnet_lines("cntlist.rev"):
         lemma, code = sense.split("%")
         counts[lemma, (*PARTS_OF_SPEECH, "adj")[int(code[0]) - 1]] += int(count)
     return counts

@@ -23,7 +23,14 @@ if TYPE_CHECKING:
     from lexloom.objects.document_vectors import DocumentVectors
     from lexloom.objects.index import Index
     from lexloom.objects.matrix import TermMatrix
-    from lexloom.objects.one_text import lemmatize, pos_tag, sent_tokenize, stem, word_tokenize
+    from lexloom.objects.one_text import (
+        lemmatize,
+        pos_tag,
+        sent_tokenize,
+        sentiment,
+        stem,
+        word_tokenize,
+    )
     from lexloom.objects.sources import read, sample
     from lexloom.objects.themes import Themes
     from lexloom.objects.tokens import Tokens
@@ -66,6 +73,7 @@ __all__ = [
     "sample",
     "scan",
     "sent_tokenize",
+    "sentiment",
     "set_threads",
     "stem",
     "stopwords",
@@ -85,7 +93,7 @@ _HOMES = {
         "objects.document_vectors": "DocumentVectors",
         "objects.index": "Index",
         "objects.matrix": "TermMatrix",
-        "objects.one_text": "lemmatize pos_tag sent_tokenize stem word_tokenize",
+        "objects.one_text": "lemmatize pos_tag sent_tokenize sentiment stem word_tokenize",
         "objects.sources": "read sample",
         "objects.themes": "Themes",
         "objects.tokens": "Tokens",

@@ -162,6 +162,7 @@ RECIPES = {
         .parse()
         .join_entities(extra={"food": ["rye bread"]})
     ),
+    "corpus-summaries": lambda: corpus().summaries(2, by="kind"),
     "corpus-chunks": lambda: corpus().chunks(3),
     "classifier-filtered": lambda: lx.train(words().count().split(0.4)[0], "kind", "nb"),
     "sharded-matrix": lambda: scan().count(min_docs=3).tfidf(),

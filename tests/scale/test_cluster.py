@@ -103,6 +103,7 @@ def test_the_client_opens_no_input(client, workers, notes, same, monkeypatch):
         ["predict", "m.lexloom"],
         ["entities", "--counts"],
         ["relations"],
+        ["sentiment"],
         ["tokenize", "--parse"],
     ],
 )

@@ -172,3 +172,9 @@ def test_tokens_are_exported_as_in_memory(both, suffix):
     for name, corpus in zip(("streamed", "whole"), both, strict=True):
         corpus.tokenize().parse().export(f"{name}.{suffix}")
     assert Path(f"streamed.{suffix}").read_bytes() == Path(f"whole.{suffix}").read_bytes()
+
+
+def test_sentiment_and_summaries_are_those_in_memory(both, same):
+    streamed, whole = (it.sentiment(words={"bike": 1}) for it in both)
+    pd.testing.assert_frame_equal(streamed, whole, check_index_type=False, check_exact=True)
+    same(*(it.measure("sentiment").filter("sentiment == 'positive'").summaries(1) for it in both))

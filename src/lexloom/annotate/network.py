@@ -41,7 +41,7 @@ FEATURES = own_features(
 LONGEST = 512
 """A longer sentence is read in pieces, so that scratch space is fixed."""
 
-_PART = 1 << 18  # Tokens that share a table of profiles.
+_PART = 1 << 20  # Tokens that share a table of profiles.
 _SMALLEST_PART = 1 << 13
 _HALF, _GATE_SPREAD = np.float32(0.5), np.float32(ONE / 4)
 

@@ -20,6 +20,7 @@ from lexloom.cli.commands.annotate import entities, relations
 from lexloom.cli.commands.classify import predict, train
 from lexloom.cli.commands.explore import kwic, topics
 from lexloom.cli.commands.freq import freq
+from lexloom.cli.commands.opinions import aspects, keyphrases, sentiment
 from lexloom.cli.commands.search import index, search
 from lexloom.cli.commands.similar import duplicates, similar
 from lexloom.cli.commands.tokenize import tokenize
@@ -34,6 +35,9 @@ COMMANDS = (
     freq,
     entities,
     relations,
+    sentiment,
+    aspects,
+    keyphrases,
     vectorize,
     similar,
     duplicates,

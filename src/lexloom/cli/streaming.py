@@ -18,7 +18,6 @@ from lexloom.core.files.paths import PathLike, as_location, check_output, is_fol
 from lexloom.core.messages.progress import task
 
 if TYPE_CHECKING:
-    import pandas as pd
     import pyarrow as pa
 
     from lexloom.objects.corpus import Corpus
@@ -72,9 +71,7 @@ class Streaming:
         return steps.prepare(scan)
 
 
-def send_rows(
-    corpus: "Corpus | Scan", output: Output, label: str, rows_of: "partial[pd.DataFrame]"
-) -> None:
+def send_rows(corpus: "Corpus | Scan", output: Output, label: str, rows_of: "partial[Any]") -> None:
     """Write the table that `rows_of` makes of a corpus, or of each batch of a scan."""
     if isinstance(corpus, lx.Corpus):
         with task(label):
@@ -86,7 +83,7 @@ def send_rows(
         output.report(corpus._source.export_rows(output.path, label, make, settings, send))
 
 
-def _in_arrow(rows_of: "partial[pd.DataFrame]", corpus: "Corpus") -> "pa.Table":
+def _in_arrow(rows_of: "partial[Any]", corpus: "Corpus") -> "pa.Table":
     from lexloom.reading.writing import to_arrow
 
     return to_arrow(rows_of(corpus))

@@ -32,3 +32,9 @@ def language_code(language: object) -> str:
 def language_name(code: str) -> str:
     """Name a language for a message."""
     return NAMES[code].title() if code in NAMES else f'the language "{code}"'
+
+
+def require_english(verb: str, language: str) -> None:
+    """Refuse another language by name."""
+    if language != "en":
+        raise InputError(f"{verb}() works on English, not on {language_name(language)}.")

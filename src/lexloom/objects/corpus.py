@@ -31,11 +31,13 @@ from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.deduplicating import Deduplicable, checked_threshold
 from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.measures import measure_step, measured
+from lexloom.objects.opinion_verbs import OpinionVerbs
 from lexloom.objects.replay import TextSource
 from lexloom.objects.tokens import Tokens
 from lexloom.reading.json_objects import nested
 from lexloom.recipe.base import AnyStep, Cut, Pick, Recipe
 from lexloom.recipe.document_steps import Chunks, Group, Measure, Segment, Sentences, WithMeta
+from lexloom.recipe.summary_steps import Summaries
 from lexloom.recipe.text_steps import Clean
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.segment.sentences import find_sentences
@@ -52,7 +54,7 @@ _COUNT_HINTS = {
 }
 
 
-class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
+class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
     """Texts, each with a name and a row of metadata.
 
     `texts` is a `str`, any iterable of `str`, a pandas or Polars Series, or an Arrow array.
@@ -208,6 +210,17 @@ class Corpus(TextSource, Deduplicable, saved_as="Corpus"):
         if len(self) and not any(map(step.compiled.search, self)):
             warn(f"The pattern {step.pattern} matches in no text, so each stays whole.")
         return self._then(step)
+
+    def summaries(self, sentences: int = 3, *, by: Any = None, period: str | None = None) -> Corpus:
+        """Keep the most representative sentences of each text, or of each group, in their order.
+
+        >>> lx.Corpus("Bees make honey. It rained. Bees love honey and flowers.").summaries(1)[0]
+        'Bees make honey.'
+        """
+        step = Summaries.of(sentences=sentences, language=self._language)
+        return (self if by is None and period is None else self.group(by, period=period))._then(
+            step
+        )
 
     def tokenize(
         self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None

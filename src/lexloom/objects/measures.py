@@ -13,6 +13,7 @@ from lexloom.objects.collection import Collection
 from lexloom.recipe.document_steps import Measure
 
 MEASURES: dict[str, Callable[[Any], pd.DataFrame]] = {
+    "sentiment": methodcaller("sentiment"),
     "statistics": methodcaller("statistics"),
 }
 """Each gives a corpus's table, with a row for each document that depends on it alone."""

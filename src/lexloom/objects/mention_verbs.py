@@ -8,10 +8,11 @@ from lexloom.annotate.entities.mentions import checked_lists, find_entities
 from lexloom.annotate.quoting import relation_table, span_table
 from lexloom.annotate.syntax.noun_phrases import noun_phrases
 from lexloom.core.metadata.documents import Documents
-from lexloom.core.text.annotations import ENTITIES, HEAD
+from lexloom.core.text.annotations import ENTITIES, HEAD, SENTENCES
 from lexloom.core.text.stream import Stream
 from lexloom.explore.frequencies import term_column
 from lexloom.objects.token_verbs import TokenVerbs
+from lexloom.recipe.language_steps import in_sentences
 
 
 class MentionVerbs(TokenVerbs):
@@ -37,6 +38,7 @@ class MentionVerbs(TokenVerbs):
         stream, layer = own, own.annotations.layers.get(ENTITIES)
         if layer is None or lists:
             stream = self._ready_for("entities", "Call it before {}.")._stream
+            stream = stream if SENTENCES in stream.annotations.layers else in_sentences(stream)
             layer = find_entities(stream, lists)
         return span_table(stream, layer, own, self._documents.index)
 

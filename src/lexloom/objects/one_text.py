@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from lexloom.annotate import tagger
+from lexloom.annotate.opinions import sentiment as opinions
 from lexloom.core.messages.errors import InputTypeError, warn
 from lexloom.core.messages.options import word_list
 from lexloom.core.text.strings import well_formed
@@ -71,6 +72,16 @@ def lemmatize(word: str, pos: str | None = None, *, language: str = "en") -> str
     """
     word, code = _word(word, "tokenize().lemmatize()"), _code(language)
     return lemma_as(word, pos) if code == "en" else other_lemmas.lemmatizer(code)(word)
+
+
+def sentiment(text: str) -> tuple[str, float]:
+    """Give an English text's class and its score, from -1 to 1.
+
+    >>> lx.sentiment("What a lovely day!")[0]
+    'positive'
+    """
+    score = opinions.score_one(_one(text, "text", "sentiment()"), opinions.shipped_model())
+    return opinions.CLASSES[opinions.class_of(score)], score
 
 
 def _word(value: object, verbs: str) -> str:

@@ -10,7 +10,7 @@ from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.text.annotations import HEAD
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
-from lexloom.language.codes import language_name
+from lexloom.language.codes import require_english
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.language_steps import Lemmatize, Parse, Stem, Tag
 from lexloom.recipe.phrase_steps import JoinEntities, JoinPhrases
@@ -91,7 +91,7 @@ class TokenVerbs:
         """
         if HEAD in self._stream.annotations.columns:
             return self
-        return self._ready_for("parse", "Call parse() before {}.")._then(Parse())
+        return self._ready_for("parse", "Call parse() before {}.").tag()._then(Parse())
 
     def lemmatize(self) -> Self:
         """Put each word's dictionary form in its place. English is tagged first.
@@ -208,18 +208,15 @@ class TokenVerbs:
         step = JoinEntities.of(
             types=types, extra=extra, separator=separator, drop_others=drop_others
         )
-        return self._ready_for("join_entities", "Call it once, and before {}.")._then(step)
+        return self._ready_for("join_entities", "Call it once, and before {}.").tag()._then(step)
 
     def _ready_for(self, verb: str, remedy: str) -> Self:
-        """Give the tokens tagged, if a model of English sentences can read them."""
-        if self._stream.language != "en":
-            raise InputError(
-                f"{verb}() works on English, not on {language_name(self._stream.language)}."
-            )
+        """Give the tokens, if a model of English sentences can read them."""
+        require_english(verb, self._stream.language)
         for step in self._recipe:
             if isinstance(step, JoinPhrases | JoinEntities | Ngrams | CharNgrams):
                 raise InputError(f"{verb}() needs single words. " + remedy.format(f"{step.verb}()"))
-        return self.tag()
+        return self
 
     def _then(self, step: TokenStep) -> Self:
         raise NotImplementedError

@@ -7,11 +7,13 @@ from lexloom.plot.bars import frequencies, keyness
 from lexloom.plot.clouds import cloud
 from lexloom.plot.grids import confusion, heatmap
 from lexloom.plot.markup import arcs, entities
+from lexloom.plot.opinions import aspects
 from lexloom.plot.scatter import map
 from lexloom.plot.trends import trend
 
 __all__ = [
     "arcs",
+    "aspects",
     "cloud",
     "confusion",
     "entities",

@@ -102,20 +102,13 @@ class Tag(ModelStep, saved_as="Tag"):
 
     def apply(self, data: Stream) -> Stream:
         self.originals(data)
-        model = tagger.shipped_model()
-        if data.source is None:
-            sentences = Layer(data.offsets[:-1], data.offsets[1:], np.arange(len(data) + 1))
-            return _with_sentences(with_tags(data, data.offsets, model), sentences)
-        starts, ends, offsets = find_sentences(
-            data.source.texts, self.language, citations=self.keeps_citations
+        is_whole, data = data.wholes is None, in_sentences(data, self.keeps_citations)
+        if is_whole and data.source and self.stops_pieces:
+            data = stopped_afresh(data)
+        tagged = with_tags(
+            data, data.annotations.sentence_cuts(data.offsets), tagger.shipped_model()
         )
-        # A blank line lies between two sentences, and so is tagged apart from both.
-        cuts = token_positions(data.source, self.language, np.column_stack([starts, ends]).ravel())
-        if data.wholes is None:
-            data, cuts = split_tokens(data, cuts)
-            data = stopped_afresh(data) if self.stops_pieces else data
-        data = _with_sentences(data, Layer(cuts[::2].copy(), cuts[1::2].copy(), offsets))
-        return with_tags(data, data.annotations.sentence_cuts(data.offsets), model).respelled()
+        return tagged.respelled() if data.source else tagged
 
     def _installed(self) -> str:
         if self.language != "en":
@@ -173,5 +166,20 @@ def _but_stems(stream: Stream) -> list[Speller]:
     return [step for step in stream.respellings if not isinstance(step, Stem)]
 
 
-def _with_sentences(stream: Stream, sentences: Layer) -> Stream:
+def in_sentences(stream: Stream, keeps_citations: bool = True) -> Stream:
+    """Find the sentences and split contractions, as models need. The forms are yet to be respelled."""
+    if stream.source is None:
+        offsets = stream.offsets
+        sentences = Layer(offsets[:-1], offsets[1:], np.arange(len(offsets)))
+    else:
+        starts, ends, offsets = find_sentences(
+            stream.source.texts, stream.language, citations=keeps_citations
+        )
+        # A blank line lies between two sentences, and so is read apart from both.
+        cuts = token_positions(
+            stream.source, stream.language, np.column_stack([starts, ends]).ravel()
+        )
+        if stream.wholes is None:
+            stream, cuts = split_tokens(stream, cuts)
+        sentences = Layer(cuts[::2].copy(), cuts[1::2].copy(), offsets)
     return stream.annotated(layers={**stream.annotations.layers, SENTENCES: sentences})

@@ -294,6 +294,16 @@ class Scan(_Scan):
         tables, documents = self._gathered("Measuring", Corpus.statistics)
         return _stacked(tables or [self._empty.statistics()], documents)
 
+    def sentiment(self, *, words: Mapping[str, float] | None = None) -> pd.DataFrame:
+        """Do as `Corpus.sentiment`, a batch at a time."""
+        nothing = self._empty.sentiment(words=words)
+        tables, documents = self._gathered("Scoring", methodcaller("sentiment", words=words))
+        return _stacked(tables or [nothing], documents)
+
+    def summaries(self, sentences: int = 3) -> Scan:
+        """Do as `Corpus.summaries` for each text, a batch at a time."""
+        return self._with(self._empty.summaries(sentences).recipe[-1])
+
     def export(self, path: PathLike) -> None:
         """Write the names, texts and metadata as one table, as `Corpus.export` does."""
         writer_for(check_output(path, self.files))

@@ -84,12 +84,12 @@ _PENN_WORD = f"{_PENN_START}{_PENN_INSIDE}*"
 _PENN_RUNS = r"\.\.+|--|['’]['’]|``"
 
 _FACE = rf"[:;=][-^'’]?(?:[)(]+|[\]\[|/\\*](?!/)|[DPpOoSs3](?!{ALPHANUMERIC}))"
-_EMOTICON = (
+EMOTICON = (
     rf"(?P<emoticon>(?<![(\[{DIGIT}])(?:>?{_FACE}|</?3+(?!{ALPHANUMERIC})"
     rf"|\([-'’]?:(?![)(])|\^_?\^|-_-))"
 )
 _HASHTAG = rf"(?<![&{ALPHANUMERIC}])#\w(?:\w|{MARK})*"
-_MENTION = rf"(?<!{ALPHANUMERIC})@[A-Za-z0-9_]+"
+MENTION = rf"(?<!{ALPHANUMERIC})@[A-Za-z0-9_]+"
 _COMPOUND = rf"{WORD}(?:(?:[-\u2010\u2011]|(?<={DIGIT})[:/](?={DIGIT})){WORD})*"
 
 _WORD_RUN = _spaced(r"\w\p{N}") + _MARKED
@@ -113,7 +113,7 @@ STYLES = {
             f"(?:{_PUNCTUATION_RUN})+",
             *_SCRIPTS,
         ],
-        "tweet": [URL, EMAIL, _EMOTICON, _HASHTAG, _MENTION, _COMPOUND, r"\.\.+", EMOJI, SYLLABLE],
+        "tweet": [URL, EMAIL, EMOTICON, _HASHTAG, MENTION, _COMPOUND, r"\.\.+", EMOJI, SYLLABLE],
         "whitespace": [f"[^{_SPACES}]+"],
     }.items()
 }

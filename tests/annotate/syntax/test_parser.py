@@ -14,7 +14,6 @@ PIECES = [
     "\n\n",
     "\n",
     "\t",
-    "\f",
     "\u2029",
     "e\u0301",
     "\x00",
@@ -119,3 +118,8 @@ def test_what_cannot_be_read_is_refused(verb):
         getattr(tokens.ngrams(2), verb)()
     with pytest.raises(lx.LexloomError, match=r"before join_phrases\(\)"):
         getattr(tokens.join_phrases(["new york"]), verb)()
+
+
+def test_a_page_break_inside_a_sentence_is_a_dropped_token():
+    table = lx.Corpus("They bought \fthe mill.").tokenize().parse().to_pandas()
+    assert table["id"].tolist() == [1, 2, 4, 5, 6]

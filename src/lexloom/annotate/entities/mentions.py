@@ -32,7 +32,7 @@ def checked_lists(extra: object) -> dict[str, tuple[str, ...]]:
 
 
 def find_entities(stream: Stream, extra: Mapping[str, Sequence[str]]) -> Layer:
-    """Find those of a tagged stream. Where two overlap, a list wins, and else the longer one."""
+    """Find those of a stream in sentences. Where two overlap, a list wins, and else the longer one."""
     assert stream.originals is not None
     cuts, model = stream.annotations.sentence_cuts(stream.offsets), recognizer.shipped_recognizer()
     names = recognizer.find_names(stream.originals, stream.ids, cuts, stream.offsets, model)

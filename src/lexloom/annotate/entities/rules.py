@@ -25,7 +25,9 @@ _TEENS = "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen
 _CODES = "usd eur gbp jpy cny rmb inr rs cad aud nzd chf sek nok dkk hkd sgd zar brl mxn krw btc"
 _WORDS = {
     "M": "january february july september october november december",
-    "m": "march april may june august",  # These are also names or verbs.
+    "m": "april june",  # These are also names.
+    "V": "march may august",  # In lower case, these are more often no month.
+    "x": "people men women children",  # Other plurals go by their ending.
     "j": "jan feb mar apr jun jul aug sep sept oct nov dec",
     "W": "monday tuesday wednesday thursday friday saturday sunday",
     "w": "mon tue tues wed thu thur thurs fri sat sun",
@@ -97,10 +99,11 @@ _DATES = [
             rf"(?:{_DAY}(?:-{_DAY})?f?|(?:n-)?of){_MONTH}{_YEAR}?",
             rf"{_MONTH}h?{_DAY}(?:-{_DAY}(?![-/]))?(?![%K/]){_YEAR}?",
             f"{_MONTH}f?{_YEAR}",
+            f"(?:{_DAY}fV|{_DAY}?V(?=Y)|V{_DAY}(?![%K/-])){_YEAR}?",
         ]
     )
     + ")",
-    "L?[MW]|T|L[mU]|(?<=[IPft-])m",
+    "L?[MW]|T|L[mU]|(?<=[IPft-])m|(?<=I)V",
     f"(?:{_RANGE}|a)[Ud]G",
     "(?:O|(?:n-)?o)-?CE?|[SR]|(?<=[hP'])s",
     f"{_DIGITS}E|EY",
@@ -116,7 +119,7 @@ _PERCENTS = [f"{_RANGE}-?(?:%|rq)", "p"]
 
 
 def find_by_rules(stream: Stream, sentences: Array) -> tuple[Array, Array, Array]:
-    """Give the first tokens, the ends and the places in `TYPES`, in a tagged stream."""
+    """Give the first tokens, the ends and the places in `TYPES`."""
     letters = _letters(stream)[stream.ids]
     # A pound is a weight, unless its sentence speaks of money.
     pounds, cues = (np.flatnonzero(letters == ord(letter)) for letter in "lv")
@@ -133,12 +136,12 @@ def find_by_rules(stream: Stream, sentences: Array) -> tuple[Array, Array, Array
 
 def _letters(stream: Stream) -> Array:
     assert stream.originals is not None
-    assert stream.tags is not None
     words, (known, meanings) = lower_ascii(stream.originals), _known_words()
     letters = meanings[known.find(words)]
-    tags = np.array(stream.tagset)[stream.tags]
-    letters[(letters == ord("_")) & (tags == "NNS")] = ord("x")
-    letters[(letters == ord("m")) & np.isin(tags, ["MD", "VB", "VBP", "JJ"])] = ord("_")
+    lasts = np.append(words.data, 0)[words.offsets[1:] - 1]
+    is_small = count_characters(stream.originals, "[A-Z]") == 0
+    letters[(letters == ord("_")) & is_small & (lasts == ord("s")) & (words.sizes > 3)] = ord("x")
+    letters[(letters == ord("V")) & ~is_small] = ord("m")
     is_sign = count_characters(words, r"\p{Sc}") == count_characters(words)
     letters[is_sign & (words.sizes > 0)] = ord("$")
     numeric = np.flatnonzero((count_characters(words, "[0-9]") > 0) & (words.sizes <= 32))

@@ -17,17 +17,14 @@ from lexloom.annotate.syntax.transitions import (
     describe_state,
     is_allowed,
 )
-from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.arrays import Array, frozen
 from lexloom.core.compute.compiled import helper, kernel, unsigned
 from lexloom.core.compute.lanes import (
-    FEW_LANES,
     LANES,
     aligned_zeros,
-    lanes_above,
-    lowest_lane,
-    narrow_sum,
     weighted_sum,
 )
+from lexloom.core.compute.tiles import multiply_row, tiled
 from lexloom.core.text.strings import Strings
 from lexloom.language.dependencies import RELATIONS, ROOT
 
@@ -39,15 +36,16 @@ class Parser(NamedTuple):
     states: Array
     """The hidden rows that describe a state apart from its words."""
     moves: Array
-    """For each hidden unit, a narrow strip of its votes on moves."""
     labels: Array
-    """For a left and then a right arc, a strip of each hidden unit's votes on relations."""
+    """From the hidden layer to the relations, of a left and of a right arc."""
 
     @classmethod
     def of(cls, arrays: dict[str, Array]) -> Parser:
         """Take the arrays of a model's file."""
-        states, moves, labels = (network.as_sums(arrays[name]) for name in cls._fields[1:4])
-        return cls(Network.of(arrays), states, moves.reshape(-1), labels.reshape(-1))
+        labels = frozen(np.stack(list(map(tiled, arrays["labels"]))))
+        return cls(
+            Network.of(arrays), network.as_sums(arrays["states"]), tiled(arrays["moves"]), labels
+        )
 
 
 @cache
@@ -77,8 +75,11 @@ def parse_ids(
             np.zeros(size, np.int32),
             np.empty(size, np.int64),
             np.empty((size, 4), np.int64),
-            *np.empty((2, hidden), np.int64),
-            *aligned_zeros(3, hidden),
+            np.empty(STATE, np.int64),
+            np.ones(STATE, np.float32),
+            aligned_zeros(1, hidden)[0],
+            np.empty((1, hidden), np.int16),
+            aligned_zeros(1, LANES),
         )
         _parse(encoder, *tables, tokens, own, *(*scratch, heads[first:], relations[first:]))
 
@@ -97,23 +98,14 @@ def _join_pieces(heads: Array, relations: Array, sentences: Array, relation: int
 
 
 @helper
-def _fire(rows: Array, places: Array, units: Array, values: Array, sums: Array) -> int:
-    """Sum a state's rows, and list the hidden units that are not 0 with their values."""
-    hidden, count = len(sums), 0
+def _fire(rows: Array, places: Array, ones: Array, sums: Array, hidden: Array) -> None:
+    """Sum a state's rows, and activate that."""
     for place in range(STATE):
-        places[place] *= hidden
-        values[place] = 1
-    for strip in range(0, hidden, LANES):
-        weighted_sum(rows[strip:], places, values, 0, STATE, sums, strip)
-    for unit in range(hidden):
-        sums[unit] = activation(sums[unit])
-    for strip in range(0, hidden, LANES):
-        active = lanes_above(sums, strip, np.float32(0))
-        while active:
-            unit = strip + lowest_lane(active)
-            units[unsigned(count)], values[unsigned(count)] = unit * FEW_LANES, sums[unsigned(unit)]
-            active, count = active & active - 1, count + 1
-    return count
+        places[place] *= len(sums)
+    for strip in range(0, len(sums), LANES):
+        weighted_sum(rows[strip:], places, ones, 0, STATE, sums, strip)
+    for unit in range(len(sums)):
+        hidden[unit] = activation(sums[unit])
 
 
 @kernel
@@ -129,9 +121,9 @@ def _parse(
     stack: Array,
     children: Array,
     places: Array,
-    units: Array,
-    values: Array,
+    ones: Array,
     sums: Array,
+    hidden: Array,
     scores: Array,
     heads: Array,
     relations: Array,
@@ -145,25 +137,22 @@ def _parse(
             move = SHIFT
             if depth:
                 describe_state(stack, depth, front, end, children, places)
-                count = _fire(rows, places, units, values, sums)
-                narrow_sum(moves, units, values, 0, count, scores, 0)
+                _fire(rows, places, ones, sums, hidden[0])
+                multiply_row(hidden, moves, 3, scores)
                 move = -1
                 for other in range(3):
                     if is_allowed(other, depth, front, end) and (
-                        move < 0 or scores[other] > scores[unsigned(move)]
+                        move < 0 or scores[0, other] > scores[0, unsigned(move)]
                     ):
                         move = other
             if move == SHIFT:
                 stack[depth], depth, front = front, depth + 1, front + 1
                 continue
-            for unit in range(count):
-                units[unit] *= LANES // FEW_LANES
-            own = labels if move == LEFT else labels[len(labels) // 2 :]
-            weighted_sum(own, units, values, 0, count, scores, 0)
-            relation, best = ROOT + 1, scores[ROOT + 1]
+            multiply_row(hidden, labels[move - LEFT], relation_count, scores)
+            relation, best = ROOT + 1, scores[0, ROOT + 1]
             for other in range(ROOT + 2, relation_count):
-                if scores[other] > best:
-                    relation, best = other, scores[other]
+                if scores[0, other] > best:
+                    relation, best = other, scores[0, other]
             word = stack[depth - 1]
             heads[first + word] = attach(move, relation, stack, depth, front, children) - word
             relations[first + word], depth = relation, depth - 1

@@ -13,7 +13,6 @@ from lexloom.core.compute.compiled import kernel
 from lexloom.core.compute.threads import run_parts, split_rows
 from lexloom.core.text.annotations import DEEPEST, HEAD, RELATION
 from lexloom.core.text.stream import Stream
-from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.language.case import lower
 from lexloom.language.dependencies import RELATIONS, among
@@ -22,7 +21,7 @@ from lexloom.language.lemmas import lemmas_of
 NONE = -1
 NOUNS, NAMES, VERBS = "NN NNS NNP NNPS", "NNP NNPS", "VB VBP VBZ VBD VBN VBG MD"
 
-_BLOCK = 1 << 17
+_BLOCK = 1 << 15
 _KEEP, _PASS, _CUT = range(3)
 
 
@@ -34,22 +33,24 @@ class Trees:
     ) -> None:
         assert stream.tags is not None
         columns, self._tagset, self._lemmas = stream.annotations.columns, stream.tagset, lemmas
-        distances, self._ids = columns[HEAD][first:end], stream.ids[first:end]
-        self._relations, self._tags = columns[RELATION][first:end], stream.tags[self._ids]
+        distances, ids = columns[HEAD][first:end], stream.ids[first:end]
+        # Each ends in a place that no mask marks.
+        own = ids, columns[RELATION][first:end], stream.tags[ids]
+        self._ids, self._relations, self._tags = (np.append(it.astype(np.intp), NONE) for it in own)
         self.tokens = np.append(np.arange(end - first), NONE)
         self.heads = np.append(np.where(distances, self.tokens[:-1] + distances, NONE), NONE)
 
     def related(self, relations: str) -> Array:
         """Mark the tokens that have one of some relations to their heads."""
-        return np.append(among(RELATIONS, relations).take(self._relations), False)
+        return _marks(RELATIONS, relations).take(self._relations)
 
     def tagged(self, tags: str) -> Array:
         """Mark the tokens that have one of some tags."""
-        return np.append(among(self._tagset, tags).take(self._tags), False)
+        return _marks(self._tagset, tags).take(self._tags)
 
     def saying(self, lemmas: str) -> Array:
         """Mark the tokens that are a form of one of some words."""
-        return np.append(self._lemmas(lemmas).take(self._ids), False)
+        return self._lemmas(lemmas).take(self._ids)
 
     def child(self, mask: Array) -> Array:
         """Give each token's first child among `mask`."""
@@ -97,6 +98,11 @@ class Trees:
         return self.edges(-1)
 
 
+@cache
+def _marks(known: tuple[str, ...], names: str) -> Array:
+    return np.append(among(known, names), False)
+
+
 def in_blocks(stream: Stream, find: Callable[[Trees], Array]) -> Array:
     """Stack the rows of tokens that `find` gives for each block, as places in the stream."""
     assert stream.originals is not None
@@ -107,7 +113,9 @@ def in_blocks(stream: Stream, find: Callable[[Trees], Array]) -> Array:
 
     @cache
     def entries(words: str) -> Array:
-        return np.isin(numbers, vocabulary.find(Strings.from_list(words.split())))
+        is_listed = np.zeros(len(vocabulary) + 1, bool)
+        is_listed[vocabulary.find_few(words.split())] = True
+        return np.append(is_listed[numbers], False)
 
     def found(rows: tuple[int, int]) -> Array:
         first, end = cuts[list(rows)].tolist()

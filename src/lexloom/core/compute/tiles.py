@@ -12,7 +12,7 @@ from numba import types
 from numba.extending import intrinsic
 
 from lexloom.core.compute.arrays import Array, frozen
-from lexloom.core.compute.compiled import kernel
+from lexloom.core.compute.compiled import helper, kernel
 from lexloom.core.compute.lanes import aligned_zeros
 from lexloom.core.compute.numba_internals import counting, span_pointer, variable, width_of
 
@@ -40,38 +40,43 @@ def _dot_pairs(builder: Any, one: Any, other: Any) -> Any:
     return builder.add(*(builder.shuffle_vector(products, products, half) for half in halves))
 
 
-def _multiply_tile(_typing: Any, left: Any, _row: Any, right: Any, _column: Any, out: Any) -> Any:
-    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
-        inputs, row, weights, column, outputs = arguments
-        index = row.type
+def _tile_of(height: int) -> Callable[[Array, int, Array, int, Array], None]:
+    def define(_typing: Any, left: Any, _row: Any, right: Any, _column: Any, out: Any) -> Any:
+        def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+            inputs, row, weights, column, outputs = arguments
+            index = row.type
 
-        depth, width = (
-            width_of(context, builder, left, inputs),
-            width_of(context, builder, out, outputs),
-        )
-        rows = [builder.add(row, index(place)) for place in range(HEIGHT)]
-        totals = [variable(builder, _SUMS(None)) for _ in rows]
-        with counting(builder, builder.lshr(depth, index(1))) as pair:
-            at = builder.add(builder.mul(column, depth), builder.mul(pair, index(2 * WIDTH)))
-            pointer = span_pointer(context, builder, right, weights, at, 2 * WIDTH, _PAIRS)
-            factors = builder.load(pointer, align=2, typ=_PAIRS)
+            depth, width = (
+                width_of(context, builder, left, inputs),
+                width_of(context, builder, out, outputs),
+            )
+            rows = [builder.add(row, index(place)) for place in range(height)]
+            totals = [variable(builder, _SUMS(None)) for _ in rows]
+            with counting(builder, builder.lshr(depth, index(1))) as pair:
+                at = builder.add(builder.mul(column, depth), builder.mul(pair, index(2 * WIDTH)))
+                pointer = span_pointer(context, builder, right, weights, at, 2 * WIDTH, _PAIRS)
+                factors = builder.load(pointer, align=2, typ=_PAIRS)
+                for own, total in zip(rows, totals, strict=True):
+                    at = builder.add(builder.mul(own, depth), builder.shl(pair, index(1)))
+                    pointer = span_pointer(context, builder, left, inputs, at, 2, _INT)
+                    two = builder.load(pointer, align=2, typ=_INT)
+                    first = builder.insert_element(_SUMS(None), two, _INT(0))
+                    each = builder.bitcast(
+                        builder.shuffle_vector(first, first, _SUMS(None)), _PAIRS
+                    )
+                    added = builder.add(builder.load(total), _dot_pairs(builder, each, factors))
+                    builder.store(added, total)
             for own, total in zip(rows, totals, strict=True):
-                at = builder.add(builder.mul(own, depth), builder.shl(pair, index(1)))
-                pointer = span_pointer(context, builder, left, inputs, at, 2, _INT)
-                two = builder.load(pointer, align=2, typ=_INT)
-                first = builder.insert_element(_SUMS(None), two, _INT(0))
-                each = builder.bitcast(builder.shuffle_vector(first, first, _SUMS(None)), _PAIRS)
-                added = builder.add(builder.load(total), _dot_pairs(builder, each, factors))
-                builder.store(added, total)
-        for own, total in zip(rows, totals, strict=True):
-            at = builder.add(builder.mul(own, width), column)
-            pointer = span_pointer(context, builder, out, outputs, at, WIDTH, _FLOATS)
-            builder.store(builder.sitofp(builder.load(total), _FLOATS), pointer, align=4)
+                at = builder.add(builder.mul(own, width), column)
+                pointer = span_pointer(context, builder, out, outputs, at, WIDTH, _FLOATS)
+                builder.store(builder.sitofp(builder.load(total), _FLOATS), pointer, align=4)
 
-    return types.void(left, types.int64, right, types.int64, out), generate
+        return types.void(left, types.int64, right, types.int64, out), generate
+
+    return intrinsic(define)  # type: ignore[no-any-return]
 
 
-_tile: Callable[[Array, int, Array, int, Array], None] = intrinsic(_multiply_tile)
+_tile, _strip = _tile_of(HEIGHT), _tile_of(1)
 
 
 @kernel
@@ -84,3 +89,10 @@ def multiply(left: Array, rows: int, right: Array, out: Array) -> None:
         for column in range(0, out.shape[1], WIDTH):
             for row in range(first, min(first + _BAND, rows), HEIGHT):
                 _tile(left, row, right, column, out)
+
+
+@helper
+def multiply_row(left: Array, right: Array, columns: int, out: Array) -> None:
+    """Do as `multiply` for the first row alone, and for so many columns."""
+    for column in range(0, columns, WIDTH):
+        _strip(left, 0, right, column, out)

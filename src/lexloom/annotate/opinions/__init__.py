@@ -1,0 +1,1 @@
+"""Sentiment, and the aspects that it is about."""
