@@ -16,7 +16,7 @@ from lexloom.annotate.entities.recognizer import TYPES, shipped_recognizer
 from lexloom.annotate.syntax.parser import shipped_parser
 from training import entity_sets, sources
 
-SLICE = 25
+SLICE = 50
 _SAYING = ("said", "told", "added", "adds", "says")
 
 
@@ -130,7 +130,7 @@ def speed():
         ("a parse", lambda it: lx.Corpus(it).tokenize().parse(), ["tok2vec", "parser"], 15, 50),
         ("relations", lambda it: lx.Corpus(it).relations(), ["tok2vec", "parser"], None, None),
     )
-    corpora = {"IMDB": column("IMDB train")[:5000], "Wikipedia": column("Wikipedia")[:500]}
+    corpora = {"IMDB": column("IMDB train")[:5000], "Wikipedia": column("Wikipedia")[:250]}
     lx.set_threads(1)  # CPU time is higher where two threads share a core.
     for name, ours, parts, must, aim in jobs:
         model = spacy.load(SPACY_MODEL, enable=parts)

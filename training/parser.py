@@ -13,7 +13,7 @@ from lexloom.core.compute.arrays import lengths_of
 from lexloom.core.compute.lanes import FEW_LANES, LANES
 from lexloom.language.dependencies import RELATIONS
 from lexloom.language.tagset import TAGS
-from training import networks, recutting, sources, variants
+from training import grafting, networks, recutting, sources, variants
 from training import tagger as tagger_training
 from training.learning import compiled
 
@@ -22,6 +22,7 @@ SETTINGS = networks.Settings(
 )
 HIDDEN = 128
 FOLDS = 5
+GRAFTS = 1500
 SIDE_SHARE = 0.3
 EXPLORATION = 0.5
 """How often training follows the parser's own wrong move, to learn what is best after it."""
@@ -172,11 +173,13 @@ def train(sentences, taggers, settings, hidden=HIDDEN):
     numbers = {name: number for number, name in enumerate(RELATIONS)}
     table, rows = networks.feature_table(words_of(sentences), settings.least_seen, 1 + len(TAGS))
     model, random = Model(settings, rows, hidden), Random(0)
+    clauses = grafting.simple_clauses(sentences)
     dev = {name: sources.treebank(name, "dev") for name in ("ewt", "gum")}
 
     def epoch_of(epoch):
-        order = random.sample(range(len(sentences)), len(sentences))
-        varied = [vary(sentences[place], random) for place in order]
+        pool = [*enumerate(sentences), *grafting.grafts(sentences, clauses, GRAFTS, random)]
+        order, chosen = zip(*random.sample(pool, len(pool)), strict=True)
+        varied = [vary(sentence, random) for sentence in chosen]
         words, ids, offsets = networks.encode(words_of(varied))
         folds = fold_of(np.array(order)).repeat(lengths_of(offsets))
         tags = np.choose(folds, [tagger.tag_ids(words, ids, offsets, it) for it in taggers])

@@ -20,6 +20,21 @@ def test_a_lone_text():
     assert table["score"].is_monotonic_decreasing
 
 
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        (
+            "Fast delivery\nGreat price\nFriendly staff",
+            {"Fast delivery", "Great price", "Friendly staff"},
+        ),
+        ("They sell COVID-19 vaccines.", {"COVID-19 vaccines"}),
+        ("They sell state-of-the-art systems.", {"state-of-the-art systems"}),
+    ],
+)
+def test_where_phrases_end(text, phrases):
+    assert set(lx.Corpus(text).keyphrases()["phrase"]) == phrases
+
+
 def test_what_all_documents_say_ranks_lower():
     texts = [f"The hotel room had {it}." for it in ["a broken lamp", "fleas", "a view"] * 9]
     text = "The hotel room had a marble bath. We liked the hotel room."

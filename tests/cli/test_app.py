@@ -11,6 +11,8 @@ from lexloom.cli.app import COMMANDS
 
 # `predict` takes its steps from the model.
 NAMES = [command.__name__ for command in COMMANDS if command.__name__ != "predict"]
+WITHOUT_TERMS = {"entities", "relations", "sentiment", "aspects", "keyphrases"}
+TERM_FLAGS = {"--ngrams", "--stopwords", "--pattern"}
 OUTPUTS = {"analyze": "out.html", "index": "out.lexloom", "train": "out.lexloom"}
 
 
@@ -21,8 +23,9 @@ def test_version(run):
 @pytest.mark.parametrize("name", NAMES)
 def test_every_command_has_the_shared_flags(run, name):
     page = run(name, "--help").out
-    for flag in ("--text", "--label", "--language", "--name-pattern", "--ngrams", "--stopwords"):
+    for flag in ("--text", "--label", "--language", "--name-pattern", "--clean"):
         assert flag in page
+    assert all((flag in page) == (name not in WITHOUT_TERMS) for flag in TERM_FLAGS)
 
 
 def test_help_imports_nothing_heavy(start):
@@ -51,6 +54,8 @@ def test_help_imports_nothing_heavy(start):
 def test_bad_input_is_one_message_and_no_output(run, folder, name, arguments, status, words):
     if name == "train" and arguments[0] == "note.txt" and "--name-pattern" not in arguments:
         arguments = ["pets.csv", "--text", "review", "--label", "kind", *arguments[1:]]
+    if name in WITHOUT_TERMS and TERM_FLAGS.intersection(arguments):
+        status, words = 2, "No such option"
     if name == "duplicates":
         arguments = [*arguments, "--cosine", "0.9"]
     if name in ("search", "kwic"):

@@ -8,6 +8,7 @@ TABLES = ["csv", "tsv", "json", "jsonl", "parquet", "xlsx"]
 COMMANDS = ["tokenize .", "vectorize .", "vectorize . --long", "vectorize . --top 1", "similar ."]
 COMMANDS += ["similar . --matrix", "duplicates . --threshold 0.5", "search . fox", "kwic . fox"]
 COMMANDS += ["topics . -k 2", "topics . -k 2 --rows", "topics . -k 2 --rows --cluster"]
+COMMANDS += ["entities .", "relations .", "sentiment .", "aspects .", "keyphrases ."]
 COMMANDS += ["predict ../model.lexloom .", "embed . --vectors ../vectors.lexloom"]
 
 

@@ -19,7 +19,7 @@ from lexloom.segment.automaton import Automaton, build
 from lexloom.segment.scanner import find_spans
 from lexloom.segment.syntax import parse
 
-LONGEST = 4
+LONGEST = 5
 """A longer run keeps its last so many words."""
 
 _REPEATS, _LENGTH, _EARLINESS = 0.8, 0.3, 0.25
@@ -32,7 +32,8 @@ _HASH = np.int64(0x2545F4914F6CDD1D)
 
 @cache
 def _automaton() -> Automaton:
-    return build(parse("(?:[ANx]-|[AN])*N|(?:[ANx]-)+[ANx](?![-AN])"), unicode_ranges, {})
+    modifier, noun = "(?:[ANx]-)+[ANx]|[AN]", "(?:[ANx]-)*N(?:-[ANx])*"
+    return build(parse(f"(?:{modifier})*{noun}"), unicode_ranges, {})
 
 
 @cache
@@ -76,17 +77,27 @@ def _rarity(stream: Stream) -> Array:
 
 
 def keyphrases(stream: Stream, k: int) -> tuple[Rows, Array, Array]:
-    """Rank the phrases of a stream whose forms are stems and whose stop words are dropped.
+    """Rank the phrases of a stream in sentences, whose forms are stems and whose stop words are dropped.
 
     Give each document's best with their scores, and for each column its first token and its end.
     """
     letters = _letters(stream)[stream.ids]
-    edges, _, offsets = find_spans(Strings(letters, stream.offsets), _automaton())
+    sentences = Strings(letters, stream.annotations.sentence_cuts(stream.offsets))
+    edges = find_spans(sentences, _automaton())[0]
     stems = Vocabulary.of(spelled(stream.forms))[1].astype(np.int64) + 1
     tokens = np.flatnonzero((letters != ord("_")) & (letters != ord("-")))
     # A phrase is a range of `tokens`, and each of its ends is a phrase too.
     starts, ends = tokens.searchsorted(edges[::2]), tokens.searchsorted(edges[1::2])
-    starts, owners = np.maximum(starts, ends - LONGEST), owners_of(offsets)
+    starts, owners = (
+        np.maximum(starts, ends - LONGEST),
+        stream.offsets.searchsorted(edges[::2], "right") - 1,
+    )
+    for _ in range(LONGEST - 1):  # A phrase that was cut short starts with a whole word.
+        starts += (
+            (letters[tokens[starts] - 1] == ord("-"))
+            & (tokens[starts] > edges[::2])
+            & (starts < ends - 1)
+        )
     ranges = offsets_of(ends - starts)
     phrases = owners_of(ranges)
     back = np.arange(len(phrases)) - ranges[phrases]

@@ -13,17 +13,23 @@ _COVERED = 0.3
 """What a term is still worth once the summary has it."""
 _REPEAT = 0.7
 """A sentence is a repeat if the summary has more than this share of its terms."""
-_LEAD = 1.2
+_LEAD = 0.8
+"""What a text's first sentence gains. Its next ones gain ever less."""
 
 
-def best_sentences(terms: Rows, documents: Array, count: int) -> Array:
-    """Mark up to `count` of each document's sentences, which are rows of `terms`."""
+def best_sentences(terms: Rows, documents: Array, count: int, leads: bool) -> Array:
+    """Mark up to `count` of each document's sentences, which are rows of `terms`.
+
+    With `leads`, early sentences are preferred.
+    """
     is_chosen, arrays = np.zeros(len(terms.offsets) - 1, bool), (terms.columns, terms.offsets)
 
     def choose(rows: tuple[int, int]) -> None:
         scratch = np.zeros(terms.width), np.zeros(terms.width, bool)
         own = frozen(documents[rows[0] : rows[1] + 1])
-        _choose(frozen(arrays[0]), frozen(arrays[1]), own, count, *scratch, is_chosen)
+        _choose(
+            frozen(arrays[0]), frozen(arrays[1]), own, count, _LEAD * leads, *scratch, is_chosen
+        )
 
     run_parts(choose, share_rows(terms.offsets[documents]))
     return is_chosen
@@ -35,6 +41,7 @@ def _choose(
     offsets: Array,
     documents: Array,
     count: int,
+    lead: float,
     worth: Array,
     is_said: Array,
     is_chosen: Array,
@@ -54,7 +61,7 @@ def _choose(
                     gain += (np.sqrt(worth[unsigned(term)]) - 0.7) * (_COVERED if is_old else 1)
                     said += is_old
                 gain /= max(size, _SHORTEST) ** 0.75 * max(size / _LONGEST, 1)
-                gain *= _LEAD if sentence == first else 1
+                gain *= 1 + lead / (1 + (sentence - first) / 3)
                 if gain > most and said <= _REPEAT * size:
                     best, most = sentence, gain
             if best < 0:

@@ -217,10 +217,9 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
         >>> lx.Corpus("Bees make honey. It rained. Bees love honey and flowers.").summaries(1)[0]
         'Bees make honey.'
         """
-        step = Summaries.of(sentences=sentences, language=self._language)
-        return (self if by is None and period is None else self.group(by, period=period))._then(
-            step
-        )
+        corpus = self if by is None and period is None else self.group(by, period=period)
+        leads = corpus._recipe.find(Group) is None
+        return corpus._then(Summaries.of(sentences=sentences, language=self._language, leads=leads))
 
     def tokenize(
         self, style: str = "unicode", *, pattern: str | re.Pattern[str] | None = None

@@ -7,12 +7,14 @@ import pandas as pd
 from lexloom.annotate.entities.mentions import checked_lists, find_entities
 from lexloom.annotate.quoting import relation_table, span_table
 from lexloom.annotate.syntax.noun_phrases import noun_phrases
+from lexloom.core.messages.errors import InputError
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.text.annotations import ENTITIES, HEAD, SENTENCES
 from lexloom.core.text.stream import Stream
 from lexloom.explore.frequencies import term_column
 from lexloom.objects.token_verbs import TokenVerbs
 from lexloom.recipe.language_steps import in_sentences
+from lexloom.recipe.phrase_steps import JoinPhrases
 
 
 class MentionVerbs(TokenVerbs):
@@ -63,6 +65,8 @@ class MentionVerbs(TokenVerbs):
            document  sentence   subject    predicate    object  negated
         0         0         0  The firm  did not buy  the mill     True
         """
+        if self._recipe.find(JoinPhrases):  # A phrase may hide a denial.
+            raise InputError("relations() needs single words. Call it before join_phrases().")
         return relation_table(self._parsed("relations"), self._documents.index)
 
     def _parsed(self, verb: str) -> Stream:

@@ -22,6 +22,7 @@ from lexloom.core.text.strings import Strings
 from lexloom.explore.dictionaries import categories_of
 from lexloom.language.codes import require_english
 from lexloom.objects.collection import Collection
+from lexloom.recipe.language_steps import in_sentences
 from lexloom.recipe.summary_steps import content_words
 from lexloom.segment.tokenizer import located
 
@@ -102,9 +103,9 @@ class OpinionVerbs(Collection):
         groups = None if by is None and period is None else find_groups(self._documents, by, period)
         codes = np.zeros(len(self), np.int64) if groups is None else groups.codes
         originals = NearCopies(self._texts, OVERLAP).leaders()
-        rows = np.sort(np.unique(codes * len(self) + originals, return_index=True)[1])
-        stream = self._take(rows).tokenize()._parsed("aspects")
-        table, owners = aspect_table(stream, codes[rows], own, top, model)
+        table, owners = aspect_table(
+            self.tokenize()._parsed("aspects"), codes, originals, own, top, model
+        )
         return table if groups is None else groups.before(table, owners)
 
     def keyphrases(self, k: int = 10) -> pd.DataFrame:
@@ -119,6 +120,8 @@ class OpinionVerbs(Collection):
         stream = located(tokens._stream)
         if self._language == "en":
             stream = tokens._but(_stream=stream).tag()._stream
+        else:
+            stream = in_sentences(stream).respelled()
         best, firsts, ends = keyphrases(content_words(stream), k)
         assert stream.spans is not None
         edges = stream.spans[firsts[best.columns], 0], stream.spans[ends[best.columns] - 1, 1]

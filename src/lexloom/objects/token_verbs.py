@@ -213,6 +213,10 @@ class TokenVerbs:
     def _ready_for(self, verb: str, remedy: str) -> Self:
         """Give the tokens, if a model of English sentences can read them."""
         require_english(verb, self._stream.language)
+        if self._stream.source and self._stream.source.style == "wordpunct":
+            raise InputError(
+                f"{verb}() needs numbers and contractions that wordpunct cuts apart. Use another style."
+            )
         for step in self._recipe:
             if isinstance(step, JoinPhrases | JoinEntities | Ngrams | CharNgrams):
                 raise InputError(f"{verb}() needs single words. " + remedy.format(f"{step.verb}()"))

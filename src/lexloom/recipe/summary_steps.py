@@ -36,6 +36,8 @@ class Summaries(Step[Strings, Strings], saved_as="Summaries"):
 
     sentences: int = 3
     language: str = field(default="en", repr=False)
+    leads: bool = field(default=True, repr=False)
+    """Whether early sentences are preferred, as they are not in the joined texts of a group."""
 
     verb, takes, gives = "summaries", "texts", "texts"
 
@@ -43,7 +45,9 @@ class Summaries(Step[Strings, Strings], saved_as="Summaries"):
         starts, ends, offsets = find_sentences(data, self.language)
         sentences = Strings.from_spans(data.data, starts, ends)
         words = content_words(Tokenize(language=self.language).apply(sentences))
-        chosen = np.flatnonzero(best_sentences(count_all(words)[1].rows, offsets, self.sentences))
+        chosen = np.flatnonzero(
+            best_sentences(count_all(words)[1].rows, offsets, self.sentences, self.leads)
+        )
         groups = chosen.searchsorted(offsets)
         # A sentence with no full stop would run into the next.
         gaps = len(sentences) + ~np.isin(data.data[ends[chosen] - 1], _ENDINGS)

@@ -14,7 +14,7 @@ FOUND = {
 |pay [40 EUR]|pay [USD 40]|pay [40€]|It was [five hundred dollars]|It was [99 cents]|I paid [20 pounds]
 |It costs [$10 - $15]|pay [¥300]|pay [Rs 500 crore]|only [$.99]""",
     "percent": """up [5%]|up [5.5 %]|up [five percent]|up [20 per cent]|up [10-15%]|up [.5%]
-|It fell. [5%] left""",
+|It fell. [5%] left|growth of [-5%]""",
 }
 NOTHING = """You may march on|May I help?|2000 people came|order 123456|call 555-12-2004 now|version 1.2.10
 |I weigh 130 pounds|We sat in the sun|I give it 7/10|It has 1080 pixels|room 2019 is free|ticket #2019.

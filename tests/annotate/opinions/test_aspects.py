@@ -42,6 +42,14 @@ def test_a_rant_and_its_copies_count_once():
     assert list(verdicts(texts).items()) == [("fabric", (2, 0, 2)), ("zipper", (1, 1, 0))]
 
 
+def test_near_copies_that_disagree_both_count():
+    text = (
+        "I bought this for my trip to the coast last year and used it on each of twelve long days. "
+    )
+    text += "The battery is {}."
+    assert verdicts([text.format("great"), text.format("awful")])["battery"] == (2, 1, 1)
+
+
 def test_words_and_quotes():
     texts = [
         "We ate. The soup was\ncold and bland.",

@@ -11,9 +11,11 @@ CLASSES = {
 |😍|:)|👍🏽
 |The room was small but we had a wonderful stay|LOVE IT|sooooo gooood|Very Good Product|#awesome
 |Good.<br /><br />Really good.""",
-    "negative": """I hate it|not good|not so good|I don't like it|I didn’t enjoy it|i didnt enjoy it|😡|:(
+    "negative": """I hate it|not good|not so good|I don't like it|I didn’t enjoy it|i didnt enjoy it
+|It isn´t good|It isnʼt good|It was awful.I left|😡|:(
 |The food was good but the service was awful|It stopped working|never again|It wasn't very helpful""",
     "neutral": """|  |qwx zzk|!!!|12345|猫|The meeting is at 3pm on Tuesday.|The package contains two cables.
+|She is from Great Britain.
 |The train leaves at noon.|The report was published in 2019.|The store is not open on Sundays.
 |https://good.example/love @happy""",
 }

@@ -19,7 +19,7 @@ PIECES = [
     "\x00",
 ]
 corpora = st.lists(st.lists(st.sampled_from(PIECES), max_size=25).map("".join), max_size=4)
-STYLES = st.sampled_from(["unicode", "treebank", "tweet", "whitespace", "wordpunct"])
+STYLES = st.sampled_from(["unicode", "treebank", "tweet", "whitespace"])
 
 
 def assert_trees(table):

@@ -24,7 +24,7 @@ def rows(text):
             "Jo Smith|is|the chair of Acme; Jo Smith|resigned|",
         ),
         ("We met the founder, Jo Smith.", "We|met|the founder; Jo Smith|is|the founder"),
-        ("She lives in Paris, Texas.", "She|lives in|Paris"),
+        ("She lives in Paris, Texas.", "She|lives in|Paris, Texas"),
         ("Ann and Bo bought a farm.", "Ann|bought|a farm; Bo|bought|a farm"),
         ("They bought and sold the shares.", "They|bought|the shares; They|sold|the shares"),
         ("Ann or Bo will buy it.", "Ann or Bo|will buy|it"),
@@ -65,6 +65,8 @@ DENIALS = """Acme did not buy Bolt.|Acme didn’t buy Bolt.|acme didnt buy bolt|
 |Did Acme buy Bolt?|did acme buy bolt|Acme bought Bolt?|If Acme buys Bolt, prices will rise.
 |Acme denied that it bought Bolt.|It is not true that Acme bought Bolt.|I don't think Acme bought Bolt.
 |Nobody believes that Acme bought Bolt.|There is no evidence that Acme bought Bolt.
+|Acme hasnʼt bought Bolt.|Acme hasn´t bought Bolt.|No-one bought Bolt.
+|Acme denied reports that it bought Bolt.|He rejected the claim that Acme bought Bolt.
 |We asked whether Acme bought Bolt.|Had Acme bought Bolt, it would be rich."""
 
 
@@ -80,6 +82,16 @@ def test_ready_tokens_may_keep_their_contractions(word):
     assert lx.Tokens.from_lists([["They", word, "buy", "it"]]).relations()["negated"].tolist() == [
         True
     ]
+
+
+def test_what_could_hide_a_denial():
+    text = lx.Corpus("They chose Paris rather than London. Acme hasn't bought Bolt.")
+    assert text.relations()["negated"].tolist() == [False, True, True]
+    assert text.tokenize(pattern=r"\w+").relations()["negated"].tolist()[-1]
+    with pytest.raises(lx.LexloomError, match="wordpunct"):
+        text.tokenize("wordpunct").relations()
+    with pytest.raises(lx.LexloomError, match="before join_phrases"):
+        text.tokenize().parse().join_phrases(["rather than"]).relations()
 
 
 def test_documents_and_sentences_are_numbered():

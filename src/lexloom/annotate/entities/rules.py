@@ -76,14 +76,14 @@ _SHAPES = {
     "S": r"(1\d|20)\d0'?s",
     "s": r"'?[1-9]0'?s",
     "z": r"[0-3]?\dt\d\d",  # A day with the hour of a timestamp.
-    "N": r"\.?\d[\d,.]*([-–][\d,.]*)?",
+    "N": r"-?\.?\d[\d,.]*([-–][\d,.]*)?",
     "X": r"\d[\d,.]*(k|m|mn|mm|b|bn)",
     "B": rf"[$£€¥₹]\d[\d,.]*(k|m|bn?)?|\d[\d,.]*({_CODES.replace(' ', '|')}|[$£€¥₹])",
     "p": r"\d[\d,.]*%",
 }
 
 _DIGITS = "[139YN]"
-_SPOKEN = "(?:[na]K|n)(?:K|(?:[-&]|-&-)?n){0,6}"
+_SPOKEN = "(?:[na]K|n)(?:K|(?:[-&]|-&-)?n)*"
 _AMOUNT = rf"(?:(?:X|;?{_DIGITS}(?:[139]/[139])?[Kk]?)|{_SPOKEN})"
 _RANGE = f"{_AMOUNT}(?:[-t]{_AMOUNT})?"
 _MONTH, _DAY = r"(?:[Mm]|j\.?(?=[139OY,'])|j)", "[13O]"
@@ -111,11 +111,11 @@ _DATES = [
     "(?<=[,&t])Y(?=[.,)&t])",
 ]
 _MONEY = [
-    rf"(?:[uc]?\$|c\.?){_AMOUNT}(?:-\$?{_AMOUNT})?c?",
+    rf"~?(?:[uc]?\$|c\.?){_AMOUNT}(?:-\$?{_AMOUNT})?c?",
     rf"{_RANGE}-?(?:u?Q|lQ?|q|c|\$(?![139YNX]))",
     "BK?",
 ]
-_PERCENTS = [f"{_RANGE}-?(?:%|rq)", "p"]
+_PERCENTS = [f"~?{_RANGE}-?(?:%|rq)", "p"]
 
 
 def find_by_rules(stream: Stream, sentences: Array) -> tuple[Array, Array, Array]:
@@ -125,11 +125,13 @@ def find_by_rules(stream: Stream, sentences: Array) -> tuple[Array, Array, Array
     pounds, cues = (np.flatnonzero(letters == ord(letter)) for letter in "lv")
     own, of_money = (sentences.searchsorted(tokens, "right") for tokens in (pounds, cues))
     letters[pounds[~np.isin(own, of_money)]] = ord("x")
-    if (spans := stream.spans) is not None:  # The point of .5 is a token.
-        stops = np.flatnonzero(letters[1:-1] == ord(".")) + 1
-        touches = spans[stops, 1] == spans[stops + 1, 0]
-        is_apart = (spans[stops - 1, 1] < spans[stops, 0]) | (letters[stops - 1] == ord("$"))
-        letters[stops[touches & is_apart]] = ord(";")
+    if (spans := stream.spans) is not None:  # The point of .5 and the sign of -5 are tokens.
+        marks = np.flatnonzero(np.isin(letters[:-1], list(b".-")))
+        is_apart = (spans[marks - 1, 1] != spans[marks, 0]) | np.isin(
+            letters[marks - 1], list(b"$(")
+        )
+        marks = marks[is_apart & (spans[marks, 1] == spans[marks + 1, 0])]
+        letters[marks] = np.where(letters[marks] == ord("."), ord(";"), ord("~"))
     edges, kinds, _ = find_spans(Strings(letters, stream.offsets), _automaton())
     return edges[::2], edges[1::2], kinds
 

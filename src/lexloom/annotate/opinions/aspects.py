@@ -35,11 +35,15 @@ _QUOTE_TOKENS, _LONGEST_QUOTE = 14, 400
 def aspect_table(
     stream: Stream,
     groups: Array,
+    originals: Array,
     own: Mapping[str, Sequence[str]] | None,
     top: int,
     model: sentiment.Model,
 ) -> tuple[pd.DataFrame, Array]:
-    """List each group's most mentioned aspects in a parsed and located stream, and give their groups."""
+    """List each group's most mentioned aspects in a parsed and located stream, and give their groups.
+
+    Documents with the same one of `originals` are copies, and count once for each thing that they say.
+    """
     assert stream.originals is not None
     assert stream.tags is not None
     values, is_negated = _token_values(stream, model)
@@ -65,16 +69,19 @@ def aspect_table(
 
     keys = ["group", "aspect"]
     said = mentions["total"].where((abs(totals) >= _VERDICT) & (speakers != NONE), 0)
-    in_documents = said.groupby([mentions[it] for it in (*keys, "document")])
-    by_document, mentions["overall"] = in_documents.sum(), in_documents.transform("sum")
-    sides = pd.DataFrame(
-        {
-            "documents": 1,
-            "negative": by_document <= -_VERDICT / 2,
-            "positive": by_document >= _VERDICT / 2,
-        }
+    mentions["overall"] = said.groupby([mentions[it] for it in (*keys, "document")]).transform(
+        "sum"
     )
-    table = sides.groupby(keys).sum().reset_index()
+    sides = mentions[[*keys, "document"]].assign(
+        original=originals[documents],
+        documents=1,
+        negative=mentions["overall"] <= -_VERDICT / 2,
+        positive=mentions["overall"] >= _VERDICT / 2,
+    )
+    alike = sides.groupby([*keys, "original", "negative", "positive"])["document"]
+    is_original = alike.transform("first") == sides["document"]
+    sides = sides[alike.cumcount() == 0]
+    table = sides.groupby(keys)[["documents", "negative", "positive"]].sum().reset_index()
     table["opinions"] = table["negative"] + table["positive"]
     table = table.sort_values(
         ["group", "documents", "opinions"], ascending=[True, False, False], kind="stable"
@@ -82,7 +89,9 @@ def aspect_table(
     table = table.groupby("group").head(top if own is None else len(names)).set_index(keys)
     table["score"] = (table["positive"] - table["negative"]) / table["documents"]
 
-    mentions = mentions[(said != 0) & pd.MultiIndex.from_frame(mentions[keys]).isin(table.index)]
+    mentions = mentions[
+        is_original & (said != 0) & pd.MultiIndex.from_frame(mentions[keys]).isin(table.index)
+    ]
     mentions["word"] = _opinion_words(stream, words, mentions["speaker"].to_numpy(), is_negated)
     mentions = _with_sentences(stream, mentions, values)
     evidence: dict[str, Sequence[object]] = {}

@@ -43,8 +43,10 @@ ENDING = 30
 
 _TAG = r"</?[a-zA-Z]{1,10} ?/?>"
 _TITLE = r"(?:Mrs?|Ms|Dr)\."
+_LETTERS = rf"{styles.ALPHANUMERIC}(?:{styles.ALPHANUMERIC}|{styles.MARK}|\xad)*"
+_WORD = f"{_LETTERS}(?:['’´`]{_LETTERS})*"  # A full stop with no space after it still ends a word.
 _REPEATS = re.compile(r"(.)\1\1+")
-_UNSPOKEN = dict.fromkeys([*b"'`", *map(ord, "’´\ufe0f"), *range(0x1F3FB, 0x1F400)])
+_UNSPOKEN = dict.fromkeys([*b"'`", *map(ord, "’´ʼ\ufe0f"), *range(0x1F3FB, 0x1F400)])
 
 
 @cache
@@ -57,7 +59,7 @@ def automaton() -> Automaton:
         _TAG,
         _TITLE,
         styles.EMOTICON,
-        styles.WORD,
+        _WORD,
     ]
     alternatives += [styles.EMOJI, styles.BLANK_LINE, styles.OTHER]
     return build(parse("|".join(alternatives)), unicode_ranges, {})
@@ -70,7 +72,7 @@ def plain(token: str) -> str:
     ('didnt', 'soo', '<br>', '👍')
     """
     word = (token if token.isascii() else fold_word(token)).lower()
-    if not word.isalnum():
+    if not (word.isalnum() and word.isascii()):
         if word.isspace():
             return "¶"
         is_tag = word[0] == "<" and word[-1] == ">"
@@ -106,11 +108,14 @@ def weigh(
     for text in range(len(offsets) - 1):
         first, end = offsets[text] - offsets[0], offsets[text + 1] - offsets[0]
         clause, before, scope, known, in_name, level, degree = first, 0, 0, 0, False, 1.0, 1.0
-        is_supposed = False
+        is_supposed = is_inside = False
         for token in range(first, end):
             code = codes[unsigned(ids[unsigned(offsets[0] + token)])]
             # A name carries nothing, though it be Joy or Mr. Good.
             in_name = code & CAPITAL > 0 and (in_name or code & OPENS_NAME > 0)
+            if code & CAPITAL and is_inside and token + 1 < end:  # As in "from Great Britain".
+                in_name |= codes[unsigned(ids[unsigned(offsets[0] + token + 1)])] == CAPITAL
+            is_inside = code >> ROLE_BITS > 0 and not code & (CAPITAL | NEGATION | STRONGER)
             row = 0 if in_name else code >> ROLE_BITS
             slot, value = 2 * row + (scope > 0 and row > 0), 0.0
             if code & (STOP | PAUSE | CONTRAST):

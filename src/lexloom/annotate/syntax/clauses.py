@@ -10,34 +10,16 @@ from lexloom.core.compute.arrays import Array
 SUBJECTS = "nsubj nsubj:pass csubj csubj:pass"
 
 _DENIALS = "not never neither nor no nowhere hardly scarcely almost nearly"
-_FUSED = " ".join(
-    verb + end
-    for verb in (
-        "do",
-        "does",
-        "did",
-        "is",
-        "are",
-        "was",
-        "were",
-        "has",
-        "have",
-        "had",
-        "ca",
-        "wo",
-        "ai",
-        "could",
-        "would",
-        "should",
-        "must",
-    )
-    for end in ("nt", "n't")
+_HELPERS = (
+    "don doesn didn isn aren wasn weren hasn haven hadn can won ain couldn wouldn shouldn mustn"
 )
+_FUSED = " ".join(verb + end for verb in _HELPERS.split() for end in ("t", "'t", "ʼt"))
 """As people type them, or as ready tokens have them."""
 _NOTHING = "nobody nothing none neither noone nowhere"
 _NOT_DOING = "fail refuse decline deny neglect forget avoid unable unwilling unlikely cease stop"
 _DOUBTS = """deny doubt doubtful false untrue wrong unlikely impossible myth lie rumor rumour refute
-    dispute wish hope suppose imagine pretend dream wonder ask demand request propose recommend"""
+    dispute wish hope suppose imagine pretend dream wonder ask demand request propose recommend
+    reject dismiss"""
 _CONDITIONS = "if unless whether lest until till provided"
 
 
@@ -73,6 +55,7 @@ class Clauses:
         is_degree |= trees.saying("almost nearly") & (trees.tokens > trees.heads)
         denials = trees.saying(_DENIALS) & ~self._is_emphasis & ~is_degree
         denials &= trees.related("advmod det cc cc:preconj")
+        denials |= trees.saying("rather instead") & trees.related("cc")
         # As in "no longer" and "not yet".
         adverbs = trees.related("advmod") & trees.has(denials)
         return denials | adverbs  # type: ignore[no-any-return]
@@ -82,6 +65,7 @@ class Clauses:
         """Marks phrases such as "nobody", "no firm" and the second of "not A or B"."""
         trees = self.trees
         own = trees.has(self.is_denial) | (trees.saying(_NOTHING) & ~trees.related("det"))
+        own |= trees.saying("one") & np.roll(trees.saying("no"), 2) & np.roll(trees.saying("-"), 1)
         is_apart = self.joined_by("but") | trees.has(trees.related("det nmod:poss"))
         links = trees.related("conj") & ~self.is_clause & (~is_apart | self.joined_by("or"))
         return trees.handed_down(own, links)
@@ -134,6 +118,7 @@ class Clauses:
         stops = trees.saying(_NOT_DOING)[trees.heads] & self.is_chained
         # A wrong arc must not turn a denial into a statement, so the words before the verb count too.
         is_not = trees.saying(f"not never cannot {_FUSED}") & ~self._is_emphasis
+        is_not |= trees.saying("t") & np.roll(trees.saying(f"{_HELPERS} ' ´ `"), 1)
         nots = is_not.cumsum() - is_not
         is_near = (nots > nots[self._own_starts]) | np.roll(is_not, 1)
         is_near |= trees.has(is_not & trees.related("aux aux:pass"))
@@ -177,6 +162,12 @@ class Clauses:
         is_content = trees.related("ccomp csubj csubj:pass")
         is_content |= trees.related("acl") & (subjects != NONE)
         is_doubted = self.is_negated | self.is_negative[self.subjects] | trees.saying(_DOUBTS)
+        is_doubted |= is_doubted[heads] & trees.related("obj")  # As "reports" in "denied reports".
+        is_content |= (
+            trees.related("acl:relcl")
+            & (self.objects != NONE)
+            & trees.has(trees.tagged("PRP") & trees.related("nsubj"))
+        )
         is_open |= is_content & (is_doubted | self.is_negative[self.objects])[heads]
         is_open |= trees.related("acl acl:relcl") & self.is_negative[heads]
         links = is_content | trees.related("conj xcomp") | (trees.related("advcl") & self._is_bare)
