@@ -53,6 +53,7 @@ COMMANDS = [
     "predict model.lexloom --batch-bytes 60",
     "topics -k 2 --rows --clean html",
     "duplicates --unique --clean html",
+    "sentiment --clean html",
     "export",
     "scan",
     "saved",

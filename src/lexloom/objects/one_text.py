@@ -80,7 +80,7 @@ def sentiment(text: str) -> tuple[str, float]:
     >>> lx.sentiment("What a lovely day!")[0]
     'positive'
     """
-    score = opinions.score_one(_one(text, "text", "sentiment()"), opinions.shipped_model())
+    score = opinions.score_one(_one(text, "text", "sentiment()"))
     return opinions.CLASSES[opinions.class_of(score)], score
 
 

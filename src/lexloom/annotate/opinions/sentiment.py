@@ -86,7 +86,7 @@ class Model:
 
     def read(self, codes: Array, ids: Array, offsets: Array) -> Reading:
         """Weigh the tokens of some texts."""
-        size = offsets[-1] - offsets[0]
+        size = offsets.item(-1) - offsets.item(0)
         reading = Reading(
             np.empty(size, np.int32),
             np.empty(size, np.float32),
@@ -169,14 +169,17 @@ def located(texts: Strings, model: Model) -> tuple[Reading, Array, Array]:
     )
 
 
-def score_one(text: str, model: Model) -> float:
-    """Score one text, with as little set-up as can be."""
+def score_one(text: str) -> float:
+    """Score one text by the shipped model, with as little set-up as can be."""
     tokens = short_scan(text, automaton())[0]
-    codes = np.array([_code(model, token) for token in tokens], np.int64)
-    ids, offsets = np.arange(len(codes), dtype=np.int32), np.array((0, len(codes)))
-    return score_of(*model.read(codes, ids, offsets).totals[0].tolist())  # type: ignore[no-any-return]
+    codes, offsets = (
+        np.fromiter(map(_code, tokens), np.int64, len(tokens)),
+        np.array((0, len(tokens))),
+    )
+    totals = shipped_model().read(codes, np.arange(len(tokens), dtype=np.int32), offsets).totals
+    return score_of(*totals.tolist()[0])  # type: ignore[no-any-return]
 
 
 @lru_cache(1 << 14)
-def _code(model: Model, token: bytes) -> int:
-    return model.code(token.decode())
+def _code(token: bytes) -> int:
+    return shipped_model().code(token.decode())
