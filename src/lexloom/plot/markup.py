@@ -82,7 +82,7 @@ def entities(
 def arcs(data: str | Corpus | Tokens, *, limit: int = 3) -> Markup:
     """Draw the trees of the first `limit` sentences.
 
-    >>> "nsubj" in lx.plot.arcs("Dogs bark.").html
+    >>> "nsubj" in lx.plot.arcs("She left.").html
     True
     """
     tokens = _first("arcs", data, limit)

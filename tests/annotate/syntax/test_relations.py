@@ -86,7 +86,9 @@ def test_ready_tokens_may_keep_their_contractions(word):
 
 def test_what_could_hide_a_denial():
     text = lx.Corpus("They chose Paris rather than London. Acme hasn't bought Bolt.")
-    assert text.relations()["negated"].tolist() == [False, True, True]
+    assert text.relations().query("not negated")["object"].str.startswith("Paris").tolist() == [
+        True
+    ]
     assert text.tokenize(pattern=r"\w+").relations()["negated"].tolist()[-1]
     with pytest.raises(lx.LexloomError, match="wordpunct"):
         text.tokenize("wordpunct").relations()

@@ -115,7 +115,8 @@ class Clauses:
         )
         is_without &= self._is_bare & trees.tagged("VBG VB")
         is_without |= np.roll(trees.saying("yet"), 2) & np.roll(trees.tagged("TO"), 1)
-        stops = trees.saying(_NOT_DOING)[trees.heads] & self.is_chained
+        stops = trees.saying(_NOT_DOING)[trees.heads] & self._is_bare & (trees.heads < trees.tokens)
+        stops &= self.is_chained | (trees.heads == trees.tokens - 1)
         # A wrong arc must not turn a denial into a statement, so the words before the verb count too.
         is_not = trees.saying(f"not never cannot {_FUSED}") & ~self._is_emphasis
         is_not |= trees.saying("t") & np.roll(trees.saying(f"{_HELPERS} ' ´ `"), 1)

@@ -11,10 +11,10 @@ from lexloom.core.compute.lanes import LANES
 SHIFT, LEFT, RIGHT = range(3)
 """Push the front word; or give the top word the front one as its head; or the one below it."""
 
-SLOTS = 4
-"""The words that a state shows: three of the stack, and the front."""
+SLOTS = 3
+"""The words that a state shows: two of the stack, and the front."""
 
-_CHILDREN = ((0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (1, 2), (3, 0), (3, 1))
+_CHILDREN = ((0, 0), (0, 1), (0, 2), (0, 3), (1, 0), (1, 2), (2, 0), (2, 1))
 """A slot and a column of `children`: the two outermost relations to its left, then to its right."""
 
 STATE = SLOTS + len(_CHILDREN) + 2
@@ -33,7 +33,7 @@ def describe_state(
 ) -> None:
     """Write the `STATE` rows that sum to the hidden layer. A word has a row for each slot."""
     top, second = stack[depth - 1], stack[depth - 2] if depth > 1 else -1
-    words = (top, second, stack[depth - 3] if depth > 2 else -1, front if front < end else -1)
+    words = (top, second, front if front < end else -1)
     for slot in range(SLOTS):
         rows[slot] = STATE_ROWS + words[slot] * SLOTS + slot if words[slot] >= 0 else slot
     for place in range(len(_CHILDREN)):
