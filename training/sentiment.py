@@ -207,11 +207,25 @@ class Problem:
             total = -shares @ np.log(chances) + self.settings.penalty * weights @ weights / 2
             return total, np.append(gradient, np.bincount(sets, of_widths, count) * is_mixed)
 
-        options = {"maxiter": 80, "maxcor": 5}
-        found = scipy.optimize.minimize(
-            loss, np.zeros(size + count), jac=True, method="L-BFGS-B", options=options
+        # Common features curve the loss far more than rare ones, so each is searched in its own unit.
+        curves = np.append(
+            self.features.power(2).T @ (texts.power(2).T @ shares), quirks.power(2).T @ shares
         )
-        weights = self.features @ found.x[: self.features.shape[1]]
+        units = (
+            np.append(
+                self.settings.penalty + curves * sharpness**2 / 5, np.bincount(sets, shares) / 1800
+            )
+            ** -0.5
+        )
+
+        def in_units(values):
+            total, gradient = loss(values * units)
+            return total, gradient * units
+
+        found = scipy.optimize.minimize(
+            in_units, np.zeros(size + count), jac=True, method="L-BFGS-B", options={"maxiter": 150}
+        )
+        weights = self.features @ (found.x * units)[: self.features.shape[1]]
         return np.sign(weights) * np.maximum(abs(weights) - self.settings.least_weight, 0)
 
     def arrays(self, weights):

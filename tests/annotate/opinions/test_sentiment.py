@@ -57,7 +57,7 @@ def test_no_group_carries_sentiment(respell):
 
 
 def test_no_name_carries_sentiment():
-    for frame in ("{} is a nurse.", "{} went to the station."):
+    for frame in ("{} is a nurse.", "It is {}'s desk.", "{} went to the station."):
         table = lx.Corpus(
             [frame.format(it) for it in PEOPLE.replace("\n", "").split("|")]
         ).sentiment()

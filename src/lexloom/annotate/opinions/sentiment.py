@@ -2,8 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
-from itertools import compress, repeat
+from functools import cache, cached_property, lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +23,8 @@ from lexloom.core.messages.errors import InputError, InputTypeError
 from lexloom.core.messages.options import number
 from lexloom.core.text.characters import count_characters
 from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
+from lexloom.language.case import lower_ascii
 from lexloom.segment.scanner import find_spans, scan, short_scan
 
 CLASSES = ("negative", "neutral", "positive")
@@ -35,7 +36,7 @@ STRONGEST = 4.0
 """The weight of a user's word of 1, which is a little more than that of "wonderful"."""
 
 _OPINION = 1.5  # A text whose strongest word weighs less has its score cut down in proportion.
-_BLOCK = 1 << 17
+_BLOCK = 1 << 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,12 +56,19 @@ class Model:
             codes |= {word: codes.get(word, 0) | role for word in own}
         return cls(codes, frozen(weights.astype(np.float32)), frozen(pairs))
 
+    @cached_property
+    def _table(self) -> tuple[Vocabulary, Array]:
+        """The listed words, and their codes with one more for all other words."""
+        known = Vocabulary.of(Strings.from_list(list(self.codes)))[0]
+        return known, np.array([*self.codes.values(), 0], np.int64)
+
     def code(self, token: str) -> int:
         """Give a token's row and roles."""
         code = self.codes.get(plain(token), 0)
-        if not code and token.endswith(("'s", "’s")):
-            code = self.codes.get(plain(token[:-2] or token), 0)
-        return code | CAPITAL if token.istitle() else code
+        if token.endswith(("'s", "’s")):  # "Joy's" is not "joys".
+            owner = self.codes.get(plain(token[:-2] or token), 0)
+            code = owner if not code or owner & OPENS_NAME else code
+        return code | CAPITAL if token[0].isupper() and token[1:] == token[1:].lower() else code
 
     def with_words(self, words: object) -> Model:
         """Give a user's words new rows, which are in no pair."""
@@ -100,16 +108,16 @@ class Model:
         """Give the codes of the distinct tokens, each token's place among them, and the offsets."""
         scanned = scan(texts, automaton())
         tokens = scanned.vocabulary.strings
-        words, data = tokens.to_list(), tokens.data | 32
+        (known, of_known), small = self._table, lower_ascii(tokens)
         # Most tokens are plain once they are in lower case.
-        codes = np.fromiter(
-            map(self.codes.get, map(str.lower, words), repeat(0)), np.int64, len(words)
+        codes, firsts = of_known[known.find(small)], tokens.offsets[:-1]
+        codes |= CAPITAL * (
+            (tokens.data[firsts] != small.data[firsts]) & (count_characters(tokens, "[A-Z]") == 1)
         )
-        codes |= CAPITAL * np.fromiter(map(str.istitle, words), bool, len(words))
-        is_odd = count_characters(tokens, "[^A-Za-z0-9]") > 0
+        is_odd, data = count_characters(tokens, "[^A-Za-z0-9]") > 0, small.data
         repeats = np.flatnonzero((data[2:] == data[1:-1]) & (data[2:] == data[:-2]))
         is_odd[tokens.offsets.searchsorted(repeats, "right") - 1] = True
-        codes[is_odd] = list(map(self.code, compress(words, is_odd.tolist())))
+        codes[is_odd] = list(map(self.code, tokens.take(np.flatnonzero(is_odd)).to_list()))
         return codes, scanned.ids, scanned.offsets
 
 
