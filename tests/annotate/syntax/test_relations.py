@@ -1,6 +1,11 @@
+import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import lexloom as lx
+from lexloom.core.text.annotations import HEAD, RELATION
+from lexloom.language.dependencies import RELATIONS
 
 
 def rows(text):
@@ -104,3 +109,21 @@ def test_documents_and_sentences_are_numbered():
 def test_long_lists_are_not_paired_in_every_way():
     names = ", ".join(["the cats"] * 60)
     assert len(lx.Corpus(f"{names} and the dogs chase {names} and the hens.").relations()) < 300
+
+
+@settings(max_examples=60)
+@given(st.randoms())
+def test_any_tree_gives_words_of_its_own_sentence(random):
+    text = "Was it not Ann, who has never wanted to buy or sell the farm, but Bo that is in Paris"
+    tokens = lx.Corpus([text, text.upper()]).tokenize().parse()
+    stream = tokens._stream
+    columns = dict(stream.annotations.columns)
+    common = "cop cop nsubj nsubj xcomp conj aux advmod obj obl case appos acl:relcl mark punct"
+    choices = random.choices(common.split(), k=len(stream.ids))
+    columns[RELATION] = np.uint8([RELATIONS.index(it) for it in choices]) * (columns[HEAD] != 0)
+    relabelled = tokens._but(_stream=stream.annotated(columns=columns))
+    relabelled.noun_phrases()
+    for row in relabelled.relations().itertuples():
+        words = f"{row.subject} {row.object}"
+        assert words == (words.upper() if row.document else words)
+        assert all(it in text.lower() for it in f"{words} {row.predicate}".lower().split())

@@ -26,7 +26,9 @@ _OUTSIDE = f"""{SUBJECTS} nsubj:outer csubj:outer cop aux aux:pass expl mark cc 
 def relations(stream: Stream) -> tuple[Array, Array]:
     """Give each relation's runs as first and last tokens, which may be `NONE`, and if it is denied."""
     rows = in_blocks(stream, _rows)
-    return rows[:, :-1].reshape(-1, _RUNS, 2), rows[:, -1] != NONE
+    runs = rows[:, :-1].reshape(-1, _RUNS, 2)
+    runs[..., 0] = runs.min(axis=2)  # In a wrong tree, a verb's helper may stand after its end.
+    return runs, rows[:, -1] != NONE
 
 
 class _Phrases:
