@@ -50,6 +50,7 @@ def test_keyphrases(run):
         ("sentiment --word sick=5", "-1 to 1"),
         ("sentiment --language de", "German"),
         ("aspects --period month", "--label"),
+        ("aspects --period month --label id", "--period needs dates"),
     ],
 )
 def test_mistakes(run, flags, message):

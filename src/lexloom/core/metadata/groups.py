@@ -9,6 +9,7 @@ import pandas as pd
 from lexloom.core.compute.arrays import Array, offsets_of
 from lexloom.core.messages.errors import InputError, UnknownNameError, listing, suggestion
 from lexloom.core.messages.options import one_of
+from lexloom.core.messages.spelling import Message, keyword
 from lexloom.core.metadata.documents import Documents, beside
 from lexloom.core.metadata.series import as_value_of, local_times
 
@@ -141,7 +142,12 @@ def _by_period(table: pd.DataFrame, frequency: str) -> pd.DataFrame:
             periods[str(name)] = local_times(column).dt.to_period(frequency)
     if not periods:
         raise InputError(
-            f'period= needs dates, but "{table.columns[0]}" holds {table.dtypes.iloc[0]} values. '
-            "Convert them with pandas.to_datetime and with_meta."
+            keyword("period")
+            + f' needs dates, but "{table.columns[0]}" holds {table.dtypes.iloc[0]} values. '
+            + Message(
+                "Convert them with pandas.to_datetime and with_meta.",
+                "Name a column of dates with --label.",
+                "--label",
+            )
         )
     return table.assign(**periods)
