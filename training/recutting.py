@@ -5,6 +5,7 @@ from functools import cache
 import lexloom as lx
 from lexloom.segment.pieces import pieces_of
 from training.sources import Token
+from training.variants import compound_end
 
 
 @cache
@@ -43,9 +44,7 @@ def join_tree(sentence):
     """Make one token of each hyphenated compound, if only one of its words has a head outside."""
     groups, start = [], 0
     while start < len(sentence):
-        end = start + 1
-        while end + 1 < len(sentence) and sentence[end][:2] == ("-", "HYPH"):
-            end += 2
+        end = compound_end(sentence, start)
         outward = [it for it in sentence[start:end] if not start <= it.head < end]
         end = end if len(outward) == 1 else start + 1
         groups.append((range(start, end), outward[0] if len(outward) == 1 else sentence[start]))

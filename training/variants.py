@@ -34,13 +34,19 @@ def cut_finely(sentence):
     return tokens
 
 
+def compound_end(sentence, start):
+    """Give the end of the words that hyphens join to the one at `start`."""
+    end = start + 1
+    while end + 1 < len(sentence) and sentence[end][:2] == ("-", "HYPH"):
+        end += 2
+    return end
+
+
 def join_hyphens(sentence):
     """Make one token of each hyphenated compound."""
     tokens, start = [], 0
     while start < len(sentence):
-        end = start + 1
-        while end + 1 < len(sentence) and sentence[end][:2] == ("-", "HYPH"):
-            end += 2
+        end = compound_end(sentence, start)
         pieces = sentence[start:end]
         head = next((piece for piece in pieces[::-2] if not start <= piece.head < end), pieces[-1])
         modifies = head.relation in ("amod", "compound") and not head.tag.startswith("NNP")

@@ -37,12 +37,12 @@ def find_entities(stream: Stream, extra: Mapping[str, Sequence[str]]) -> Layer:
     cuts, model = stream.annotations.sentence_cuts(stream.offsets), recognizer.shipped_recognizer()
     names = recognizer.find_names(stream.originals, stream.ids, cuts, stream.offsets, model)
     starts, ends, kinds = rules.find_by_rules(stream, cuts)
-    ruled = starts, ends, kinds + len(recognizer.TYPES)
+    kinds = kinds + len(NAME_TYPES)
     # A name that holds all of a date, as "Theresa May" does, is a name.
     around = np.append(names[0], -1), np.append(names[1], -1)
     firsts, lasts = (it[names[0].searchsorted(starts, "right") - 1] for it in around)
     is_inside = (ends <= lasts) & (lasts - firsts > ends - starts)
-    found = _over((starts[~is_inside], ends[~is_inside], ruled[2][~is_inside]), names)
+    found = _over((starts[~is_inside], ends[~is_inside], kinds[~is_inside]), names)
     types = (*TYPES, *(name for name in extra if name not in TYPES))
     if any(extra.values()):
         found = _over(_listed(stream, extra, types), found)

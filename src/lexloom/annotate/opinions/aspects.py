@@ -145,7 +145,7 @@ def _opinion_words(stream: Stream, words: list[str], speakers: Array, is_negated
     leads = np.where(is_negated[speakers], "not ", "").astype(object) + np.where(
         is_excess, "too ", ""
     )
-    return np.where(speakers == NONE, "", leads + spelled[stream.ids[speakers]])
+    return np.asarray(leads + spelled[stream.ids[speakers]])
 
 
 def _with_sentences(stream: Stream, mentions: pd.DataFrame, values: Array) -> pd.DataFrame:
@@ -176,11 +176,11 @@ def _evidence(
     mentions = mentions.drop_duplicates([*keys, "document", "word"])
     by_word = mentions.groupby([*keys, "word"])
     mentions = mentions.assign(
-        uses=by_word["document"].transform("size") * (mentions["word"] != ""),
+        uses=by_word["document"].transform("size"),
         turn=by_word.cumcount(),
     )
     mentions = mentions.sort_values(["turn", "uses"], ascending=[True, False], kind="stable")
-    leading = mentions[(mentions["turn"] == 0) & (mentions["word"] != "")].groupby(keys).head(WORDS)
+    leading = mentions[mentions["turn"] == 0].groupby(keys).head(WORDS)
     words = leading.groupby(keys)["word"].agg(", ".join).to_dict()
     chosen = mentions.drop_duplicates([*keys, "document"]).groupby(keys).head(4 * QUOTES)
     starts, ends = stream.spans[chosen["start"], 0], stream.spans[chosen["end"] - 1, 1]
