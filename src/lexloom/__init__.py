@@ -32,6 +32,7 @@ if TYPE_CHECKING:
         word_tokenize,
     )
     from lexloom.objects.sources import read, sample
+    from lexloom.objects.text_encoder import Encoder
     from lexloom.objects.themes import Themes
     from lexloom.objects.tokens import Tokens
     from lexloom.objects.vectors import Vectors
@@ -46,6 +47,7 @@ __all__ = [
     "Classifier",
     "Corpus",
     "DocumentVectors",
+    "Encoder",
     "Index",
     "LexloomError",
     "LexloomWarning",
@@ -95,6 +97,7 @@ _HOMES = {
         "objects.matrix": "TermMatrix",
         "objects.one_text": "lemmatize pos_tag sent_tokenize sentiment stem word_tokenize",
         "objects.sources": "read sample",
+        "objects.text_encoder": "Encoder",
         "objects.themes": "Themes",
         "objects.tokens": "Tokens",
         "objects.vectors": "Vectors",

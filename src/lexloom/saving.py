@@ -10,11 +10,14 @@ from lexloom.core.files.atomic import sole_writer
 from lexloom.core.files.edits import Opened
 from lexloom.core.files.paths import PathLike, as_location, is_folder
 from lexloom.core.files.remote import is_url
-from lexloom.core.messages.errors import FileError, InputError, MissingFileError
+from lexloom.core.messages.errors import FileError, InputError, InputTypeError, MissingFileError
+from lexloom.core.messages.spelling import keyword
 from lexloom.core.savable import SAVED_TYPES, pickled
 from lexloom.core.text.strings import Strings
 from lexloom.objects.collection import Result
+from lexloom.objects.text_encoder import Encoder
 from lexloom.recipe import file_format
+from lexloom.recipe.encoder_steps import CallFunction, supplying
 
 # A file can name only classes that have been defined. These import all the others.
 for _module in ("supervised.training", "objects.index"):
@@ -23,14 +26,27 @@ for _module in ("supervised.training", "objects.index"):
 copyreg.pickle(Opened, lambda it: pickled("opened", location=str(it), stamp=it.stamp))
 
 
-def load(path: PathLike) -> Any:
+def load(path: PathLike, *, vectors: Encoder | None = None) -> Any:
     """Open what any object's `save` wrote. Nothing in the file is run.
+
+    What was made with `lx.Encoder(function)` needs that again, as `vectors`, to embed new texts.
 
     >>> path = getfixture("tmp_path") / "counts.lexloom"
     >>> lx.Corpus(["red fox"]).count().save(path)
     >>> lx.load(path).terms
     ['fox', 'red']
     """
+    step = getattr(vectors, "_step", vectors)
+    if not isinstance(step, CallFunction | None):
+        raise InputTypeError(
+            keyword("vectors")
+            + " gives a saved object its function again. Any other model is found by itself."
+        )
+    with supplying(step):
+        return _load_whole(path)
+
+
+def _load_whole(path: PathLike) -> Any:
     location = as_location(path)
     with suppress(InputError, MissingFileError):
         return _load(path, location)

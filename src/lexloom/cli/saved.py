@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterable
+from typing import Any
 
 from typer import BadParameter
 
@@ -12,6 +13,7 @@ from lexloom.core.messages.errors import InputError
 SUFFIX = ".lexloom"
 
 _NEEDED = {
+    "Encoder": "an encoder",
     "Index": "an index from lexloom index",
     "Model": "a model from lexloom train as its first argument",
 }
@@ -19,6 +21,7 @@ _USES = {
     "Index": 'It is for: lexloom search {} "some words"',
     "Classifier": "It is for: lexloom predict {} PATH",
     "Regressor": "It is for: lexloom predict {} PATH",
+    "Encoder": "It is for: --vectors {}",
     "Vectors": "It is for: --vectors {}",
 }
 
@@ -35,14 +38,14 @@ def saved_path(output: str) -> PathLike:
     return check_output(output)
 
 
-def load_as[Saved](kind: type[Saved], path: PathLike) -> Saved:
+def load_as[Saved](kind: type[Saved], path: PathLike, vectors: Any = None) -> Saved:
     """Open a file that must hold one kind of object."""
     from lexloom.recipe.file_format import holds
 
     needed = _NEEDED[kind.__name__]
     if not is_saved(path) and os.path.exists(path) and not holds(path):  # noqa: PTH110
         raise InputError(f"{path} was not saved by lexloom. This needs {needed}.")
-    loaded = lx.load(path)
+    loaded = lx.load(path, vectors=vectors)
     if not isinstance(loaded, kind):
         raise _wrong_kind(path, type(loaded).__name__, needed)
     return loaded

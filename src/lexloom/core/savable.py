@@ -41,6 +41,15 @@ class Savable:
     def _validate(self) -> None:
         """Raise `ValueError` if attributes that came from a file do not fit together."""
 
+    def _loaded(self) -> Self:
+        """Give the object that stands for this one from a file, once it is checked."""
+        return self
+
+    @property
+    def _has_code(self) -> bool:
+        """Whether it holds a user's function, of which its saved form says too little."""
+        return False
+
     def _to_save(self) -> Self:
         """Give the object without what a file must not hold."""
         return self

@@ -64,6 +64,13 @@ class Tokenizer:
                 ids.fromlist(own)
         return np.array(ids, np.int32), offsets_of(np.array(lengths, np.int64))
 
+    def frame(self) -> tuple[list[int], list[int]]:
+        """Give the ids that a transformer wants before a text, and after it."""
+        bare = self.encode([_PROBE])[0].tolist()
+        whole = list(self._encode(_PROBE, add_special_tokens=True).ids)
+        start = next(n for n in range(len(whole)) if whole[n : n + len(bare)] == bare)
+        return whole[:start], whole[start + len(bare) :]
+
     def _encodings(self, texts: list[str]) -> Any:
         if len(texts) < 32 or thread_count() == 1:  # A batch runs on the library's own threads.
             return (self._encode(text, **self._options) for text in texts)

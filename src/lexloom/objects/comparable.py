@@ -47,7 +47,7 @@ class Comparable(Deduplicable):
         1      0     2         0    0.5
         """
         k = whole_number("k", k)
-        asked = self if queries is None else self._comparable(queries)
+        asked = self if queries is None else self._asked(queries)
         best = self._space.nearest(None if queries is None else asked._space, k)
         best.values.clip(max=1, out=best.values)
         return neighbour_table(best, asked._documents.index, self._documents.index)
@@ -83,6 +83,10 @@ class Comparable(Deduplicable):
     def _space(self) -> Any:
         """The vectors, scaled to length 1, as a `Space`."""
         raise NotImplementedError
+
+    def _asked(self, queries: Texts) -> Self:
+        """Do as `_comparable` for what is searched for."""
+        return self._comparable(queries)
 
     def _comparable(self, other: Texts) -> Self:
         """Give texts, or another object of this class, as vectors like these."""

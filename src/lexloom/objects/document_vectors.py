@@ -1,5 +1,6 @@
 """A dense vector for each document."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -8,7 +9,7 @@ import pandas as pd
 
 from lexloom.compare.dense import DenseSpace, unit_vectors
 from lexloom.core.compute.arrays import Array, frozen
-from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.errors import InputError, InputTypeError
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import require
@@ -18,8 +19,10 @@ from lexloom.core.text.strings import Strings
 from lexloom.explore.sampling import evenly_spaced
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.comparable import Comparable
-from lexloom.objects.replay import Streamed, in_memory, replay
+from lexloom.objects.replay import Streamed, TextSource, in_memory, replay
 from lexloom.objects.themes import Themes
+from lexloom.recipe.base import Recipe
+from lexloom.recipe.encoder_steps import CallFunction, RunTransformer, checked_rows
 from lexloom.recipe.encoding import AnyEncode, Embedded, Encode
 from lexloom.recipe.theme_steps import ClusterVectors
 
@@ -27,7 +30,7 @@ _DOCUMENTS_FOR_NAMES = 2000
 
 
 class DocumentVectors(Comparable, saved_as="DocumentVectors"):
-    """The meaning of each document as a vector. `Vectors.embed` makes them.
+    """The meaning of each document as a vector. An encoder's `embed` makes them.
 
     >>> vectors = lx.Vectors(["cat", "dog"], [[2, 0], [0, 4]]).embed("cat blorp dog")
     >>> vectors.matrix, vectors.coverage.round(2).tolist()
@@ -37,8 +40,37 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
     _embedded: Embedded
     _texts: Strings | Stream | None = None
     """What the rows were made from, so that the recipe can be fitted again on some of them."""
+    _language: str = "en"
 
-    unsaved = ("_texts", "_is_new")
+    unsaved = ("_texts", "_language", "_is_new")
+
+    @classmethod
+    def from_array(
+        cls, matrix: Any, corpus: Texts = None, *, vectors: Any = None
+    ) -> DocumentVectors:
+        """Take embeddings that were made elsewhere, with a row for each text of `corpus`.
+
+        The texts give names, metadata and the words that name clusters. `vectors` is the `Encoder`
+        of the same model, if new texts are to be embedded.
+
+        >>> lx.DocumentVectors.from_array([[1, 0], [0, 1], [1, 0.1]]).nearest(k=1).document.tolist()
+        [2, 2, 0]
+        """
+        texts, documents = (None, None) if corpus is None else replay((), in_memory(corpus))
+        step = CallFunction() if vectors is None else getattr(vectors, "_step", None)
+        if not isinstance(step, CallFunction | RunTransformer):
+            raise InputTypeError("vectors must be an lx.Encoder, which reads whole texts.")
+        width = 0 if isinstance(step, CallFunction) else step.width
+        rows = checked_rows(matrix, None if texts is None else len(texts), width, "matrix")
+        step = replace(step, dimensions=rows.shape[1]) if isinstance(step, CallFunction) else step
+        before = corpus._source()[1] if isinstance(corpus, TextSource) else Recipe()
+        return cls._assemble(
+            _embedded=Embedded(rows, rows.any(axis=1).astype(np.float64)),
+            _documents=documents or Documents(len(rows)),
+            _recipe=before.then(step),
+            _texts=texts,
+            _language=getattr(corpus, "_language", "en"),
+        )
 
     @property
     def matrix(self) -> Array:
@@ -122,9 +154,15 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
             )
         return other
 
+    def _asked(self, queries: Texts) -> DocumentVectors:
+        if isinstance(queries, DocumentVectors):
+            return self._comparable(queries)
+        steps = (*self._recipe.replayed[:-1], self._encode.for_queries())
+        return self._but(_recipe=Recipe(steps)).transform(in_memory(queries))
+
     def _extended(self, texts: Texts) -> DocumentVectors:
         """Give these vectors and those of more texts, without names."""
-        old, new = self._embedded, self.transform(texts)._embedded
+        old, new = self._embedded, self._comparable(texts)._embedded
         both = Embedded(
             np.concatenate([old.matrix, new.matrix]), np.concatenate([old.coverage, new.coverage])
         )

@@ -54,18 +54,17 @@ class BaseEncoder(Result):
         step, embedded = step.fit_apply(data)
         documents = replace(documents, files=documents.files + self._files)
         return DocumentVectors._assemble(
-            _embedded=embedded, _documents=documents, _recipe=recipe.then(step), _texts=source
+            _embedded=embedded,
+            _documents=documents,
+            _recipe=recipe.then(step),
+            _texts=source,
+            _language=language,
         )
 
     @property
     def _step(self) -> AnyEncode:
         """The step that does the work, and that results keep in their recipes."""
         raise NotImplementedError
-
-    @property
-    def _search_weight(self) -> float:
-        """Its default weight beside BM25 in a fused score. This suits a model made to compare texts."""
-        return 0.3
 
     def _preparation(self, cleaning: list[AnyStep], language: str) -> list[AnyStep]:
         """Give all the steps from raw text to what `_step` takes, a corpus's own cleaning first."""

@@ -1,5 +1,6 @@
 """Search by BM25."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
@@ -11,6 +12,7 @@ import pandas as pd
 from lexloom.compare.fusion import DEPTH, fused_by_rank, fused_by_score
 from lexloom.compare.spaces import SparseSpace, neighbour_table
 from lexloom.core.compute.arrays import Array
+from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError, InputTypeError
 from lexloom.core.messages.options import flag, number, one_of, whole_number
 from lexloom.core.messages.spelling import instead, keyword, option
@@ -29,6 +31,7 @@ from lexloom.objects.corpus import Corpus
 from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.encoders import BaseEncoder
 from lexloom.objects.replay import TextSource, prepare, replay
+from lexloom.objects.reranking import CANDIDATES, cross_encoder, reranked
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.base import AnyStep, Pick, Recipe
 from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
@@ -68,7 +71,7 @@ class Index(TextSource, saved_as="Index"):
         stem: bool = True,
         k1: float = Bm25.k1,
         b: float = Bm25.b,
-        vectors: BaseEncoder | None = None,
+        vectors: BaseEncoder | DocumentVectors | None = None,
     ) -> None:
         weighting = Bm25.of(k1=k1, b=b)
         if not isinstance(texts, Tokens):
@@ -85,12 +88,13 @@ class Index(TextSource, saved_as="Index"):
             raise InputError(
                 "An index takes tokens as they are, and only those that were cut from texts."
             )
-        if not isinstance(vectors, BaseEncoder | None):
+        if not isinstance(vectors, BaseEncoder | DocumentVectors | None):
             raise InputTypeError("vectors must be an encoder, such as lx.Vectors.pretrained().")
         counts, weighting = tokens._counted(count), replace(weighting, unit=count.unit)
+        meanings = None if vectors is None else _meanings_of(tokens, vectors)
         self.__dict__.update(
-            _meanings=None if vectors is None else vectors.embed(_plain_corpus(tokens)),
-            _meaning_weight=None if vectors is None else vectors._search_weight,
+            _meanings=meanings,
+            _meaning_weight=None if meanings is None else meanings._encode.search_weight,
             _texts=tokens._texts,
             _counts=counts._counts,
             _documents=tokens._documents,
@@ -111,6 +115,7 @@ class Index(TextSource, saved_as="Index"):
         meaning: float | None = None,
         snippets: bool | tuple[str, str] = False,
         explain: bool = False,
+        rerank: bool | PathLike = False,
     ) -> pd.DataFrame:
         """List the `k` best documents for each query: `query, rank, document, score`.
 
@@ -119,12 +124,26 @@ class Index(TextSource, saved_as="Index"):
         `meaning`, from 0 to 1, is the vectors' weight in the score of "both".
         `snippets` adds an excerpt whose matches stand between `**`, or between a pair of marks.
         `explain` adds `terms`, a dict of what each word of the query gave to its BM25 score.
+        `rerank` has a cross-encoder score the best hits: the default, which is downloaded once, or
+        one by its name or folder.
         """
         k, allowed = whole_number("k", k), self._allowed(where)
-        queries = list(queries) if hasattr(queries, "__next__") else queries
+        model = None
+        if rerank is not False:
+            source = (
+                os.fspath(rerank)
+                if isinstance(rerank, str | os.PathLike)
+                else flag("rerank", rerank)
+            )
+            model = cross_encoder(source, self._language) if source else None
+        given = list(queries) if hasattr(queries, "__next__") else queries
+        queries = _texts_of(given)
         (counts, asked), unit = replay(self._steps_to_counts, queries), self._count.unit
         rows = counts.rows.with_values(counts.rows.values / unit)
-        best = self._best(queries, SparseSpace(rows), counts.lengths, k, allowed, by, meaning)
+        depth = max(k, CANDIDATES) if model else k
+        best = self._best(given, SparseSpace(rows), counts.lengths, depth, allowed, by, meaning)
+        if model:
+            best = reranked(best, replay((), queries)[0], self._texts, model, k)
         table = neighbour_table(best, asked.index, self._documents.index)
         if snippets is False and not flag("explain", explain):
             return table
@@ -144,7 +163,8 @@ class Index(TextSource, saved_as="Index"):
         >>> lx.Index(["red fox"]).add("red hen").search("hen").document.tolist()
         [1]
         """
-        corpus = Corpus(texts, names=names, meta=meta)
+        given = texts if isinstance(texts, DocumentVectors) else None
+        corpus = Corpus(_texts_of(texts), names=names, meta=meta)
         data, documents, steps = prepare(self._token_steps, corpus)
         texts = data
         for step in steps:
@@ -157,7 +177,9 @@ class Index(TextSource, saved_as="Index"):
         parts = [(spelled(self._count.terms), self._counts), (spelled(count.terms), counts)]
         index = self._with(*merge_counts(parts), Strings.concat([self._texts, texts]))
         if self._meanings is not None:
-            index = index._but(_meanings=self._meanings._extended(corpus))
+            index = index._but(
+                _meanings=self._meanings._extended(corpus if given is None else given)
+            )
         return index._but(_documents=self._joined(documents, names is None))
 
     @property
@@ -209,7 +231,7 @@ class Index(TextSource, saved_as="Index"):
                 + instead("vectors=lx.Vectors.pretrained()", keyword("semantic"))
                 + "."
             )
-        meanings = self._meanings.transform(queries)._space
+        meanings = self._meanings._asked(queries)._space
         if by == "meaning":
             return self._meanings._space.nearest(meanings, k, allowed)
         if weight is not None:
@@ -324,6 +346,33 @@ def _for_search(
     stemmer = tokens._stream.stemmer
     return tokens, CountSpellings(
         language=language, stemmer=stemmer, stopwords=dropped, acronyms=acronyms
+    )
+
+
+def _meanings_of(tokens: Tokens, vectors: BaseEncoder | DocumentVectors) -> DocumentVectors:
+    if isinstance(vectors, BaseEncoder):
+        return vectors.embed(_plain_corpus(tokens))
+    are_named_alike = vectors._documents.names is None or vectors._index().equals(tokens._index())
+    if len(vectors) != len(tokens) or not are_named_alike:
+        raise InputError(
+            f"The vectors are not those of these {counted(len(tokens), 'document')}: "
+            "give a row for each, in the same order."
+        )
+    return vectors._but(_documents=Documents(len(vectors)), _texts=None)
+
+
+def _texts_of(given: Texts) -> Texts:
+    """Give the texts that come with embeddings from elsewhere, or other texts as they are."""
+    if not isinstance(given, DocumentVectors):
+        return given
+    if not isinstance(given._texts, Strings):
+        raise InputError("An index needs the texts too: use from_array(matrix, texts).")
+    cleaning = tuple(step for step in given.recipe.replayed if step.gives == "texts")
+    return Corpus._assemble(
+        _texts=given._texts,
+        _language=given._language,
+        _documents=given._documents,
+        _recipe=Recipe(cleaning),
     )
 
 

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from lexloom.compare.dense import DenseSpace, unit_vectors
-from lexloom.compare.fusion import FOR_TIES
 from lexloom.core.compute.arrays import Array, check_vector, frozen
 from lexloom.core.files.edits import Opened
 from lexloom.core.files.paths import PathLike, as_path
@@ -198,11 +197,6 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
     @property
     def _step(self) -> Embed:
         return Embed(self._table, knows_stems=self._recipe.find(Stem) is not None)
-
-    @property
-    def _search_weight(self) -> float:
-        # The mean of plain word vectors often ranks far worse than words do.
-        return FOR_TIES if self._content.tokenizer is None else super()._search_weight
 
     def _fitting(self, tokens: Any) -> Any:
         """Stem tokens if the vectors were trained on stems, and refuse stems that cannot be undone."""

@@ -1,6 +1,10 @@
 """The contract of the step that gives each document a vector."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -18,7 +22,12 @@ from lexloom.recipe.base import Step
 from lexloom.recipe.token_steps import Lower, Tokenize, Words, stages
 
 # An explanation encodes its text once for each run of words that it leaves out.
-_MOST_LEFT_OUT = 256
+_WORDS_AN_EXPLANATION = 10_000
+_FEWEST_RUNS = 8
+
+_kept: ContextVar[list[tuple[AnyEncode, dict[str, Array]]] | None] = ContextVar(
+    "kept", default=None
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,12 +67,21 @@ class Encode[Taken](Step[Taken, Embedded]):
         """The number of dimensions. It is known even where the model is missing."""
         raise NotImplementedError
 
+    @property
+    def search_weight(self) -> float:
+        """Its default weight beside BM25 in a fused score."""
+        return 0.6
+
     def matches(self, other: AnyEncode) -> bool:
         """Tell whether two steps give vectors that can be compared."""
         return self == other
 
     def check_language(self, language: str) -> None:
         """Refuse a language that the model does not suit."""
+
+    def for_queries(self) -> Self:
+        """Give the step that embeds what is searched for."""
+        return self
 
     def weighted(self, weights: str) -> Self:
         """Give the step that weighs words in this way."""
@@ -106,12 +124,23 @@ class EncodeTexts(Encode[Strings]):
         raise NotImplementedError
 
     def apply(self, data: Strings) -> Embedded:
-        texts = data.to_list()
+        texts, known = data.to_list(), self._known()
         is_filled = np.array([bool(text.strip()) for text in texts], bool)
-        matrix = np.zeros((len(texts), self.width), np.float32)
-        if is_filled.any():
-            matrix[is_filled] = self.encode([texts[row] for row in np.flatnonzero(is_filled)])
+        filled = list(compress(texts, is_filled))
+        if new := [text for text in dict.fromkeys(filled) if text not in known]:
+            known.update(zip(new, self.encode(new), strict=True))
+        matrix = np.zeros((len(texts), len(known[filled[0]]) if filled else self.width), np.float32)
+        for row, text in zip(np.flatnonzero(is_filled).tolist(), filled, strict=True):
+            matrix[row] = known[text]
         return Embedded(matrix, is_filled.astype(np.float64))
+
+    def _known(self) -> dict[str, Array]:
+        """Give the rows that were made while `embedding_once` has been in force."""
+        if (kept := _kept.get()) is None:
+            return {}
+        if not any(step == self for step, _ in kept):
+            kept.append((self, {}))
+        return next(rows for step, rows in kept if step == self)
 
     def words_in(self, data: Strings) -> Strings:
         return _counted(data)[0]
@@ -131,13 +160,26 @@ class EncodeTexts(Encode[Strings]):
         spans, text = tokens.spans[tokens.hidden[tokens.ids] == 0], document[0].encode()
         if not len(spans):
             return [], np.empty(0)
-        runs = np.array_split(spans, min(len(spans), _MOST_LEFT_OUT))
+        runs = np.array_split(
+            spans, min(len(spans), max(_WORDS_AN_EXPLANATION // len(spans), _FEWEST_RUNS))
+        )
         texts = [text, *(text[: run[0, 0]] + text[run[-1, 1] :] for run in runs)]
         vectors = self.apply(Strings.from_list([it.decode() for it in texts])).matrix
         scores, sizes = unit_vectors(vectors) @ direction, list(map(len, runs))
         return Lower().apply(tokens).to_lists()[0], np.repeat(
             (scores[0] - scores[1:]) / sizes, sizes
         )
+
+
+@contextmanager
+def embedding_once() -> Iterator[None]:
+    """Keep the rows of whole texts meanwhile, for work that goes over the same texts again."""
+    kept = _kept.get()
+    token = _kept.set([] if kept is None else kept)
+    try:
+        yield
+    finally:
+        _kept.reset(token)
 
 
 def _counted(texts: Strings) -> tuple[Strings, Counts]:

@@ -54,7 +54,7 @@ def write(
 
 def dump(value: Savable, file: BinaryIO, *, bundle: bool = False) -> None:
     """Write an object to an open file."""
-    members = _members(value, bundle)
+    members = _members(value, _Writer(bundle))
     with zipfile.ZipFile(file, "w") as archive:
         for name, content in members.items():
             # ZipInfo's fixed date makes equal objects give equal files.
@@ -62,16 +62,18 @@ def dump(value: Savable, file: BinaryIO, *, bundle: bool = False) -> None:
                 member.write(content)
 
 
-def digest(*values: Any) -> str:
-    """Give a short text that changes with any of these objects or plain values."""
-    hasher = hashlib.sha256()
-    for content in _members(values).values():
+def digest(*values: Any) -> str | None:
+    """Give a short text that changes with any of these objects or plain values.
+
+    There is none if they hold a user's function, since no one can tell whether that has changed.
+    """
+    hasher, writer = hashlib.sha256(), _Writer(bundle=False)
+    for content in _members(values, writer).values():
         hasher.update(content)
-    return hasher.hexdigest()[:16]
+    return None if writer.met_code else hasher.hexdigest()[:16]
 
 
-def _members(value: Any, bundle: bool = False) -> dict[str, memoryview]:
-    writer = _Writer(bundle)
+def _members(value: Any, writer: _Writer) -> dict[str, memoryview]:
     manifest = {"format": "lexloom", "version": FORMAT_VERSION, "object": writer.encode(value)}
     return {_MANIFEST: memoryview(json.dumps(manifest).encode()), **writer.members}
 
@@ -170,7 +172,7 @@ class _Writer:
     """Turns objects into JSON values, and collects the arrays that those refer to."""
 
     def __init__(self, bundle: bool) -> None:
-        self.bundle = bundle
+        self.bundle, self.met_code = bundle, False
         self.members: dict[str, memoryview] = {}
         self._seen: dict[int, tuple[object, str]] = {}
 
@@ -181,6 +183,7 @@ class _Writer:
             case Savable():
                 if value._saved_as is None:
                     raise InputTypeError(f"A {type(value).__name__} has no saved form.")
+                self.met_code |= value._has_code
                 value, attributes = value._to_save(), _attributes(cast(type, type(value)))
                 parts = {name.lstrip("_"): self.encode(getattr(value, name)) for name in attributes}
                 return {"type": value._saved_as, **parts}
@@ -305,7 +308,7 @@ class _Reader:
             problem = f"{made._saved_as}'s {name.lstrip('_')} is missing or has the wrong type"
             require(hasattr(made, name) and _fits(getattr(made, name), hint), problem)
         made._validate()
-        return made
+        return made._loaded()
 
     def _content(self, name: str) -> Array:
         if name not in self._contents:

@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from lexloom.compare.fusion import FOR_TIES
 from lexloom.core.compute.arrays import (
     Array,
     check_memory,
@@ -66,6 +67,11 @@ class Embed(Encode[Stream], saved_as="Embed"):
     @property
     def width(self) -> int:
         return self.table.width
+
+    @property
+    def search_weight(self) -> float:
+        # The mean of plain word vectors often ranks far worse than words do.
+        return FOR_TIES if content_of(self.table).tokenizer is None else 0.3
 
     @property
     def learned_words(self) -> Strings | None:

@@ -40,10 +40,8 @@ def index(
 ) -> None:
     """Build a search index and save it."""
     target = saved_path(output)
-    if add:
-        _refuse_steps(replace(steps, sentences=False), meaning)
     with sole_writer(target) if add else nullcontext():
-        built = _added(source, steps, target) if add else _build(source, steps, meaning, target)
+        built = (_added if add else _build)(source, steps, meaning, target)
         with task("Writing"):
             built.save(target, bundle=bundle)
     say(f"Wrote an index of {counted(len(built), 'document')} to {target}.")
@@ -69,6 +67,12 @@ def search(
     explain: Annotated[
         bool, Option("--explain", help="Add what each word gave to the score.")
     ] = False,
+    rerank: Annotated[
+        bool, Option("--rerank", help="Score the best hits again, by a cross-encoder.")
+    ] = False,
+    reranker: Annotated[
+        str | None, Option(metavar="MODEL", help="Rerank by this one: a name or a folder.")
+    ] = None,
 ) -> None:
     """Search an index, or files, by BM25: lexloom search PATH "some words".
 
@@ -91,8 +95,7 @@ def search(
     if output.path:
         check_output(output.path, [*paths, *filter(None, [queries])])
     if len(paths) == 1 and is_saved(paths[0]):
-        _refuse_steps(steps, replace(meaning, semantic=False))
-        searched = load_as(lx.Index, paths[0])
+        searched = _opened(paths[0], steps, replace(meaning, semantic=False, neural=False))
         if source.language != Source.language:
             say("Note: A saved index keeps the language that it was built for.")
     else:
@@ -107,6 +110,7 @@ def search(
         where=allowed,
         snippets=True,
         explain=explain,
+        rerank=reranker or rerank,
     )
     table["query"] = [asked[number] for number in table["query"]]
     if explain:
@@ -136,8 +140,8 @@ def _build(source: Source, steps: Steps, meaning: Meaning, target: PathLike | No
         return lx.Index(steps.within(corpus.language).apply(corpus), vectors=vectors)
 
 
-def _added(source: Source, steps: Steps, target: PathLike) -> "Index":
-    saved = load_as(lx.Index, target)
+def _added(source: Source, steps: Steps, meaning: Meaning, target: PathLike) -> "Index":
+    saved = _opened(target, replace(steps, sentences=False), meaning)
     is_cut = _holds_sentences(saved, steps.sentences)
     corpus = read_for(target, source, FOR_SEARCH)
     if is_cut:
@@ -163,8 +167,9 @@ def _holds_sentences(saved: "Index", is_asked: bool) -> bool:
     return bool(cuts)
 
 
-def _refuse_steps(steps: Steps, meaning: Meaning) -> None:
-    if steps != FOR_SEARCH or meaning:
+def _opened(path: PathLike, steps: Steps, meaning: Meaning) -> "Index":
+    if steps != FOR_SEARCH or (meaning and not meaning.is_function):
         raise BadParameter(
             "A saved index prepares texts as it was built to. Leave out those flags."
         )
+    return load_as(lx.Index, path, meaning.load() if meaning else None)

@@ -11,16 +11,13 @@ from lexloom.embeddings.formats import spacy_models, subword_models
 from lexloom.embeddings.formats.loaded import Loaded
 from lexloom.embeddings.formats.sniffing import read_file
 from lexloom.models.references import Reference
-from lexloom.models.sources import HUB_NAME, HUB_PREFIX, WORDLLAMA, Repository
-
-# "modles/mine" looks just like a model's name, so only these owners go without the prefix.
-_PUBLISHERS = ("minishlab", "sentence-transformers")
+from lexloom.models.sources import HUB_NAME, HUB_PREFIX, WORDLLAMA, Repository, hub_name
 
 
 def read_vectors(source: PathLike, limit: int | None = None) -> Loaded:
     """Read a model's folder, a Hugging Face model, or up to `limit` words of a file."""
     limit = None if limit is None else whole_number("limit", limit)
-    if isinstance(source, str) and (name := _hub_name(source)):
+    if name := hub_name(source):
         _refuse_limit(limit, name)
         folder = Repository(name).download(subword_models.FILES)
         return _published(_read_folder(folder, None), HUB_PREFIX + name, folder.name, folder)
@@ -46,14 +43,6 @@ def _published(loaded: Loaded, source: str, revision: str, folder: Path) -> Load
         return loaded
     reference = Reference.of(source, revision, folder.absolute(), map(Path, loaded.files))
     return replace(loaded, reference=reference)
-
-
-def _hub_name(source: str) -> str | None:
-    name = source.removeprefix(HUB_PREFIX)
-    if not HUB_NAME.fullmatch(name):
-        return None
-    owner = name.partition("/")[0]
-    return name if name != source or (owner in _PUBLISHERS and not Path(owner).exists()) else None
 
 
 def _missing(path: Path) -> MissingFileError:

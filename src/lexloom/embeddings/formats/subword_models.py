@@ -54,7 +54,7 @@ def _folded(tensors: dict[str, Array], tokens: int, path: Path) -> Array:
     if table is None:
         raise InputError(
             f"{path} is not a static model with one vector for each token. "
-            "Distil a transformer with model2vec first."
+            "For a transformer, use lx.Encoder.load()."
         )
     matrix = as_matrix(table, path)
     mapping, weights = tensors.get("mapping"), tensors.get("weights")

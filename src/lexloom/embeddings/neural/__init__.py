@@ -1,0 +1,1 @@
+"""Transformers on ONNX Runtime: reading them, building their graphs and running them."""
