@@ -40,6 +40,7 @@ if TYPE_CHECKING:
     from lexloom.scale.results import ShardedMatrix, ShardedVectors
     from lexloom.scale.scans import Scan, TokenScan, scan
     from lexloom.supervised.classifier import Classifier
+    from lexloom.supervised.multilabel import MultiLabelClassifier
     from lexloom.supervised.regressor import Regressor
     from lexloom.supervised.training import cross_validate, train
 
@@ -51,6 +52,7 @@ __all__ = [
     "Index",
     "LexloomError",
     "LexloomWarning",
+    "MultiLabelClassifier",
     "Regressor",
     "Scan",
     "ShardedMatrix",
@@ -105,6 +107,7 @@ _HOMES = {
         "scale.results": "ShardedMatrix ShardedVectors",
         "scale.scans": "Scan TokenScan scan",
         "supervised.classifier": "Classifier",
+        "supervised.multilabel": "MultiLabelClassifier",
         "supervised.regressor": "Regressor",
         "supervised.training": "cross_validate train",
     }.items()

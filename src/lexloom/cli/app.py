@@ -17,13 +17,14 @@ from lexloom import __version__
 from lexloom.cli import messages
 from lexloom.cli.commands.analyze import analyze
 from lexloom.cli.commands.annotate import entities, relations
-from lexloom.cli.commands.classify import predict, train
-from lexloom.cli.commands.explore import kwic, topics
+from lexloom.cli.commands.classify import predict, shares, train
 from lexloom.cli.commands.freq import freq
+from lexloom.cli.commands.kwic import kwic
 from lexloom.cli.commands.opinions import aspects, keyphrases, sentiment
 from lexloom.cli.commands.search import index, search
 from lexloom.cli.commands.similar import duplicates, similar
 from lexloom.cli.commands.tokenize import tokenize
+from lexloom.cli.commands.topics import topics
 from lexloom.cli.commands.vectorize import vectorize
 from lexloom.cli.commands.vectors import embed, word2vec
 from lexloom.cli.flags import with_flag_groups
@@ -49,6 +50,7 @@ COMMANDS = (
     word2vec,
     train,
     predict,
+    shares,
 )
 
 app = typer.Typer(

@@ -20,6 +20,7 @@ _NEEDED = {
 _USES = {
     "Index": 'It is for: lexloom search {} "some words"',
     "Classifier": "It is for: lexloom predict {} PATH",
+    "MultiLabelClassifier": "It is for: lexloom predict {} PATH",
     "Regressor": "It is for: lexloom predict {} PATH",
     "Encoder": "It is for: --vectors {}",
     "Vectors": "It is for: --vectors {}",

@@ -19,10 +19,13 @@ _BLOCK = 2048  # Fixed, so that the sums do not depend on the number of threads.
 _BLOCKS_AT_ONCE = 16
 
 
-def kmeans(points: Array, k: int, seed: int) -> Array:
-    """Give `k` centres of length 1 for single-precision rows of length 1: the best of some starts."""
+def kmeans(points: Array, k: int, seed: int, anchors: Array) -> Array:
+    """Give `k` centres of length 1 for single-precision rows of length 1: the best of some starts.
+
+    Each of the first centres stays halfway between its points and one of the `anchors`.
+    """
     starts = 10 if len(points) < _FEW_POINTS else 2
-    centres = _spread_out(points, k, starts, np.random.default_rng(seed))
+    centres = _spread_out(points, k, starts, np.random.default_rng(seed), anchors)
     blocks = [points[first : first + _BLOCK] for first in range(0, len(points), _BLOCK)]
     fits, moving = np.full(starts, -np.inf), np.arange(starts)
     for _ in range(_ROUNDS):
@@ -32,6 +35,8 @@ def kmeans(points: Array, k: int, seed: int) -> Array:
         lengths = np.linalg.norm(sums, axis=2, keepdims=True)
         # A centre without points stays where it is.
         centres[moving] = np.divide(sums, lengths, out=centres[moving], where=lengths > 0)
+        for start in moving if len(anchors) else ():
+            centres[start, : len(anchors)] = unit_vectors(centres[start, : len(anchors)] + anchors)
         before, fits[moving] = fits[moving], lengths.sum(axis=(1, 2))
         moving = moving[fits[moving] - before > _SETTLED * fits[moving]]
         if not len(moving):
@@ -39,12 +44,16 @@ def kmeans(points: Array, k: int, seed: int) -> Array:
     return unit_vectors(centres[fits.argmax()])
 
 
-def _spread_out(points: Array, k: int, starts: int, random: np.random.Generator) -> Array:
+def _spread_out(
+    points: Array, k: int, starts: int, random: np.random.Generator, anchors: Array
+) -> Array:
     """Pick each start's centres by greedy k-means++: the best of a few far points, `k` times."""
-    picks, each = np.empty((starts, k), np.int64), np.arange(starts)
+    picks, each = np.zeros((starts, k), np.int64), np.arange(starts)
     picks[:, 0] = random.integers(len(points), size=starts)
     gaps = (1 - points[picks[:, 0]] @ points.T).clip(min=0)
-    for place in range(1, k):
+    if len(anchors):
+        gaps[:] = (1 - (anchors @ points.T).max(axis=0)).clip(min=0)
+    for place in range(max(len(anchors), 1), k):
         ladders = gaps.cumsum(axis=1, dtype=np.float64)
         draws = random.random((starts, 2 + int(np.log(k)))) * ladders[:, -1:]
         candidates = np.array(list(map(np.searchsorted, ladders, draws, strict=True)))
@@ -52,7 +61,9 @@ def _spread_out(points: Array, k: int, starts: int, random: np.random.Generator)
         np.clip(theirs, 0, gaps[:, np.newaxis], out=theirs)
         best = theirs.sum(axis=2).argmin(axis=1)
         picks[:, place], gaps = candidates[each, best], theirs[each, best]
-    return points[picks]
+    centres = points[picks]
+    centres[:, : len(anchors)] = anchors
+    return centres
 
 
 def _cluster_sums(centres: Array, points: Array) -> Array:

@@ -22,6 +22,7 @@ _SETTLED = 3e-3
 _LATENT_DIMENSIONS = 118  # With the spare ones, two strips of lanes.
 _REFINEMENTS = 15
 _MIXING_ROUNDS = 40
+_SEED_WEIGHT = 1.0  # Of the weight of the topic's best other term.
 
 
 def telling_columns(rows: Rows, for_topics: bool) -> Array:
@@ -44,21 +45,24 @@ def check_enough(k: int, documents: int, what: str) -> None:
         )
 
 
-def find_topics(rows: Rows, k: int, seed: int) -> Array:
+def find_topics(rows: Rows, k: int, seed: int, anchors: Array) -> Array:
     """Give each topic's weights on the columns, with length 1.
 
     This is scikit-learn's method, coordinate descent from an NNDSVD start, on products that are
-    several times as quick.
+    several times as quick. The terms of each of the `anchors` stay in one of the first topics.
     """
     filled = np.flatnonzero(lengths_of(rows.offsets))
     check_enough(k, len(filled), "topics")
     rows = rows.take(_some_of(filled, _DOCUMENTS, seed))
     columns = rows.transposed()
     weights, topics = _start(rows, columns, k, seed)
+    if len(anchors):
+        weights, topics = _with_anchors(weights, topics, rows, anchors)
     for _ in range(_TOPIC_ROUNDS):
         before = topics.copy()
         _improve(weights, times_dense(rows, topics.T).T, topics @ topics.T)
         _improve(topics, times_dense(columns, weights.T).T, weights @ weights.T)
+        _hold(topics, anchors)
         if np.abs(topics - before).sum() < _SETTLED * topics.sum():
             break
     return unit_vectors(topics)
@@ -92,6 +96,25 @@ def _start(rows: Rows, columns: Rows, k: int, seed: int) -> tuple[Array, Array]:
     return weights, topics
 
 
+def _with_anchors(weights: Array, topics: Array, rows: Rows, anchors: Array) -> tuple[Array, Array]:
+    """Start the first topics at their seed words, in place of those that are most like them."""
+    kept = list(range(len(topics)))
+    for likeness in anchors @ unit_vectors(topics).T:
+        kept.remove(max(reversed(kept), key=likeness.__getitem__))
+    seeded = times_dense(rows, anchors.T).T
+    return np.vstack([seeded, weights[kept]]), np.vstack([anchors, topics[kept]])
+
+
+def _hold(topics: Array, anchors: Array) -> None:
+    """Keep each seed word out of other topics, and among the top terms of its own."""
+    if len(anchors):
+        is_seed, seeded = anchors > 0, topics[: len(anchors)]
+        floors = _SEED_WEIGHT * np.where(is_seed, 0, seeded).max(axis=1, keepdims=True).clip(1e-6)
+        own = np.where(is_seed, np.maximum(seeded, floors), 0)
+        topics[:, is_seed.any(axis=0)] = 0
+        seeded += own
+
+
 def _improve(factor: Array, pull: Array, overlaps: Array) -> None:
     """Set each topic's row of one factor to its best values, none negative, given the rest."""
     pull = np.ascontiguousarray(pull)
@@ -100,13 +123,19 @@ def _improve(factor: Array, pull: Array, overlaps: Array) -> None:
         factor[topic] = np.maximum(factor[topic] + slope / overlaps[topic, topic], 0)
 
 
-def find_centres(points: Array, k: int, seed: int) -> Array:
-    """Give the unit centres of k-means on dense rows of length 1."""
+def find_centres(points: Array, k: int, seed: int, likeness: Array) -> Array:
+    """Give the unit centres of k-means on dense rows of length 1.
+
+    `likeness` has a column for each seeded cluster, which stays near the rows that are highest in it.
+    """
     filled = np.flatnonzero(points.any(axis=1))
     check_enough(k, len(filled), "clusters")
-    return kmeans(
-        points[_some_of(filled, max(_DOCUMENTS, _DOCUMENTS_A_CLUSTER * k), seed)], k, seed
-    )
+    anchors = np.zeros((likeness.shape[1], points.shape[1]), np.float32)
+    for anchor, own in zip(anchors, likeness.T, strict=True):
+        closest = np.argsort(-own, kind="stable")[: max(len(filled) // (4 * k), 1)]
+        anchor[:] = own[closest].clip(min=0) @ points[closest]
+    some = points[_some_of(filled, max(_DOCUMENTS, _DOCUMENTS_A_CLUSTER * k), seed)]
+    return kmeans(some, k, seed, unit_vectors(anchors))
 
 
 def _some_of(rows: Array, most: int, seed: int) -> Array:
@@ -115,16 +144,18 @@ def _some_of(rows: Array, most: int, seed: int) -> Array:
     return np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
 
 
-def find_term_centres(rows: Rows, k: int, seed: int) -> Array:
+def find_term_centres(rows: Rows, k: int, seed: int, anchors: Array) -> Array:
     """Cluster in a latent space, where related words meet, then refine by the terms themselves."""
     rows = rows.take(np.flatnonzero(lengths_of(rows.offsets)))
     check_enough(k, len(rows), "clusters")
     points = unit_vectors(latent(rows, min(_LATENT_DIMENSIONS, max(10 * k, 10)), seed))
     points[~points.any(axis=1), 0] = 1
-    labels = (points @ find_centres(points, k, seed).T).argmax(axis=1)
+    likeness = rows.to_scipy() @ anchors.T if len(anchors) else np.empty((len(rows), 0))
+    labels = (points @ find_centres(points, k, seed, likeness).T).argmax(axis=1)
     for _ in range(_REFINEMENTS):
         cells = rows.spread(labels * rows.width) + rows.columns
         centres = unit_vectors(np.bincount(cells, rows.values, k * rows.width).reshape(k, -1))
+        centres[: len(anchors)] = unit_vectors(centres[: len(anchors)] + anchors / 2)
         labels, before = times_dense(rows, centres.T).argmax(axis=1), labels
         if (labels != before).mean() < 0.002:
             break

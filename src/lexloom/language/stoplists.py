@@ -13,13 +13,15 @@ ALSO_NAMES = ("us", "who", "may")
 
 
 def stopwords(name: str = "en") -> list[str]:
-    """Show a stop list, sorted: a language's, "nltk" or "sklearn".
+    """Show a stop list, sorted: a language's, "nltk", "sklearn", or "fillers" such as love and really.
 
     >>> "the" in lx.stopwords("en"), "not" in lx.stopwords("en")
     (True, False)
     """
     library = name.strip().lower() if isinstance(name, str) else ""
-    return list(_load(library if library in ("nltk", "sklearn") else language_code(name)))
+    return list(
+        _load(library if library in ("nltk", "sklearn", "fillers") else language_code(name))
+    )
 
 
 @cache
@@ -36,6 +38,12 @@ def _load(name: str) -> tuple[str, ...]:
         )
     lines = (_FOLDER / f"{name}.txt").read_text("utf-8").splitlines()
     return tuple(sorted({word for line in lines if line[:1] != "#" for word in line.split()}))
+
+
+def empty_words(language: str) -> list[str]:
+    """List the words that name no subject, as far as a language's are known."""
+    listed = stopwords(language) if has_stopwords(language) else []
+    return listed + stopwords("fillers") * (language == "en")
 
 
 def has_stopwords(language: str) -> bool:

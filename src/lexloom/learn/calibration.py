@@ -10,7 +10,7 @@ from lexloom.core.savable import Savable, require
 # Priors, each worth a few examples. They decide only where there are hardly any.
 _USUAL_SHARPNESS = 1.5
 _SHARPNESS_PULL = 0.25
-_EQUALITY_PULL = 4.0
+_EQUALITY_PULL = 16.0
 _BIAS_PULL = 2.0
 _FEWEST_FOR_BIASES = 30
 _LEAST_SHARE = 0.08
@@ -41,6 +41,11 @@ def softmax(logits: Array) -> Array:
     return odds / odds.sum(axis=1, keepdims=True)
 
 
+def sigmoid(logits: Array) -> Array:
+    """Give each cell's probability, on its own."""
+    return 0.5 + 0.5 * np.tanh(logits / 2)
+
+
 def calibrate(scores: Array, labels: Array) -> Calibration:
     """Find the calibration under which held-out labels are likeliest."""
     from scipy.optimize import minimize
@@ -64,24 +69,39 @@ def calibrate(scores: Array, labels: Array) -> Calibration:
     return Calibration(float(np.exp(best[0]) * spread ** (best[1] - 1)), float(best[1]))
 
 
-def blend(scores: Array, labels: Array) -> tuple[Array, Array]:
+def blend(scores: Array, labels: Array, priors: Array) -> tuple[Array, Array]:
     """Give a factor for each model, and a bias for each class, that make their sum a logit.
 
-    `scores` is models by documents by classes. A model that adds little gets exactly 0.
+    `scores` is models by documents by classes. `priors` are the models' shares until the labels
+    show otherwise. A model that adds little gets exactly 0.
     """
-    models, _, classes = scores.shape
+    classes = scores.shape[2]
     if not len(labels):
-        return np.full(models, 1 / models), np.zeros(classes)
+        return (is_best := priors == priors.max()) / is_best.sum(), np.zeros(classes)
     spreads = scores.std(axis=(1, 2))
     # Scores that never vary, as for texts that share no term, say nothing of their own scale.
     spreads[spreads < 1e-6] = 1
     standard = scores / spreads[:, np.newaxis, np.newaxis]
-    factors, biases = _blend(standard, labels)
-    used = factors >= _LEAST_SHARE * factors.sum()
+    factors, biases = _blend(standard, labels, priors / priors.sum())
+    used = factors / factors.sum() >= _LEAST_SHARE * np.minimum(priors / priors.mean(), 1)
     if not used.all():
         factors[~used] = 0
-        factors[used], biases = _blend(standard[used], labels)
+        factors[used], biases = _blend(standard[used], labels, priors[used] / priors[used].sum())
     return factors / spreads, biases
+
+
+def best_cutoff(logits: Array, labels: Array) -> float:
+    """Give the probability from which labels are best given, by their micro-F1 on held-out texts."""
+    cutoffs = np.linspace(0.5, 0.1, 17)
+    chances = sigmoid(logits)
+    right, given = (
+        np.count_nonzero(it.reshape(-1, 1) >= cutoffs, axis=0) for it in (chances[labels], chances)
+    )
+    scores = 2 * right / np.maximum(given + labels.sum(), 1)
+    # Where few texts cannot tell, the cutoff is half of the best F1 (Lipton and others, 2014).
+    doubt = 0.5 / np.sqrt(max(labels.sum(), 1))
+    near = cutoffs[scores >= scores.max() - doubt]
+    return float(near[np.abs(near - scores.max() / 2).argmin()].round(3)) if len(labels) else 0.5
 
 
 def blend_numbers(scores: Array, targets: Array) -> tuple[Array, Array]:
@@ -100,18 +120,19 @@ def blend_numbers(scores: Array, targets: Array) -> tuple[Array, Array]:
     return factors, np.array([targets.mean() - factors @ means])
 
 
-def _blend(scores: Array, labels: Array) -> tuple[Array, Array]:
+def _blend(scores: Array, labels: Array, priors: Array) -> tuple[Array, Array]:
     from scipy.optimize import minimize
 
     models, documents, classes = scores.shape
     wanted = _smoothed(labels, classes)
+    log_loss = _log_loss if labels.ndim == 1 else _log_loss_of_each
 
     def loss(point: Array) -> tuple[float, Array]:
         factors, biases = point[:models], point[models:]
-        value, slopes = _log_loss(np.einsum("m,mdc->dc", factors, scores) + biases, wanted)
-        uneven, excess = factors - factors.mean(), factors.sum() - _USUAL_SHARPNESS
+        value, slopes = log_loss(np.einsum("m,mdc->dc", factors, scores) + biases, wanted)
+        uneven, excess = factors - priors * factors.sum(), factors.sum() - _USUAL_SHARPNESS
         value += _EQUALITY_PULL * uneven @ uneven + _SHARPNESS_PULL * excess**2
-        pulls = 2 * (_EQUALITY_PULL * uneven + _SHARPNESS_PULL * excess)
+        pulls = 2 * (_EQUALITY_PULL * (uneven - uneven @ priors) + _SHARPNESS_PULL * excess)
         gradient = [
             np.einsum("mdc,dc->m", scores, slopes) + pulls,
             slopes.sum(axis=0) + 2 * _BIAS_PULL * biases,
@@ -120,7 +141,7 @@ def _blend(scores: Array, labels: Array) -> tuple[Array, Array]:
 
     reach = None if documents >= _FEWEST_FOR_BIASES else 0
     bounds = [(1e-3, None)] * models + [(reach, reach)] * classes
-    start = np.concatenate([np.full(models, _USUAL_SHARPNESS / models), np.zeros(classes)])
+    start = np.concatenate([_USUAL_SHARPNESS * priors, np.zeros(classes)])
     best = minimize(loss, start, jac=True, bounds=bounds, options={"ftol": 1e-6}).x
     return best[:models], best[models:]
 
@@ -128,6 +149,8 @@ def _blend(scores: Array, labels: Array) -> tuple[Array, Array]:
 def _smoothed(labels: Array, classes: int) -> Array:
     """Allow for one mistake more than was seen, so that a clean record gives no certainty."""
     doubt = 1 / (len(labels) + 2)
+    if labels.ndim == 2:
+        return np.where(labels, 1 - doubt, doubt / (classes - 1))
     wanted = np.full((len(labels), classes), doubt / (classes - 1))
     wanted[np.arange(len(labels)), labels] = 1 - doubt
     return wanted
@@ -139,3 +162,10 @@ def _log_loss(logits: Array, wanted: Array) -> tuple[float, Array]:
     odds = np.exp(shifted)
     totals = odds.sum(axis=1, keepdims=True)
     return float(np.log(totals).sum() - (wanted * shifted).sum()), odds / totals - wanted
+
+
+def _log_loss_of_each(logits: Array, wanted: Array) -> tuple[float, Array]:
+    """Do the same for labels that are each there or not."""
+    odds = np.exp(logits.clip(max=500))
+    totals = 1 + odds
+    return float(np.log(totals).sum() - np.einsum("dc,dc", wanted, logits)), odds / totals - wanted

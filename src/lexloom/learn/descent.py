@@ -1,6 +1,6 @@
 """Dual coordinate descent (Hsieh and others, 2008) for linear SVMs and ridge regression.
 
-It minimizes liblinear's objective, but fits up to 16 classes in each pass over the rows.
+It minimizes liblinear's objective, but fits 16 classes, or 64 of very many, in each pass over the rows.
 """
 
 from dataclasses import dataclass
@@ -12,9 +12,13 @@ from lexloom.core.compute.compiled import kernel, prefetch, unsigned
 from lexloom.core.compute.lanes import aligned_zeros
 from lexloom.core.compute.threads import run_parts
 from lexloom.core.sparse.csr import Rows
-from lexloom.learn.strips import Lanes, add_product, add_strip, sum_strips
+from lexloom.learn.strips import Lanes, add_product, add_strip, solve_strip, sum_strips
 
 _WIDEST = 16
+_WIDEST_FOR_MANY = 64
+MANY_CLASSES = 256
+"""Above this, each class has so many others to learn from that less work does as well."""
+
 _NOTHING = np.empty(0, np.float32)
 
 
@@ -39,23 +43,23 @@ class Descent:
         """
         outputs = targets.shape[1]
         weights = np.empty((rows.width, outputs), np.float32)
-        biases = np.empty(outputs)
+        biases, widest = np.empty(outputs), _WIDEST_FOR_MANY if outputs > MANY_CLASSES else _WIDEST
 
         def fit_strip(first: int) -> bool:
-            part = slice(first, first + _WIDEST)
+            part = slice(first, first + widest)
             own = None if scales is None else scales[:, part]
             weights[:, part], biases[part], done = self._fit(rows, chosen, targets[:, part], own)
             return done
 
-        return weights, biases, all(run_parts(fit_strip, range(0, outputs, _WIDEST)))
+        return weights, biases, all(run_parts(fit_strip, range(0, outputs, widest)))
 
     def _fit(
         self, rows: Rows, chosen: Array, targets: Array, scales: Array | None
     ) -> tuple[Array, Array, bool]:
         outputs = targets.shape[1]
-        width = 1 if outputs == 1 else 4 if outputs <= 4 else _WIDEST
-        weights, biases = aligned_zeros(rows.width, width), np.zeros(width)
-        wanted, duals, curvatures = np.zeros((3, len(chosen), width), np.float32)
+        width = next(it for it in (1, 4, _WIDEST, _WIDEST_FOR_MANY) if it >= outputs)
+        weights, biases = aligned_zeros(rows.width, width), np.zeros(width, np.float32)
+        wanted, duals, curvatures = (aligned_zeros(len(chosen), width) for _ in range(3))
         wanted[:, :outputs] = targets
         factors, room, lanes = _NOTHING, np.empty(width, np.float32), (0,) * width
         if scales is not None:
@@ -64,14 +68,16 @@ class Descent:
             factors = padded.reshape(-1)
         data = (rows.values, rows.columns, rows.offsets, chosen.astype(np.int64), factors)
         _measure(*data, curvatures, lanes)
-        state = (wanted, curvatures, duals, weights.reshape(-1), biases, room)
-        settings = (outputs, 0.5 / self.cost, self.is_hinge, lanes)
-        random, steepest = np.random.default_rng(0), np.inf
+        ridge, slopes = np.float32(0.5 / self.cost), np.empty(width, np.float32)
+        curvatures += 1 + ridge
+        state = (wanted, curvatures, duals, weights.reshape(-1), biases, room, slopes)
+        random = np.random.default_rng(0)
         for _ in range(self.passes):
-            steepest = _descend(*data, random.permutation(len(chosen)), *state, *settings)
-            if steepest <= self.tolerance:
-                break
-        return weights[:, :outputs], biases[:outputs], steepest <= self.tolerance
+            slopes.fill(0)
+            _descend(*data, random.permutation(len(chosen)), *state, ridge, self.is_hinge, lanes)
+            if slopes.max() <= self.tolerance**2:
+                return weights[:, :outputs], biases[:outputs], True
+        return weights[:, :outputs], biases[:outputs], False
 
 
 @kernel
@@ -113,16 +119,15 @@ def _descend(
     weights: Array,
     biases: Array,
     steps: Array,
-    outputs: int,
-    ridge: float,
+    slopes: Array,
+    ridge: np.float32,
     is_hinge: bool,
     lanes: Lanes,
-) -> float:
-    """Solve for each row's duals in turn, and give the steepest gradient that was met.
+) -> None:
+    """Solve for each row's duals in turn, and raise `slopes` to the squares of the gradients.
 
     A dual has its target's sign. The bias is the weight of a column of ones.
     """
-    steepest = 0.0
     for turn, place in enumerate(order):
         # Rows come in random order, so short ones would spend their time waiting for memory.
         soon = order[min(turn + 2, len(order) - 1)]
@@ -133,19 +138,17 @@ def _descend(
         prefetch(duals[soon], 0)
         start, end = offsets[chosen[place]], offsets[chosen[place] + 1]
         sum_strips(weights, columns[start:end], values[start:end], False, steps, lanes)
-        has_moved = False
-        for lane in range(outputs):
-            old, target = duals[place, lane], targets[place, lane]
-            gradient = steps[lane] + biases[lane] - target + ridge * old
-            steps[lane] = 0
-            if is_hinge and old == 0 and gradient * target >= 0:
-                continue
-            new = old - gradient / (curvatures[place, lane] + 1 + ridge)
-            if is_hinge and new * target < 0:
-                new = 0.0
-            steepest = max(steepest, abs(gradient))
-            duals[place, lane], steps[lane], has_moved = new, new - old, True
-            biases[lane] += new - old
+        has_moved = solve_strip(
+            targets[place],
+            curvatures[place],
+            duals[place],
+            biases,
+            steps,
+            slopes,
+            ridge,
+            is_hinge,
+            lanes,
+        )
         if has_moved and len(scales):
             for index in range(start, end):
                 at = unsigned(index)
@@ -154,4 +157,3 @@ def _descend(
             for index in range(start, end):
                 at = unsigned(index)
                 add_strip(weights, columns[at], steps, 0, values[at], lanes)
-    return steepest

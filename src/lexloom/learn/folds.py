@@ -15,6 +15,14 @@ def numbered(copies: Array) -> Array:
     return pd.factorize(keys)[0]
 
 
+def strata_of(targets: Array, classes: int) -> Array:
+    """Give what folds should have like shares of: a document's class, or its rarest label."""
+    if targets.ndim == 1:
+        return targets if classes else np.zeros(len(targets), np.int64)
+    order = targets.sum(axis=0).argsort(kind="stable")
+    return np.where(targets.any(axis=1), order[targets[:, order].argmax(axis=1)], classes)
+
+
 def units_of(sources: Array | None, copies: Array, strata: Array) -> tuple[Array, Array]:
     """Number what must stay together, and mark the pieces that cannot.
 

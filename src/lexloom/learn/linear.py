@@ -4,7 +4,7 @@ Two classes have one output, which speaks for the second. So has a number.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from lexloom.core.compute.arrays import Array
 from lexloom.core.compute.threads import one_library_thread
 from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.sparse.csr import Rows
-from lexloom.learn.descent import Descent
+from lexloom.learn.descent import MANY_CLASSES, Descent
 from lexloom.learn.products import class_sums
 
 Linear = tuple[Array, Array]
@@ -20,11 +20,15 @@ Linear = tuple[Array, Array]
 _RATIO_SMOOTHING = 4.0  # Documents that each term is taken to have more, shared among the classes.
 # Held-out accuracy stops changing long before the weights do.
 _EARLY_PASSES = 8
+_FEWER_PASSES = 4
 
 
 @dataclass(frozen=True)
 class TrainingSet:
-    """What to learn: the `targets` of the `chosen` rows, which are numbers if `classes` is 0."""
+    """What to learn: the `targets` of the `chosen` rows, which are numbers if `classes` is 0.
+
+    With several labels a text, they are a table of True and False, and each label has an output.
+    """
 
     rows: Rows
     chosen: Array
@@ -35,7 +39,10 @@ class TrainingSet:
 
     def sums(self, presence: bool = False) -> Array:
         """Add up each column by class."""
-        return class_sums(self.rows, self.chosen, self.targets, self.classes, presence)
+        if self.targets.ndim == 1:
+            return class_sums(self.rows, self.chosen, self.targets, self.classes, presence)
+        rows, labels = map(np.ascontiguousarray, self.targets.nonzero(), strict=True)
+        return class_sums(self.rows, self.chosen[rows], labels, self.classes, presence)
 
 
 def outputs_for(classes: int) -> int:
@@ -77,15 +84,21 @@ def complement_bayes(examples: TrainingSet, alpha: float) -> Linear:
 
 def svm(examples: TrainingSet, cost: float, scales: Array | None = None) -> Linear:
     """Fit each class against the rest, with a squared hinge loss."""
-    is_own = examples.targets[:, np.newaxis] == np.arange(examples.classes)
-    signs = 2 * is_own.astype(np.float32) - 1
-    return _descend(examples, cost, signs[:, -outputs_for(examples.classes) :], scales)
+    is_own = examples.targets
+    if is_own.ndim == 1:
+        is_own = (
+            is_own[:, np.newaxis] == np.arange(examples.classes)[-outputs_for(examples.classes) :]
+        )
+    return _descend(examples, cost, 2 * is_own.astype(np.int8) - 1, scales)
 
 
 def bayes_svm(examples: TrainingSet, cost: float) -> Linear:
     """Fit an SVM on terms scaled by their Naive Bayes ratios (Wang and Manning, 2012)."""
     own = examples.sums(presence=True)
-    if examples.classes == 2:
+    if examples.targets.ndim == 2:
+        as_one = replace(examples, targets=np.zeros(len(examples.chosen), np.int64), classes=1)
+        others = as_one.sums(presence=True) - own
+    elif examples.classes == 2:
         own, others = own[:, 1:].copy(), own[:, :1].copy()
     else:
         others = _row_totals(own) - own
@@ -135,10 +148,21 @@ SOLVERS: dict[str, Callable[[TrainingSet, float], Linear]] = {
 }
 
 
+def fit_linear(kind: str, examples: TrainingSet, setting: float) -> Linear:
+    """Fit a model by its name. For several labels a text, it tells each label from its absence."""
+    solve = SOLVERS[kind]
+    if examples.targets.ndim == 1 or "svm" in kind:  # Those fit many labels in one pass.
+        return solve(examples, setting)
+    each = (replace(examples, targets=it.astype(np.int64), classes=2) for it in examples.targets.T)
+    weights, biases = zip(*(solve(own, setting) for own in each), strict=True)
+    return np.hstack(weights), np.concatenate(biases)
+
+
 def _descend(
     examples: TrainingSet, cost: float, targets: Array, scales: Array | None = None
 ) -> Linear:
-    passes = _EARLY_PASSES if examples.stops_early else Descent.passes
+    early = _FEWER_PASSES if examples.classes > MANY_CLASSES else _EARLY_PASSES
+    passes = early if examples.stops_early else Descent.passes
     descent = Descent(cost, is_hinge=examples.classes > 0, passes=passes)
     weights, biases, converged = descent.fit(examples.rows, examples.chosen, targets, scales)
     if not converged and not examples.stops_early:

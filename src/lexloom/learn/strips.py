@@ -80,6 +80,47 @@ def _sum_strips(
     return types.void(strips, columns, values, types.boolean, out, lanes), generate
 
 
+def _solve_strip(
+    _typing: Any,
+    targets: Any,
+    curvatures: Any,
+    duals: Any,
+    biases: Any,
+    steps: Any,
+    slopes: Any,
+    _ridge: Any,
+    _is_hinge: Any,
+    lanes: Any,
+) -> Any:
+    kinds, width = (targets, curvatures, duals, biases, steps, slopes), lanes.count
+
+    def generate(context: Any, builder: Any, _signature: Any, arguments: Any) -> Any:
+        places = [
+            _strip_at(context, builder, kind, array, ir.IntType(32)(0), width)
+            for kind, array in zip(kinds, arguments, strict=False)
+        ]
+        target, curvature, old, bias, score, slope = (builder.load(at, align=4) for at in places)
+        zeros, penalty = target.type(None), builder.fmul(old, spread(builder, arguments[6], width))
+        gradient = builder.fadd(builder.fsub(builder.fadd(score, bias), target), penalty)
+        new = builder.fsub(old, builder.fdiv(gradient, curvature))
+        is_past = builder.fcmp_ordered("<=", builder.fmul(new, target), zeros)
+        new = builder.select(arguments[7], builder.select(is_past, zeros, new), new)
+        step, moved = builder.fsub(new, old), builder.fcmp_ordered("!=", new, old)
+        squared = builder.select(moved, builder.fmul(gradient, gradient), zeros)
+        slope = builder.select(builder.fcmp_ordered(">", squared, slope), squared, slope)
+        for value, at in zip((new, builder.fadd(bias, step), step, slope), places[2:], strict=True):
+            builder.store(value, at, align=4)
+        bits = builder.bitcast(moved, ir.IntType(width))
+        return builder.icmp_unsigned("!=", bits, bits.type(0))
+
+    return types.boolean(*kinds, types.float32, types.boolean, lanes), generate
+
+
+solve_strip: Callable[..., bool] = intrinsic(_solve_strip)
+"""`(targets, curvatures, duals, biases, steps, slopes, ridge, is_hinge, lanes)`: take one row's step
+of dual coordinate descent, and tell whether anything moved. `steps` comes with the row's scores and
+leaves with the changes of its duals, and `slopes` keeps the highest squared gradients."""
+
 add_strip: Callable[[Array, int, Array, int, float, Lanes], None] = intrinsic(_add_strip)
 """`(target, to, source, at, by, lanes)`: add strip `at` of `source`, times `by`, to strip `to`."""
 

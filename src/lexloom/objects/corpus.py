@@ -33,6 +33,7 @@ from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.measures import measure_step, measured
 from lexloom.objects.opinion_verbs import OpinionVerbs
 from lexloom.objects.replay import TextSource
+from lexloom.objects.themes import Themes
 from lexloom.objects.tokens import Tokens
 from lexloom.reading.json_objects import nested
 from lexloom.recipe.base import AnyStep, Cut, Pick, Recipe
@@ -185,6 +186,21 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
         ['“It rained.”', 'We stayed in.']
         """
         return self._then(Sentences.of(abbreviations=abbreviations))
+
+    def topics(
+        self, k: int | str = 10, *, seeds: Any = None, vectors: Any = None, seed: int = 0
+    ) -> Themes:
+        """Find what the texts are about. `k` may be "auto", and `seeds` steers some topics by words.
+
+        Short texts are a mix of their sentences' clusters: by `vectors`, which are the pretrained
+        ones where those are installed, or with False by words. Long texts get `count().topics()`.
+
+        >>> lx.sample().topics(6, seeds={"food": ["dough", "oven"]}).labels[0]
+        'food'
+        """
+        from lexloom.objects.subjects import subjects_of
+
+        return subjects_of(self, vectors, k=k, seeds=seeds, seed=seed)
 
     def chunks(self, words: int = 1000) -> Corpus:
         """Cut each text into pieces of so many words. `meta["document"]` names their source.

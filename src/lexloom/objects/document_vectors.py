@@ -13,20 +13,29 @@ from lexloom.core.messages.errors import InputError, InputTypeError
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import require
+from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.inputs import Texts
+from lexloom.core.text.phrases import places_of
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
+from lexloom.core.text.vocabulary import Vocabulary
+from lexloom.explore.coherence import distinctive
 from lexloom.explore.sampling import evenly_spaced
+from lexloom.features.merging import in_columns
+from lexloom.language.stoplists import empty_words
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.replay import Streamed, TextSource, in_memory, replay
+from lexloom.objects.theme_finding import find_themes
 from lexloom.objects.themes import Themes
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.encoder_steps import CallFunction, RunTransformer, checked_rows
 from lexloom.recipe.encoding import AnyEncode, Embedded, Encode
 from lexloom.recipe.theme_steps import ClusterVectors
 
-_DOCUMENTS_FOR_NAMES = 2000
+_DOCUMENTS_FOR_NAMES = 10_000
+_MOST_NAMES = 10_000
+_ENOUGH = 20  # From so many documents on, a name must be in two.
 
 
 class DocumentVectors(Comparable, saved_as="DocumentVectors"):
@@ -100,17 +109,65 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
             _embedded=embedded, _documents=documents, _recipe=self._recipe, _is_new=True
         )
 
-    def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
-        """Sort the documents into `k` groups. Their terms are those of their words nearest the centre."""
-        themes = Themes._fitted(ClusterVectors.of(k=k, seed=seed), self._embedded, self)
+    def cluster(self, k: int | str = 10, *, seeds: Any = None, seed: int = 0) -> Themes:
+        """Sort the documents into `k` groups, which are named by the words that set them apart."""
+        if isinstance(k, str) and k == "auto" and self._texts is None:
+            raise InputError('k="auto" judges the words of the texts, and these rows have none.')
+        return find_themes(ClusterVectors, self, k, seeds, seed)
+
+    @property
+    def _theme_data(self) -> Embedded:
+        return self._embedded
+
+    @property
+    def _is_filled(self) -> Array:
+        return self._embedded.matrix.any(axis=1)
+
+    def _named(self, themes: Themes) -> Themes:
+        """Score the texts' words for each cluster."""
         if self._texts is None:
             return themes
-        some = self._texts.take(evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES))
-        if not len(words := self._encode.telling_words(self._prepared(some))):
-            return themes
-        step = themes._step
+        some, words, rows = self._sampled_words
+        step, groups = themes._step, themes.assignments.fillna(-1).to_numpy(np.int64)[some]
         assert isinstance(step, ClusterVectors)
-        return themes._but(_recipe=self._recipe.then(step.named(self._encode, words)))
+        named = replace(step, words=words, word_scores=distinctive(rows, groups, step.k))
+        return themes._but(_recipe=self._recipe.then(named))
+
+    @cached_property
+    def _sampled_words(self) -> tuple[Array, Strings, Rows]:
+        """Some of the documents, the words that may name groups of them, and their counts."""
+        assert self._texts is not None
+        some = evenly_spaced(len(self), _DOCUMENTS_FOR_NAMES)
+        words, counts = self._encode.named_by(
+            self._prepared(self._texts.take(some)), self._language
+        )
+        is_empty = Vocabulary.of(Strings.from_list(empty_words(self._language)))[0].find(words) >= 0
+        order = np.argsort(-counts.frequency * ~is_empty, kind="stable")[:_MOST_NAMES]
+        is_telling = ~is_empty[order] & (counts.frequency[order] >= 1 + (len(some) >= _ENOUGH))
+        kept = np.sort(order[is_telling] if is_telling.any() else order)
+        return (
+            some,
+            words.take(kept),
+            in_columns(counts, places_of(kept, len(words)), len(kept)).rows,
+        )
+
+    def _terms_in(self, words: Strings, texts: Strings | Stream | None = None) -> Rows:
+        """Count `words` in clean texts, or in a sample of the documents."""
+        if texts is None:
+            _, found, rows = self._sampled_words
+            counts = Counts(rows, np.zeros(len(rows), np.int64))
+        else:
+            found, counts = self._encode.named_by(self._prepared(texts), self._language)
+        return in_columns(
+            counts, Vocabulary.of(words)[0].find(found).astype(np.int32), len(words)
+        ).rows
+
+    def _summed(self, owners: Array, corpus: Any) -> DocumentVectors:
+        """Add up the rows of sentences by their documents in a corpus."""
+        sums = np.zeros((len(corpus), self.shape[1]), np.float32)
+        np.add.at(sums, owners, self._embedded.matrix)
+        embedded = Embedded(sums, sums.any(axis=1).astype(np.float64))
+        return self._but(_embedded=embedded, _documents=corpus._documents, _texts=corpus._texts)
 
     def _prepared(self, data: Any) -> Any:
         """Give some of `_texts` as the encoder takes them."""

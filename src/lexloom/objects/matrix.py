@@ -10,7 +10,6 @@ from lexloom.compare.spaces import SparseSpace
 from lexloom.core.compute.arrays import Array, check_memory
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import whole_number
-from lexloom.core.messages.progress import task
 from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
@@ -18,21 +17,23 @@ from lexloom.core.metadata.groups import find_groups
 from lexloom.core.savable import ReadOnlyList, require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.inputs import Texts
-from lexloom.core.text.phrases import Terms, spelled, term_order
+from lexloom.core.text.phrases import Terms, places_of, spelled, term_order
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.explore.frequencies import distinctive_terms
 from lexloom.explore.keyness import key_terms
 from lexloom.features.grouping import sum_rows
+from lexloom.features.merging import in_columns
 from lexloom.features.weighting import inverse_frequency, unit_rows
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.replay import Streamed, in_memory, replay
 from lexloom.objects.splitting import sources_of
+from lexloom.objects.theme_finding import find_themes
 from lexloom.objects.themes import Themes
 from lexloom.recipe.document_steps import Group
 from lexloom.recipe.matrix_steps import Bm25, Count, Tfidf, Weighting
-from lexloom.recipe.theme_steps import ClusterTerms, FindTopics, ThemeStep
+from lexloom.recipe.theme_steps import ClusterTerms, FindTopics
 
 _PREVIEW_COLUMNS = 8
 
@@ -214,18 +215,42 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
         sources = sources_of(self, groups.codes)
         return key_terms(self._counts, groups, sources, target, self._count.terms, top)
 
-    def topics(self, k: int = 10, *, seed: int = 0) -> Themes:
-        """Find `k` topics, of which each document is a mix, by non-negative matrix factorization."""
-        return self._themes(FindTopics.of(k=k, seed=seed))
+    def topics(self, k: int | str = 10, *, seeds: Any = None, seed: int = 0) -> Themes:
+        """Find `k` topics, of which each document is a mix, by non-negative matrix factorization.
 
-    def cluster(self, k: int = 10, *, seed: int = 0) -> Themes:
-        """Sort the documents into `k` groups of similar ones."""
-        return self._themes(ClusterTerms.of(k=k, seed=seed))
+        `k` may be "auto". `seeds` gives some topics their names and words, as in
+        `{"post": ["late", "parcel"]}`.
+        """
+        return find_themes(FindTopics, self._for_themes, k, seeds, seed)
 
-    def _themes(self, step: ThemeStep[Rows]) -> Themes:
-        weighted = self if self._weighting else self.tfidf(tf="sublinear")
-        with task(f"Finding {step.k:,} {step.verb.removesuffix('s')}s"):
-            return Themes._fitted(step, weighted._rows, weighted)
+    def cluster(self, k: int | str = 10, *, seeds: Any = None, seed: int = 0) -> Themes:
+        """Sort the documents into `k` groups of similar ones. `k` and `seeds` are as for `topics`."""
+        return find_themes(ClusterTerms, self._for_themes, k, seeds, seed)
+
+    @property
+    def _for_themes(self) -> TermMatrix:
+        return self if self._weighting else self.tfidf(tf="sublinear")
+
+    @property
+    def _theme_data(self) -> Rows:
+        return self._rows
+
+    @property
+    def _is_filled(self) -> Array:
+        return np.diff(self._counts.rows.offsets) > 0
+
+    def _named(self, themes: Themes) -> Themes:
+        return themes
+
+    def _terms_in(self, columns: Array, texts: Strings | None = None) -> Rows:
+        """Give the counts of some columns in clean texts, or in these documents."""
+        steps = [step for step in self._steps_to_counts if step.gives != "texts"]
+        counts = self._counts if texts is None else replay(steps, texts.to_list())[0]
+        return in_columns(counts, places_of(columns, self.shape[1]), len(columns)).rows
+
+    def _summed(self, owners: Array, corpus: Any) -> TermMatrix:
+        """Count the documents of a corpus, whose sentences these rows are."""
+        return self.transform(corpus)._but(_texts=corpus._texts, _is_new=False)
 
     @cached_property
     def _count(self) -> Count:

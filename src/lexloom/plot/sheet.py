@@ -70,14 +70,16 @@ class Sheet:
             for label in axis.get_ticklabels():
                 label.set(rotation=angle, rotation_mode="anchor", ha="right", va=level)
 
-    def legend(self, handles: Sequence[Any], names: Sequence[Any], title: str = "") -> None:
+    def legend(
+        self, handles: Sequence[Any], names: Sequence[Any], title: str = "", gap: float = 0.01
+    ) -> None:
         """Put a legend beside the axes, where it hides nothing."""
         legend = self.ax.legend(
             handles,
             self.lettering.spell(names, 40),
             title=self.lettering.spell([title])[0],
             loc="upper left",
-            bbox_to_anchor=(1.01, 1),
+            bbox_to_anchor=(1 + gap, 1),
             frameon=False,
             fontsize=LABEL_SIZE,
             alignment="left",

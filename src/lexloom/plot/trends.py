@@ -1,6 +1,7 @@
 """Shares of terms or topics over time or groups."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,16 +12,32 @@ from matplotlib.dates import AutoDateLocator, ConciseDateFormatter
 from matplotlib.ticker import PercentFormatter
 
 from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.intervals import clustered_wilson, wilson
 from lexloom.core.messages.errors import InputError, listing, warn
 from lexloom.core.messages.options import word_list
+from lexloom.core.metadata.groups import find_groups
 from lexloom.objects.themes import Themes
 from lexloom.objects.tokens import Tokens
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font
-from lexloom.plot.sheet import Sheet, height_for, look_of
+from lexloom.plot.sheet import LABEL_SIZE, Sheet, height_for, look_of
+from lexloom.recipe.token_steps import word_counts
 
 _MOST_SERIES = 24
+_ESTIMATES = ["label", "share", "low", "high", "documents"]
 _DASHES = ("-", "--", ":", "-.")
+
+
+@dataclass(frozen=True)
+class _Shares:
+    """A row for each group and a column for each series."""
+
+    table: pd.DataFrame
+    unit: str = ""
+    bounds: Array | None = None
+    """Each cell's 95% interval, as low and high by groups by series."""
+    documents: Array | None = None
+    """The size of each group."""
 
 
 def trend(
@@ -34,70 +51,104 @@ def trend(
 ) -> Axes:
     """Draw the share of terms, categories or topics: lines over numbers and dates, else dots.
 
+    Each share has its 95% interval, and each group its number of documents, where the data tell them.
+
     >>> corpus = lx.Corpus(["war and peace", "peace"], meta={"year": [1914, 1919]})
     >>> lx.plot.trend(corpus, ["war", "peace*"], by="year").lines[1].get_ydata().round(2).tolist()
     [0.33, 1.0]
     """
-    table, unit = _shares(inputs.as_tokens(data), terms, by, period)
-    values = inputs.numbers(table)
+    shares = _shares(inputs.as_tokens(data), terms, by, period)
+    table, values = shares.table, inputs.numbers(shares.table)
     if table.shape[1] > _MOST_SERIES:
         raise InputError(
             f"{table.shape[1]:,} series are too many to tell apart; {_MOST_SERIES} fit. "
             'Name those to draw, as in plot.trend(data, ["war", "peace"]) or plot.trend(topics, [0, 3]).'
         )
     is_share = all(kind.kind == "f" for kind in table.dtypes) and not (np.abs(values) > 1).any()
-    unit = unit or ("Share" if is_share else "Count")
+    unit = shares.unit or ("Share" if is_share else "Count")
+    unit += "" if shares.bounds is None else ", with 95% intervals"
     name = " / ".join(str(name) for name in table.index.names if name is not None)
     times = _times(table.index) if by is not None or name else None
     axis: Axis
     if times is None:
-        sheet = Sheet(ax, font, (9, max(height_for(len(table)), height_for(table.shape[1]))))
-        lines, axis = _dots(sheet, table.index, values), sheet.ax.xaxis
+        rows = 1 if shares.bounds is None else 1 + table.shape[1] // 2  # Bars need room.
+        sheet = Sheet(ax, font, (9, max(height_for(len(table) * rows), height_for(table.shape[1]))))
+        lines, axis = _dots(sheet, shares, values), sheet.ax.xaxis
         sheet.titles(x=unit, y=name)
     else:
         sheet = Sheet(ax, font, (10, 5))
-        lines, axis = _lines(sheet, times, values), sheet.ax.yaxis
+        lines, axis = _lines(sheet, times, shares, values), sheet.ax.yaxis
         undated = " (documents without one are left out)" if times.hasnans else ""
         sheet.titles(x=name + undated, y=unit)
     if is_share:
         axis.set_major_formatter(PercentFormatter(1))
     axis.grid(color="0.9")
-    sheet.legend(lines, list(table.columns), str(table.columns.name or ""))
+    is_beside_sizes = times is None and shares.documents is not None
+    sheet.legend(
+        lines, list(table.columns), str(table.columns.name or ""), 0.12 if is_beside_sizes else 0.01
+    )
     return sheet.ax
 
 
-def _shares(data: Any, terms: Any, by: Any, period: str | None) -> tuple[pd.DataFrame, str]:
-    """Give a row for each group and a column for each series, and what the cells are."""
+def _shares(data: Any, terms: Any, by: Any, period: str | None) -> _Shares:
     if isinstance(data, Tokens):
-        if terms is None:
-            raise InputError(
-                'Name the terms, as in plot.trend(tokens, ["war", "peace"], by="year").'
-            )
-        if not isinstance(terms, Mapping):
-            terms = {term: [term] for term in word_list("terms", terms)}
-        table = data.lookup(terms, by=by, period=period, share=True)
-        if absent := list(table.columns[~table.any()]):
-            warn(f"Not among the tokens, so drawn at 0: {listing(absent)}.")
-        return table, "Share of words"
+        return _of_terms(data, terms, by, period)
     if isinstance(data, Themes):
         if by is None:
             raise InputError('Say what to follow the shares over, as in by="year".')
         table = _picked(data.shares(by, period=period), terms)
+        sizes = find_groups(data._documents, by, period).sum(data.assignments.notna().to_numpy())
+        bounds = np.array(wilson(table.to_numpy(), sizes[:, np.newaxis]))
         names = [f"{number}: {label}" for number, label in data.labels[table.columns].items()]
         columns = pd.Index(names, name=table.columns.name)
-        return table.set_axis(columns, axis=1), "Share of documents"
+        return _Shares(table.set_axis(columns, axis=1), "Share of documents", bounds, sizes)
     if not isinstance(data, pd.DataFrame):
         raise inputs.refusal("trend", "Tokens, a Corpus, topics, clusters or a table", data)
     if by is not None or period is not None:
         raise InputError("The table is already grouped, so leave out by= and period=.")
+    if list(data.columns[-len(_ESTIMATES) :]) == _ESTIMATES:
+        return _of_estimates(data, terms)
     if "term" in data and "share" in data and (keys := inputs.group_columns(data)):
         wanted = data["term"].unique() if terms is None else word_list("terms", terms)
         groups = data[keys].drop_duplicates().set_index(keys).index
         rows = data[data["term"].isin(wanted)]
         # A list that top= has cut says nothing of the terms beyond it, so gaps stay gaps.
         table = rows.pivot(index=keys, columns="term", values="share").reindex(groups)
-        return _picked(table, terms), "Share of words"
-    return _picked(data, terms), ""
+        return _Shares(_picked(table, terms), "Share of words")
+    return _Shares(_picked(data, terms))
+
+
+def _of_terms(tokens: Tokens, terms: Any, by: Any, period: str | None) -> _Shares:
+    if terms is None:
+        raise InputError('Name the terms, as in plot.trend(tokens, ["war", "peace"], by="year").')
+    if not isinstance(terms, Mapping):
+        terms = {term: [term] for term in word_list("terms", terms)}
+    table = tokens.lookup(terms, by=by, period=period, share=True)
+    if absent := list(table.columns[~table.any()]):
+        warn(f"Not among the tokens, so drawn at 0: {listing(absent)}.")
+    if (by is None and period is None) or table.shape[1] > _MOST_SERIES:
+        return _Shares(table, "Share of words")
+    codes = find_groups(tokens._documents, by, period).codes
+    counts, words = tokens.lookup(terms).to_numpy(), word_counts(tokens._stream)
+    bounds = np.array(clustered_wilson(counts, words, codes))
+    return _Shares(table, "Share of words", bounds, np.bincount(codes))
+
+
+def _of_estimates(rows: pd.DataFrame, labels: Any) -> _Shares:
+    """Take a classifier's table of shares, or one of themes with intervals."""
+    keys = list(rows.columns[: -len(_ESTIMATES)])
+    keys = keys[:-1] if keys and keys[-1] in ("topic", "cluster") else keys
+    if not keys:
+        raise InputError(
+            'The table has no groups. Make it with by=, as in shares(texts, by="year").'
+        )
+    rows = rows.assign(label=rows["label"].astype(object).fillna("(unfamiliar)"))
+    groups = rows.drop_duplicates(keys).set_index(keys)
+    shares, *ends = (
+        _picked(rows.pivot(index=keys, columns="label", values=it).reindex(groups.index), labels)
+        for it in ("share", "low", "high")
+    )
+    return _Shares(shares, "Share of documents", np.array(ends), groups["documents"].to_numpy())
 
 
 def _picked(table: pd.DataFrame, columns: Any) -> pd.DataFrame:
@@ -119,7 +170,7 @@ def _times(index: pd.Index) -> pd.Index | None:
     return None
 
 
-def _lines(sheet: Sheet, times: pd.Index, values: Array) -> list[Any]:
+def _lines(sheet: Sheet, times: pd.Index, shares: _Shares, values: Array) -> list[Any]:
     known = np.flatnonzero(times.notna())
     order = known[times[known].argsort()]
     lines = [
@@ -133,6 +184,16 @@ def _lines(sheet: Sheet, times: pd.Index, values: Array) -> list[Any]:
         )[0]
         for number, series in enumerate(values.T)
     ]
+    places = times[order].to_numpy()
+    if shares.bounds is not None:
+        for line, (low, high) in zip(
+            lines, shares.bounds[:, order].transpose(2, 0, 1), strict=True
+        ):
+            sheet.ax.fill_between(
+                places, low, high, color=line.get_color(), alpha=0.13, linewidth=0
+            )
+    if shares.documents is not None and len(order) and lines:
+        _write_sizes(sheet, np.asarray(lines[0].get_xdata(orig=False)), shares.documents[order])
     if isinstance(times, pd.DatetimeIndex):
         locator = AutoDateLocator(minticks=3)  # type: ignore[no-untyped-call]
         sheet.ax.xaxis.set_major_locator(locator)
@@ -145,15 +206,43 @@ def _lines(sheet: Sheet, times: pd.Index, values: Array) -> list[Any]:
     return lines
 
 
-def _dots(sheet: Sheet, groups: pd.Index, values: Array) -> list[Any]:
+def _write_sizes(sheet: Sheet, places: Array, sizes: Array) -> None:
+    """Write each period's number of documents above it, or as many of them as can be read."""
+    labels = [f"{size:,}" for size in sizes]
+    width = (
+        0.6 * LABEL_SIZE * (1 + max(map(len, labels))) * np.ptp(sheet.ax.get_xlim()) / sheet.room[0]
+    )
+    shown = [0]
+    for index, place in enumerate(places):
+        if place - places[shown[-1]] >= width:
+            shown.append(index)
+    top = sheet.ax.secondary_xaxis("top")
+    top.set_xticks(places[shown], [labels[index] for index in shown], fontsize=LABEL_SIZE - 1)
+    top.set_xlabel("Documents", fontsize=LABEL_SIZE, color="0.4")
+    top.tick_params(colors="0.4", length=2)
+    top.spines["top"].set_visible(False)
+
+
+def _dots(sheet: Sheet, shares: _Shares, values: Array) -> list[Any]:
     """Draw a row for each group. A line between them would suggest an order that they lack."""
+    groups = shares.table.index
     shifts = 0.4 * ((np.arange(values.shape[1]) + 0.5) / values.shape[1] - 0.5)
     lines = [
         sheet.ax.plot(series, np.arange(len(groups)) + shifts[number], ls="", **look_of(number))[0]
         for number, series in enumerate(values.T)
     ]
+    if shares.bounds is not None:
+        for line, (low, high) in zip(lines, shares.bounds.transpose(2, 0, 1), strict=True):
+            sheet.ax.hlines(line.get_ydata(), low, high, line.get_color(), alpha=0.5, linewidth=1.2)
     sheet.ax.axvline(0, color="0.6", linewidth=0.8, zorder=1)
     sheet.ax.set_ylim(len(groups) - 0.5, -0.5)
     sheet.ticks(sheet.ax.yaxis, list(groups))
+    if shares.documents is not None:
+        rows, right = sheet.ax.get_yticks().astype(np.int64), sheet.ax.secondary_yaxis("right")
+        right.set_yticks(
+            rows, [f"n={size:,}" for size in shares.documents[rows]], fontsize=LABEL_SIZE - 1
+        )
+        right.tick_params(colors="0.4", length=0)
+        right.spines["right"].set_visible(False)
     sheet.ax.grid(axis="y", color="0.9")
     return lines

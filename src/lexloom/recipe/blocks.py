@@ -1,14 +1,14 @@
 """Several recipes for the same texts. What they have in common is done once."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from lexloom.compare.dense import unit_vectors
-from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.arrays import Array, check_vector
 from lexloom.core.savable import Savable, require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.phrases import spelled
@@ -27,6 +27,9 @@ class Block(Savable, saved_as="Block"):
 
     name: str
     recipe: Recipe
+    centre: Array | None = None
+    spread: float = 1.0
+    """What vectors of length 1 are divided by, once `centre` is taken from them."""
 
     @cached_property
     def count(self) -> Count | None:
@@ -76,10 +79,21 @@ class Block(Savable, saved_as="Block"):
     def rows(self, data: Counts | Embedded, held: Array | None = None) -> Rows:
         """Give what a model reads. The weights learn nothing from the `held` documents."""
         if isinstance(data, Embedded):
-            return dense_rows(unit_vectors(data.matrix))
+            rows = unit_vectors(data.matrix)
+            if self.centre is not None:
+                rows = (rows - self.centre) * rows.any(axis=1, keepdims=True) / self.spread
+            return dense_rows(rows)
         if not self.weighting:
             return data.rows
         return (self.weighting if held is None else self._without(data, held)).apply(data)
+
+    def standardized(self, data: Counts | Embedded) -> Block:
+        """Learn to scale vectors alike for any encoder: those of some differ only slightly."""
+        if not isinstance(data, Embedded) or not data.matrix.any():
+            return self
+        rows = unit_vectors(data.matrix[data.matrix.any(axis=1)])
+        centre = rows.mean(axis=0, dtype=np.float64).astype(np.float32)
+        return replace(self, centre=centre, spread=max(1 - float(centre @ centre), 1e-3) ** 0.5)
 
     def _without(self, counts: Counts, held: Array) -> Weighting:
         assert self.weighting
@@ -94,22 +108,26 @@ class Block(Savable, saved_as="Block"):
         require(len(self.recipe) == len(self.recipe.replayed) > 0)
         require(self.steps[0].takes in ("texts", "lists"))
         require(isinstance(self.steps[-1], Count | Encode))
+        require(self.spread > 0)
+        if self.centre is not None:
+            check_vector(self.centre, np.float32, self.width)
         if self.weighting:
             self.weighting.check_width(self.width)
 
 
 @dataclass(frozen=True, eq=False)
 class Blocks(Savable, saved_as="Blocks"):
-    """The features of a model. All clean alike, and those that tokenize do that alike too."""
+    """The features of a model. All begin with the same cleaning."""
 
     parts: tuple[Block, ...]
 
     @cached_property
     def start(self) -> tuple[AnyStep, ...]:
-        """The steps that clean, and that tokenize unless a block reads whole texts. It may be empty."""
+        """The steps that clean, and that tokenize if all blocks do that alike. It may be empty."""
         steps = self.parts[0].steps
         cleaning = sum(step.gives == "texts" for step in steps)
-        return steps[: cleaning + all(block.steps[-1].takes == "tokens" for block in self.parts)]
+        are_alike = all(block.steps[cleaning] == steps[cleaning] for block in self.parts[1:])
+        return steps[: cleaning + (are_alike and steps[cleaning].gives == "tokens")]
 
     @property
     def takes(self) -> str:

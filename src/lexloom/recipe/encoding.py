@@ -16,7 +16,6 @@ from lexloom.core.savable import Savable, require
 from lexloom.core.sparse.csr import Counts
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.strings import Strings
-from lexloom.explore.themes import telling_columns
 from lexloom.features.counting import count_all
 from lexloom.recipe.base import Step
 from lexloom.recipe.token_steps import Lower, Tokenize, Words, stages
@@ -98,13 +97,13 @@ class Encode[Taken](Step[Taken, Embedded]):
         """Give the documents' distinct words."""
         raise NotImplementedError
 
-    def telling_words(self, data: Taken) -> Strings:
-        """Give those that can name a group of documents."""
+    def named_by(self, data: Taken, language: str) -> tuple[Strings, Counts]:
+        """Count the words that can name groups of these documents."""
         raise NotImplementedError
 
     def cosines(self, directions: Array, words: Strings | None) -> tuple[Strings, Array]:
         """Give `words`, or else any that the model has, and each direction's cosine with each."""
-        raise NotImplementedError
+        return Strings.from_list([]), np.empty((len(directions), 0), np.float32)
 
     def effects(self, document: Taken, direction: Array) -> tuple[list[str], Array]:
         """List one document's words, and what each adds to its unit vector along a direction."""
@@ -145,13 +144,8 @@ class EncodeTexts(Encode[Strings]):
     def words_in(self, data: Strings) -> Strings:
         return _counted(data)[0]
 
-    def telling_words(self, data: Strings) -> Strings:
-        words, counts = _counted(data)
-        return words.take(telling_columns(counts.rows, for_topics=True))
-
-    def cosines(self, directions: Array, words: Strings | None) -> tuple[Strings, Array]:
-        words = Strings.from_list([]) if words is None else words
-        return words, unit_vectors(directions) @ unit_vectors(self.apply(words).matrix).T
+    def named_by(self, data: Strings, language: str) -> tuple[Strings, Counts]:
+        return _counted(data, language)
 
     def effects(self, document: Strings, direction: Array) -> tuple[list[str], Array]:
         """Leave out each word in turn, or in a long text each run of words, which then share."""
@@ -182,6 +176,8 @@ def embedding_once() -> Iterator[None]:
         _kept.reset(token)
 
 
-def _counted(texts: Strings) -> tuple[Strings, Counts]:
-    words, counts = count_all(Lower().apply(Words().apply(Tokenize().apply(texts))))
+def _counted(texts: Strings, language: str = "en") -> tuple[Strings, Counts]:
+    words, counts = count_all(
+        Lower().apply(Words().apply(Tokenize(language=language).apply(texts)))
+    )
     return spelled(words), counts

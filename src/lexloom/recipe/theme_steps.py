@@ -1,6 +1,7 @@
 """The steps that give each document a score for each topic or cluster."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 
 import numpy as np
@@ -18,23 +19,27 @@ from lexloom.core.text.strings import Strings
 from lexloom.explore import themes
 from lexloom.features.weighting import unit_rows
 from lexloom.language.case import lower
-from lexloom.recipe.base import Step, learned
+from lexloom.recipe.base import Regroup, Step, learned
 from lexloom.recipe.encoding import AnyEncode, Embedded
 from lexloom.recipe.vector_steps import among
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ThemeStep[Taken](Step[Taken, Array]):
-    """Scores documents against `k` themes, which are numbered from the largest."""
+    """Scores documents against `k` themes, which are numbered from the largest, after any seeded ones."""
 
     k: int
     seed: int = 0
+    seeds: tuple[str, ...] = ()
+    anchors: Any = field(default=None, compare=False, repr=False)
+    """What the recipe makes of each of the `seeds`, until the step is fitted."""
     components: Array = learned()
     """A row of length 1 for each theme."""
     columns: Array | None = learned()
     """The columns of a term matrix that `components` is about."""
 
     gives = "themes"
+    unsaved = ("anchors",)
 
     def _checked(self) -> dict[str, Any]:
         return {"k": whole_number("k", self.k), "seed": whole_number("seed", self.seed, 0) % 2**32}
@@ -48,10 +53,17 @@ class ThemeStep[Taken](Step[Taken, Array]):
             step = self._learn(data)
         scores = step.apply(data)
         sizes = np.bincount(scores.argmax(axis=1)[scores.any(axis=1)], minlength=self.k)
-        order = np.argsort(-sizes, kind="stable")
-        return replace(step, components=step.components[order]), np.ascontiguousarray(
-            scores[:, order]
+        return replace(step, anchors=None).by_size(scores, sizes)
+
+    def by_size(self, scores: Array, sizes: Array) -> tuple[Self, Array]:
+        """Number the themes anew, in the step and in the scores."""
+        order = np.argsort(
+            np.where(np.arange(self.k) < len(self.seeds), -np.inf, -sizes), kind="stable"
         )
+        return self._in_order(order), np.ascontiguousarray(scores[:, order])
+
+    def _in_order(self, order: Array) -> Self:
+        return replace(self, components=self.components[order])
 
     @property
     def distinctions(self) -> Array:
@@ -76,6 +88,17 @@ class ThemeStep[Taken](Step[Taken, Array]):
     def _learn(self, data: Taken) -> Self:
         raise NotImplementedError
 
+    def _learn_on_terms(self, data: Rows, find: Callable[..., Array], for_topics: bool) -> Self:
+        columns = themes.telling_columns(data, for_topics)
+        step = replace(
+            self, columns=np.union1d(columns, self.anchors.columns) if self.seeds else columns
+        )
+        rows = step._narrowed(data)
+        anchors = np.empty((0, rows.width), np.float32)
+        if self.seeds:
+            anchors = step._narrowed(self.anchors).to_scipy().toarray().astype(np.float32)
+        return replace(step, components=find(rows, self.k, self.seed, anchors))
+
     def _narrowed(self, rows: Rows) -> Rows:
         """Keep the positive weights of the telling columns, scaled to length 1."""
         assert self.columns is not None
@@ -95,8 +118,7 @@ class FindTopics(ThemeStep[Rows], saved_as="FindTopics"):
         return themes.topic_weights(self._narrowed(data), self.components)
 
     def _learn(self, data: Rows) -> Self:
-        step = replace(self, columns=themes.telling_columns(data, for_topics=True))
-        return replace(step, components=themes.find_topics(step._narrowed(data), self.k, self.seed))
+        return self._learn_on_terms(data, themes.find_topics, for_topics=True)
 
 
 class ClusterTerms(ThemeStep[Rows], saved_as="ClusterTerms"):
@@ -108,10 +130,7 @@ class ClusterTerms(ThemeStep[Rows], saved_as="ClusterTerms"):
         return times_dense(self._narrowed(data), self.components.T)
 
     def _learn(self, data: Rows) -> Self:
-        step = replace(self, columns=themes.telling_columns(data, for_topics=False))
-        return replace(
-            step, components=themes.find_term_centres(step._narrowed(data), self.k, self.seed)
-        )
+        return self._learn_on_terms(data, themes.find_term_centres, for_topics=False)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -126,7 +145,7 @@ class ClusterVectors(ThemeStep[Embedded], saved_as="ClusterVectors"):
     verb, takes = "cluster", "vectors"
 
     def named(self, encode: AnyEncode, words: Strings | None) -> Self:
-        """Score words as the clusters' names: the documents' own, or else the encoder's."""
+        """Score words by their cosines, where the texts cannot tell: `words`, or else the encoder's."""
         words, scores = encode.cosines(self.distinctions, words)
         return replace(self, words=words, word_scores=scores)
 
@@ -139,11 +158,17 @@ class ClusterVectors(ThemeStep[Embedded], saved_as="ClusterVectors"):
         scores = None if self.word_scores is None else self.word_scores[:, kept]
         return replace(self, words=self.words.take(kept), word_scores=scores)
 
+    def _in_order(self, order: Array) -> Self:
+        scores = None if self.word_scores is None else self.word_scores[order]
+        return replace(super()._in_order(order), word_scores=scores)
+
     def apply(self, data: Embedded) -> Array:
         return unit_vectors(data.matrix) @ self.components.T
 
     def _learn(self, data: Embedded) -> Self:
-        centres = themes.find_centres(unit_vectors(data.matrix), self.k, self.seed)
+        points = unit_vectors(data.matrix)
+        anchors = unit_vectors(self.anchors.matrix) if self.seeds else points[:0]
+        centres = themes.find_centres(points, self.k, self.seed, points @ anchors.T)
         return replace(self, components=centres, word_scores=None)
 
     def _validate(self) -> None:
@@ -151,3 +176,52 @@ class ClusterVectors(ThemeStep[Embedded], saved_as="ClusterVectors"):
         if (scores := self.word_scores) is not None:
             require(self.words is not None and scores.shape == (self.k, len(self.words)))
             require(scores.dtype == np.float32)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Merge(Step[Array, Array], saved_as="Merge"):
+    """Makes one theme of several. It takes the place of the first."""
+
+    themes: tuple[int, ...]
+    columns: Array = learned()
+    """Their places among the scores, in order."""
+    shares: Array = learned()
+    """The part of each in the new theme's terms."""
+    adds: bool = field(default=True, repr=False)
+    """Whether scores add up, as topics' do. Otherwise the best cosine counts."""
+
+    verb, takes, gives = "merge", "themes", "themes"
+
+    def apply(self, data: Array) -> Array:
+        own = data[:, self.columns]
+        return self._put(data, own.sum(axis=1) if self.adds else own.max(axis=1))
+
+    def terms(self, weights: Array) -> Array:
+        """Merge the themes' rows of weights for terms."""
+        return self._put(weights.T, self.shares @ weights[self.columns]).T
+
+    def _put(self, table: Array, merged: Array) -> Array:
+        table = np.delete(table, self.columns[1:], axis=1)
+        table[:, self.columns[0]] = merged
+        return table
+
+    def _validate(self) -> None:
+        check_vector(self.columns, np.int64, len(self.themes))
+        check_vector(self.shares, np.float64, len(self.themes))
+        require(len(self.themes) > 1 and self.columns[0] >= 0 and (np.diff(self.columns) > 0).all())
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MixSentences(Regroup[tuple[Array, Array, int], Array], saved_as="MixSentences"):
+    """Makes each document a mix of its sentences' clusters. `Themes.transform` does that again."""
+
+    language: str = field(default="en", repr=False)
+
+    verb = "by_document"
+
+    def apply(self, data: tuple[Array, Array, int]) -> Array:
+        """Take the sentences' cosines, their documents and the number of those."""
+        cosines, owners, documents = data
+        mixes = np.zeros((documents, cosines.shape[1]), np.float32)
+        np.add.at(mixes, (owners, cosines.argmax(axis=1)), cosines.max(axis=1).clip(min=0))
+        return mixes

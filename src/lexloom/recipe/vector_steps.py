@@ -1,7 +1,7 @@
 """The steps of word vectors: training them, and averaging them for each document."""
 
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -28,10 +28,10 @@ from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.embeddings.published import Table, are_equal
 from lexloom.embeddings.table import WordTable
-from lexloom.explore.themes import telling_columns
 from lexloom.features.counting import count_all, term_totals
 from lexloom.features.weighting import inverse_frequency
 from lexloom.language.codes import language_name
+from lexloom.language.lemmas import is_known_word
 from lexloom.models.published import content_of
 from lexloom.recipe.base import Step, learned
 from lexloom.recipe.encoding import AnyEncode, Embedded, Encode
@@ -56,6 +56,8 @@ class Embed(Encode[Stream], saved_as="Embed"):
     table: Table = field(repr=False)
     knows_stems: bool = field(repr=False)
     weights: str = "mean"
+    checks_words: bool = field(default=False, repr=False)
+    """Whether only words of the English dictionary count as covered. Sub-words would cover anything."""
     terms: Strings | None = learned()
     term_weights: Array | None = learned()
     """A weight for each of `terms`, and last that of any other word."""
@@ -147,14 +149,8 @@ class Embed(Encode[Stream], saved_as="Embed"):
     def words_in(self, data: Stream) -> Strings:
         return self.count(data)[0]
 
-    def telling_words(self, data: Stream) -> Strings:
-        table, data = content_of(self.table), Words().apply(data)
-        words, counts = self.count(Lower().apply(data) if table.splitter else data)
-        words = words.take(telling_columns(counts.rows, for_topics=True))
-        if table.splitter:
-            return words
-        found = table.find(words)  # Spellings that share a vector go by the table's.
-        return table.words.take(np.unique(found[found >= 0]))
+    def named_by(self, data: Stream, language: str) -> tuple[Strings, Counts]:
+        return self.count(Lower().apply(Words().apply(data)))
 
     def cosines(self, directions: Array, words: Strings | None) -> tuple[Strings, Array]:
         return content_of(self.table).cosines(directions, words)
@@ -184,6 +180,9 @@ class Embed(Encode[Stream], saved_as="Embed"):
             total = np.bincount(owners, weights, len(rows))
         matrix = times_dense(rows.with_values(weights), table.matrix, (members, starts))
         matrix /= np.where(total > 0, total, 1).astype(np.float32)[:, np.newaxis]
+        if self.checks_words:
+            is_word = np.fromiter(map(_is_english, words.to_list()), bool, len(words))
+            known = np.bincount(owners, rows.values * is_word[rows.columns], len(rows))
         return Embedded(matrix, known / np.maximum(counts.lengths, 1))
 
     def _without_direction(self, embedded: Embedded) -> Embedded:
@@ -201,6 +200,11 @@ class Embed(Encode[Stream], saved_as="Embed"):
             check_vector(self.term_weights, np.float64, len(self.terms) + 1)
         if self.direction is not None:
             check_vector(self.direction, np.float32, self.width)
+
+
+@lru_cache(1 << 16)
+def _is_english(word: str) -> bool:
+    return is_known_word(word) or is_known_word(word.title())
 
 
 @dataclass(frozen=True, eq=False, repr=False)

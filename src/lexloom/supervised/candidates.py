@@ -1,27 +1,41 @@
 """The features and models that are tried. The rules here look only at sizes; validation picks."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from lexloom.core.messages.errors import InputTypeError, listing, suggestion
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import (
+    InputTypeError,
+    MissingExtraError,
+    listing,
+    suggestion,
+    warn,
+)
 from lexloom.core.messages.options import number, one_of, whole_number
-from lexloom.core.messages.spelling import keyword
+from lexloom.core.messages.spelling import Message, keyword
+from lexloom.core.messages.wording import counted
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.text.stream import Stream
 from lexloom.language.stoplists import has_stopwords
 from lexloom.learn.committee import Member
+from lexloom.learn.descent import MANY_CLASSES
 from lexloom.learn.linear import outputs_for
+from lexloom.objects.encoders import BaseEncoder
+from lexloom.objects.vectors import Vectors
 from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.block_steps import Edge, Printable
 from lexloom.recipe.blocks import Block, Blocks
 from lexloom.recipe.matrix_steps import Count, Tfidf
 from lexloom.recipe.token_steps import CharNgrams, DropStopwords, Lower, Ngrams, Words
+from lexloom.recipe.vector_steps import Embed
 
 CLASSIFIERS = ("auto", "nb", "knn", "svm", "logistic")
 REGRESSORS = ("auto", "ridge", "knn")
 TFIDF = Tfidf("sublinear")
+VECTORS = "vectors"
 
 _SETTINGS = {
     "nb": ("alpha", 1.0),
@@ -37,6 +51,8 @@ _MOST_FOR_CHARACTERS = 1_000_000
 _MOST_FOR_TRIPLES = 12_000_000
 _LONGEST_SHORT_TEXT = 40
 _MOST_WEIGHTS = 50_000_000
+_MOST_FOR_VECTORS = 20_000  # Documents.
+_FEW_A_CLASS = 50
 
 _SHORT = {"phrases": 1.0, "characters": 1.0, "opening": 0.4, "first words": 0.3, "ending": 0.3}
 _CANDIDATES: tuple[tuple[str, float, dict[str, float]], ...] = (
@@ -48,6 +64,18 @@ _CANDIDATES: tuple[tuple[str, float, dict[str, float]], ...] = (
     ("complement nb", 0.3, {"words": 1.0}),
     ("nb", 1.0, {"common words": 1.0}),
 )
+_FOR_MANY_CLASSES = (
+    ("svm", 0.5, {"words": 1.0, "phrases": 0.5, "characters": 1.0}),
+    _CANDIDATES[5],
+)
+_FOR_SEVERAL_LABELS = _CANDIDATES[:4]
+_FOR_MANY_LABELS = (("svm", 0.2, {"words": 1.0}),)
+_MOST_FOR_A_BLEND = 300_000  # Documents times labels.
+_WITH_VECTORS = (
+    (0.5, {VECTORS: 1.0}),
+    (0.5, {VECTORS: 1.0, "words": 0.5, "characters": 0.7, "opening": 0.3}),
+)
+_EXPECTED_OF_VECTORS = 2  # Of each of those, in times all the models of words together.
 _REGRESSIONS: tuple[tuple[str, float, dict[str, float]], ...] = (
     ("ridge", 0.5, _SHORT),
     ("ridge", 1.0, {"weighted phrases": 1.0}),
@@ -112,19 +140,61 @@ def automatic_blocks(start: Sequence[AnyStep], tokens: Stream, classes: int) -> 
     )
 
 
-def for_texts(blocks: Blocks, classes: int) -> list[Member]:
-    """Give the models to try on `automatic_blocks`."""
+def for_texts(blocks: Blocks, targets: Array, classes: int) -> tuple[Blocks, list[Member]]:
+    """Give the models to try on `automatic_blocks` and any vectors, and the blocks that they read."""
     names = [block.name for block in blocks.parts]
-    members = [
-        Member(kind, setting, tuple(mix.get(name, 0.0) for name in names))
-        for kind, setting, mix in (_CANDIDATES if classes else _REGRESSIONS)
-        # Without characters, this SVM would only repeat the work of the first.
-        if not (classes and mix is _SHORT and not {"characters", "opening"} & set(names))
+    tried = _CANDIDATES if classes else _REGRESSIONS
+    if targets.ndim == 2:
+        tried = _FOR_SEVERAL_LABELS if targets.size <= _MOST_FOR_A_BLEND else _FOR_MANY_LABELS
+    elif classes > MANY_CLASSES:
+        tried = _FOR_MANY_CLASSES
+    # Without characters, this SVM would only repeat the work of the first.
+    is_short = not classes or bool({"characters", "opening"} & set(names))
+    mixes = [
+        (kind, setting, mix, 1.0)
+        for kind, setting, mix in tried
+        if mix.keys() & names and (is_short or mix is not _SHORT)
     ]
-    return [member for member in members if any(member.mix)]
+    if VECTORS in names:
+        kind, expected = "svm" if classes else "ridge", len(mixes) * _EXPECTED_OF_VECTORS
+        mixes += [(kind, setting, mix, expected) for setting, mix in _WITH_VECTORS]
+    used = [name for name in names if any(name in mix for _, _, mix, _ in mixes)]
+    members = [
+        Member(kind, setting, tuple(mix.get(name, 0.0) for name in used), expected)
+        for kind, setting, mix, expected in mixes
+    ]
+    return Blocks(tuple(block for block in blocks.parts if block.name in used)), members
 
 
-def for_rows(rows: Rows, classes: int, is_dense: bool) -> list[Member]:
+def vector_block(encoder: BaseEncoder, cleaning: list[AnyStep], language: str) -> Block:
+    """Give the features of an encoder."""
+    encoder._step.check_language(language)
+    return Block(VECTORS, Recipe((*encoder._preparation(cleaning, language), encoder._step)))
+
+
+def pretrained_block(cleaning: list[AnyStep], tokens: Stream, classes: int) -> Block | None:
+    """Give the pretrained vectors as features, where the data is small enough to gain by them."""
+    is_small = len(tokens) <= _MOST_FOR_VECTORS and len(tokens.ids) <= _MOST_FOR_CHARACTERS
+    if not is_small or classes > MANY_CLASSES or tokens.language != "en":
+        return None
+    try:
+        block = vector_block(Vectors.pretrained(), cleaning, "en")
+    except MissingExtraError:
+        if len(tokens) <= _FEW_A_CLASS * max(classes, 2):
+            warn(
+                f"With only {counted(len(tokens), 'example')}, pretrained vectors often add ten "
+                'points of accuracy. Run pip install ".[semantic]" in the lexloom folder, and '
+                "they are tried. To learn from words alone, pass "
+                + Message("vectors=False", "--no-vectors", "--no-vectors")
+                + "."
+            )
+        return None
+    *steps, embed = block.steps
+    assert isinstance(embed, Embed)
+    return Block(VECTORS, Recipe((*steps, replace(embed, checks_words=True))))
+
+
+def for_rows(rows: Rows, classes: int, is_dense: bool, is_multilabel: bool) -> list[Member]:
     """Give the models to try on a user's own features, which are scaled to a mean length of 1."""
     energy = float(np.square(rows.values, dtype=np.float64).sum()) / len(rows)
     mix = (energy**-0.5 if energy else 1.0,)
@@ -132,7 +202,8 @@ def for_rows(rows: Rows, classes: int, is_dense: bool) -> list[Member]:
         return [Member("ridge", cost, mix) for cost in (0.2, 2.0)]
     if is_dense or rows.values.min(initial=0) < 0:
         return [Member("svm", cost, mix) for cost in (0.3, 3.0)]
-    return [Member("nb-svm", 1.0, mix), Member("svm", 0.7, mix), Member("complement nb", 0.3, mix)]
+    svms = [Member("nb-svm", 1.0, mix), Member("svm", 0.7, mix)]
+    return svms if is_multilabel else [*svms, Member("complement nb", 0.3, mix)]
 
 
 def setting_of(member: Member) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.wording import counted, shorten, visible
 from lexloom.core.text.strings import Strings
+from lexloom.supervised.label_lists import joined, lists_of
 
 _MOST_CONFUSION_SHOWN = 10
 _MISTAKES_SHOWN = 5
@@ -93,10 +94,7 @@ class Evaluation(_Report):
 
     def mistakes(self, k: int | None = 20) -> pd.DataFrame:
         """List the `k` wrong predictions of which the model was surest, or with `None` all."""
-        table = self.predictions
-        wrong = np.flatnonzero(table["label"].to_numpy() != table["prediction"].to_numpy())
-        order = np.argsort(-table["confidence"].to_numpy()[wrong], kind="stable")
-        return _with_texts(table, wrong[order][:k], self._texts)
+        return _surest_mistakes(self.predictions, k, self._texts)
 
     def _sections(self) -> tuple[str, dict[str, pd.DataFrame]]:
         headline = (
@@ -108,6 +106,70 @@ class Evaluation(_Report):
         if len(self.confusion) <= _MOST_CONFUSION_SHOWN:
             tables["Confusion (rows are true, columns predicted)"] = self.confusion
         return headline, {**tables, "Most confident mistakes": self.mistakes(_MISTAKES_SHOWN)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class MultiLabelEvaluation(_Report):
+    """The scores of a classifier that gives a text several labels."""
+
+    micro_f1: float
+    macro_f1: float
+    accuracy: float
+    """The share of documents whose labels are all right."""
+    baseline: float
+    """The `micro_f1` of always answering the commonest label of the training data."""
+    per_class: pd.DataFrame
+    predictions: pd.DataFrame
+    """Each document's `label` and `prediction`, which are lists, and its `confidence`."""
+    _texts: Strings | None
+
+    @classmethod
+    def of(
+        cls,
+        classes: pd.Index,
+        truth: Array,
+        guesses: Array,
+        confidence: Array,
+        commonest: int,
+        names: pd.Index,
+        texts: Strings | None,
+    ) -> MultiLabelEvaluation:
+        """Score `guesses` against `truth`. Both have a column of True and False for each class."""
+        right, given, wanted = (it.sum(axis=0) for it in (truth & guesses, guesses, truth))
+        columns = {
+            "precision": right / given.clip(1),
+            "recall": right / wanted.clip(1),
+            "f1": 2 * right / (given + wanted).clip(1),
+            "documents": wanted,
+        }
+        per_class = pd.DataFrame(columns, classes)[given + wanted > 0]
+        lists = {"label": lists_of(truth, classes), "prediction": lists_of(guesses, classes)}
+        return cls(
+            float(2 * right.sum() / max(given.sum() + wanted.sum(), 1)),
+            float(per_class["f1"].mean()),
+            float((truth == guesses).all(axis=1).mean()),
+            float(2 * wanted[commonest] / (len(truth) + wanted.sum())),
+            per_class,
+            pd.DataFrame({**lists, "confidence": confidence}, names),
+            texts,
+        )
+
+    def mistakes(self, k: int | None = 20) -> pd.DataFrame:
+        """List the `k` wrong predictions of which the model was surest, or with `None` all."""
+        return _surest_mistakes(self.predictions, k, self._texts)
+
+    def _sections(self) -> tuple[str, dict[str, pd.DataFrame]]:
+        headline = (
+            f"Micro F1 {self.micro_f1:.3f} and macro F1 {self.macro_f1:.3f} on "
+            f"{counted(len(self.predictions), 'document')}, of which {self.accuracy:.1%} have all "
+            f"their labels right. Always answering the commonest label gives {self.baseline:.3f}."
+        )
+        mistakes = self.mistakes(_MISTAKES_SHOWN)
+        spelled = {name: mistakes[name].map(joined) for name in ("label", "prediction")}
+        return headline, {
+            "By label": self.per_class,
+            "Most confident mistakes": mistakes.assign(**spelled),
+        }
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -150,6 +212,12 @@ class RegressionEvaluation(_Report):
             f"Always answering the mean gives an RMSE of {self.baseline:.4g}."
         )
         return headline, {"Largest errors": self.mistakes(_MISTAKES_SHOWN)}
+
+
+def _surest_mistakes(table: pd.DataFrame, k: int | None, texts: Strings | None) -> pd.DataFrame:
+    wrong = np.flatnonzero(table["label"].to_numpy() != table["prediction"].to_numpy())
+    order = np.argsort(-table["confidence"].to_numpy()[wrong], kind="stable")
+    return _with_texts(table, wrong[order][:k], texts)
 
 
 def _with_texts(table: pd.DataFrame, rows: Array, texts: Strings | None) -> pd.DataFrame:

@@ -33,7 +33,7 @@ def explanation(
     effects = Counter[str]()
     for (block, weights), own in zip(blocks, features, strict=True):
         if block.count is None:
-            effects.update(_vector_effects(text, block, weights @ contrast))
+            effects.update(_vector_effects(text, block, weights @ contrast / block.spread))
             continue
         rows = block.rows(own)
         terms = spelled(block.count.terms).take(rows.columns.astype(np.int64)).to_list()

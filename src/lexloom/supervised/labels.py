@@ -1,30 +1,24 @@
 """Taking users' labels and numbers."""
 
-import re
+from itertools import chain
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from lexloom.core.compute.arrays import Array
+from lexloom.core.compute.arrays import Array, check_memory
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, warn
 from lexloom.core.messages.spelling import option
 from lexloom.core.messages.wording import counted, shorten, visible
 from lexloom.core.metadata.documents import Documents
+from lexloom.supervised.label_lists import from_marks
 
 _MOST_FRACTIONS = 20
-_MOST_INSPECTED = 2000
-_LONGEST_INSPECTED = 1000
-_QUOTED = r"""(?:"[^"]*"|'[^']*')"""
-_QUOTED_LIST = re.compile(rf"[\[({{]\s*{_QUOTED}(?:[,\s]+{_QUOTED})+[,\s]*[\])}}]")
-_BRACKETED = re.compile(r"\[[^][]*\]|\{[^{}]*\}|\([^()]*\)")
-_SEPARATORS = {re.compile(r"\s*[,;|\n]\s*"): 1, re.compile(r"\s+"): 3}
-"""How many different combinations each takes to be sure: "very good" may stand beside both words."""
 
 
 def labelled(documents: Documents, labels: Any) -> tuple[Array, pd.Series]:
     """Give the positions of the documents that have a label, and those labels. A blank is none."""
-    column = documents.column(labels, "labels")
+    column = documents.column(from_marks(labels, documents), "labels")
     if isinstance(column.dtype, pd.CategoricalDtype):
         column = column.astype(object)
     is_there = column.notna().to_numpy(bool)
@@ -33,12 +27,6 @@ def labelled(documents: Documents, labels: Any) -> tuple[Array, pd.Series]:
     rows = np.flatnonzero(is_there)
     if not len(rows):
         raise InputError("No document has a label. Check the label column.")
-    if column.dtype.kind in "OU" and (several := _several_in_one(column.iloc[rows])) is not None:
-        raise InputTypeError(
-            f"Give each document one label, all of one type: {visible(shorten(several))} is a list. "
-            "Keep one of its labels, or train a model for each label on a column of True and False."
-            + (' If it is one label, join its parts with "&".' if isinstance(several, str) else "")
-        )
     if len(rows) < len(column):
         warn(f"Left out {counted(len(column) - len(rows), 'document')} without a label.")
     return rows, column.iloc[rows].reset_index(drop=True)
@@ -88,6 +76,22 @@ def as_classes(labels: pd.Series) -> tuple[Array, pd.Index]:
     return codes, classes
 
 
+def as_marks(lists: pd.Series, known: pd.Index | None = None) -> tuple[Array, pd.Index]:
+    """Give a table of which document has which label, and the labels: their own, or a model's."""
+    flat = pd.Series(list(chain.from_iterable(lists)), dtype=object)
+    if known is not None and flat.empty:
+        return np.zeros((len(lists), len(known)), bool), known
+    if flat.empty:
+        raise InputError("Every list of labels is empty. Check the label column.")
+    codes, classes = as_classes(flat) if known is None else places_among(known, flat)
+    check_memory(
+        len(lists) * len(classes) * 8, f"{len(classes):,} labels", "Check the label column."
+    )
+    marks = np.zeros((len(lists), len(classes)), bool)
+    marks[np.arange(len(lists)).repeat(list(map(len, lists))), codes] = True
+    return marks, classes
+
+
 def as_numbers(labels: pd.Series) -> Array:
     """Give the targets of a regression."""
     numbers = pd.to_numeric(labels, errors="coerce").to_numpy(np.float64, na_value=np.nan)
@@ -114,25 +118,6 @@ def places_among(classes: pd.Index, labels: pd.Series) -> tuple[Array, pd.Index]
         places[places < 0] = len(classes) + np.arange(len(new))
         classes = pd.Index([*classes, *new], tupleize_cols=False)
     return places[codes], classes
-
-
-def _several_in_one(labels: pd.Series) -> Any:
-    """Give a label that is a list, or spells one, if there is any."""
-    if pd.api.types.infer_dtype(labels) != "string":
-        return next(filter(pd.api.types.is_list_like, labels), None)
-    found = labels.unique()[:_MOST_INSPECTED].tolist()
-    cells = [cell.strip() for cell in found if len(cell) <= _LONGEST_INSPECTED]
-    if quoted := next(filter(_QUOTED_LIST.fullmatch, cells), None):
-        return quoted
-    # "Smith, Ann" and "[0, 5]" are one label each. The parts of a list also occur alone.
-    bare = {cell: cell[1:-1].strip(" ,") if _BRACKETED.fullmatch(cell) else cell for cell in cells}
-    alone = set(bare.values())
-    for separator, fewest in _SEPARATORS.items():
-        parts = {cell: separator.split(inner) for cell, inner in bare.items()}
-        lists = [cell for cell, own in parts.items() if len(own) > 1 and alone.issuperset(own)]
-        if len(lists) >= fewest or any(bare[cell] != cell for cell in lists):
-            return lists[0]
-    return None
 
 
 def _some(labels: pd.Index, most: int = 5) -> str:

@@ -1,7 +1,7 @@
 """What classifiers and regressors have in common."""
 
-from collections.abc import Iterable
-from functools import cached_property
+from collections.abc import Callable, Iterable
+from functools import cached_property, partial
 from typing import Any, Self
 
 import numpy as np
@@ -78,8 +78,10 @@ class Model(Result):
                 "retrain() learns the terms anew, so it needs texts, not a matrix."
             )
         is_balanced = getattr(self, "_is_balanced", False)
-        trainer = Trainer(type(self), self._name, self._members, not self._class_count, is_balanced)
-        data, targets, classes = trainer.examples(self._kept(data), labels)
+        separator = getattr(self, "_separator", "")
+        name = self._name if self._examples else self._members[0].kind
+        trainer = Trainer(name, self._members, not self._class_count, is_balanced, None, separator)
+        trainer, data, targets, classes = trainer.examples(self._kept(data), labels)
         check_language((block.steps[-1] for block in self._blocks.parts), data)
         fitted = self._blocks.fit(replay(self._blocks.start, data)[0])
         return trainer.fit_features(fitted, data, targets, classes)  # type: ignore[no-any-return]
@@ -96,6 +98,10 @@ class Model(Result):
     @property
     def _class_count(self) -> int:
         return 0
+
+    @property
+    def _output_count(self) -> int:
+        return outputs_for(self._class_count)
 
     def _labels_of(self, targets: Array) -> Array:
         return targets
@@ -126,17 +132,24 @@ class Model(Result):
 
     def _outputs(self, texts: Texts, *, with_meta: bool = False) -> tuple[Array, Array, Documents]:
         """Give the raw outputs, whether each document has a known term, and the documents."""
-        if isinstance(texts, Streamed):
-            parts, documents = texts._gathered(
-                "Predicting", self._bare_outputs, with_meta=with_meta
-            )
-            outputs, known = zip(*(parts or [self._bare_outputs([])]), strict=True)
-            return np.concatenate(outputs), np.concatenate(known), documents
-        data, documents = self._features(texts)
-        return *self._outputs_of(data), documents
+        (outputs, known), documents = self._each(texts, self._outputs_of, with_meta)
+        return outputs, known, documents
 
-    def _bare_outputs(self, texts: Texts) -> tuple[Array, Array]:
-        return self._outputs(texts)[:2]
+    def _each(
+        self, texts: Texts, make: Callable[[list[Any]], tuple[Array, ...]], with_meta: bool
+    ) -> tuple[tuple[Array, ...], Documents]:
+        """Give the arrays that `make` gives for the texts' features, a batch at a time for a scan."""
+        if not isinstance(texts, Streamed):
+            data, documents = self._features(texts)
+            return make(data), documents
+        of_batch = partial(self._of_batch, make)
+        parts, documents = texts._gathered("Predicting", of_batch, with_meta=with_meta)
+        return tuple(
+            map(np.concatenate, zip(*(parts or [of_batch([])]), strict=True), strict=True)
+        ), documents
+
+    def _of_batch(self, make: Callable[[list[Any]], tuple[Array, ...]], texts: Texts) -> Any:
+        return make(self._features(texts)[0])
 
     def _outputs_of(self, data: list[Any]) -> tuple[Array, Array]:
         outputs, known = self._biases, np.zeros(1, bool)
@@ -187,10 +200,11 @@ class Model(Result):
         return explanation(text, data, blocks, contrast, whole_number("k", k))
 
     def _top_terms(self, contrast: Array, k: int) -> pd.Series:
-        if self._voters or self._blocks.parts[0].count is None:
+        blocks = zip(self._blocks.parts, self._weights, strict=False)
+        worded = [own for own in blocks if own[0].count and own[0] in self._whole_terms]
+        if not worded:
             raise InputError("This model has no weights for terms. Use explain() on a text.")
-        blocks = zip(self._blocks.parts, self._weights, strict=True)
-        return strongest_terms([own for own in blocks if own[0] in self._whole_terms], contrast, k)
+        return strongest_terms(worded, contrast, k)
 
     def _inputs(self) -> tuple[str, ...]:
         return self._files
@@ -202,7 +216,7 @@ class Model(Result):
         return self._choice.round(3)
 
     def _validate(self) -> None:
-        parts, outputs = self._blocks.parts, outputs_for(self._class_count)
+        parts, outputs = self._blocks.parts, self._output_count
         check_vector(self._biases, np.float64, outputs)
         require(np.isfinite(self._biases).all() and self._members)
         require(all(len(member.mix) == len(parts) for member in self._members))

@@ -7,19 +7,21 @@ import pandas as pd
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages import progress
-from lexloom.core.messages.errors import InputError, warn
+from lexloom.core.messages.errors import InputError, warn, warning_once
 from lexloom.core.messages.options import whole_number
 from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.metadata.groups import find_groups
-from lexloom.learn.folds import deal, numbered
+from lexloom.learn.folds import deal, numbered, strata_of
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.splitting import copies_in, split_units
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
+from lexloom.recipe.encoding import embedding_once
 from lexloom.supervised.classifier import Classifier
-from lexloom.supervised.evaluation import Evaluation, RegressionEvaluation
+from lexloom.supervised.evaluation import Evaluation, MultiLabelEvaluation, RegressionEvaluation
 from lexloom.supervised.model import texts_of
+from lexloom.supervised.multilabel import MultiLabelClassifier
 from lexloom.supervised.regressor import Regressor
 from lexloom.supervised.trainer import Trainer, content_of
 
@@ -33,6 +35,8 @@ def train(
     *,
     regression: bool = False,
     balanced: bool = False,
+    vectors: Any = None,
+    separator: str | None = None,
     **settings: Any,
 ) -> Any:
     """Learn to predict `labels`, a column's name or a sequence, and give a `Classifier`.
@@ -41,12 +45,17 @@ def train(
     knn (`k`), svm and logistic (`C`). `balanced` takes all classes to be equally likely.
     With `regression` it gives a `Regressor`, by auto, ridge (`alpha`) or knn.
 
+    `vectors` is an encoder to learn from, beside the words. On small data `auto` tries the
+    pretrained vectors, unless this is False. Labels that are lists, or cells such as "price; taste",
+    give a `MultiLabelClassifier`. `separator` says what parts them, and "" that nothing does.
+
     >>> lx.train(["red fox", "red hen", "a fox", "a hen"], [4, 2, 4, 2]).predict("the fox")
     array([4])
     """
-    trainer = _trainer(model, regression, balanced, settings)
-    data, targets, classes = trainer.examples(trainer.prepared(data), labels)
-    return trainer.fit(data, targets, classes)
+    trainer = Trainer.checked(model, regression, balanced, vectors, separator, settings)
+    trainer, data, targets, classes = trainer.examples(trainer.prepared(data), labels)
+    made: Classifier | MultiLabelClassifier | Regressor = trainer.fit(data, targets, classes)
+    return made
 
 
 def cross_validate(
@@ -59,6 +68,8 @@ def cross_validate(
     seed: int = 0,
     regression: bool = False,
     balanced: bool = False,
+    vectors: Any = None,
+    separator: str | None = None,
     **settings: Any,
 ) -> Any:
     """Predict each document by a model that never saw it, and give the `Evaluation` of them all.
@@ -70,13 +81,13 @@ def cross_validate(
     >>> lx.cross_validate(lx.sample(), "subject", "svm").accuracy > 0.8
     True
     """
-    trainer = _trainer(model, regression, balanced, settings)
+    trainer = Trainer.checked(model, regression, balanced, vectors, separator, settings)
     data, folds = trainer.prepared(data), whole_number("folds", folds, 2)
     if by is not None:
         data = data.with_meta(**{_GROUP: find_groups(data._documents, by).codes})
-    data, targets, classes = trainer.examples(data, labels)
+    trainer, data, targets, classes = trainer.examples(data, labels)
     copies = copies_in(data)
-    strata = np.zeros_like(copies) if classes is None else targets
+    strata = strata_of(targets, 0 if classes is None else len(classes))
     groups = None if by is None else numbered(data._documents.table[_GROUP].to_numpy())
     units = split_units(data, copies, strata, groups)
     if units.max() < 1:
@@ -86,7 +97,11 @@ def cross_validate(
         warn("These rows no longer have their texts, so all folds share one set of columns.")
     places = deal(units, strata, min(folds, units.max() + 1), whole_number("seed", seed, 0))
     guesses, confidence = np.empty_like(targets), np.ones(len(targets))
-    with progress.task("Cross-validating", int(places.max()) + 1) as advance:
+    with (
+        progress.task("Cross-validating", int(places.max()) + 1) as advance,
+        embedding_once(),
+        warning_once(),
+    ):
         for fold in np.unique(places):
             held = np.flatnonzero(places == fold)
             rest = np.flatnonzero(~np.isin(copies, copies[held]))
@@ -95,13 +110,12 @@ def cross_validate(
     names, texts = data._index(), texts_of(data, np.arange(len(data)))
     if classes is None:
         return RegressionEvaluation.of(targets, guesses, float(targets.mean()), names, texts)
+    if targets.ndim == 2:
+        return MultiLabelEvaluation.of(
+            classes, targets, guesses, confidence, int(targets.sum(axis=0).argmax()), names, texts
+        )
     commonest = int(np.bincount(targets).argmax())
     return Evaluation.of(classes, targets, guesses, confidence, commonest, names, texts)
-
-
-def _trainer(model: str, regression: bool, balanced: bool, settings: dict[str, Any]) -> Trainer:
-    kind = Regressor if regression else Classifier
-    return Trainer.checked(kind, model, regression, balanced, settings)
 
 
 def _guess(
@@ -115,7 +129,9 @@ def _guess(
             + "."
         )
     own, present = targets[rest], None
-    if classes is not None:
+    if own.ndim == 2:
+        present = np.arange(own.shape[1])
+    elif classes is not None:
         present, own = np.unique(own, return_inverse=True)
         if len(present) == 1:
             return present[0], 1.0
@@ -139,4 +155,5 @@ def _guess(
     if present is None:
         return model._numbers(outputs), 1.0
     chances = model._chances(outputs)
-    return present[chances.argmax(axis=1)], chances.max(axis=1)
+    guesses = model._marks(chances) if own.ndim == 2 else present[chances.argmax(axis=1)]
+    return guesses, model._confidence(chances)

@@ -1,4 +1,4 @@
-"""`lexloom train` and `lexloom predict`"""
+"""`lexloom train`, `lexloom predict` and `lexloom shares`"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 import lexloom as lx
-from lexloom.cli.meaning import Bundle, Meaning, check_bundle
+from lexloom.cli.flags import Period, check_period
+from lexloom.cli.meaning import Bundle, Meaning, OwnFunction, check_bundle, own_function
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for, standard_output
 from lexloom.cli.saved import load_as, saved_path
@@ -17,7 +18,7 @@ from lexloom.cli.source import LABELS_FOR_FILES, Source
 from lexloom.cli.steps import Steps
 from lexloom.cli.streaming import Streaming
 from lexloom.core.files.paths import check_output
-from lexloom.core.messages.errors import InputError, listing
+from lexloom.core.messages.errors import InputError, listing, warning_once
 from lexloom.core.messages.wording import counted, visible
 
 if TYPE_CHECKING:
@@ -62,16 +63,27 @@ def train(
     time: Annotated[
         str | None, Option(metavar="COLUMN", help="Score on the latest fifth of the documents.")
     ] = None,
+    separator: Annotated[
+        str | None, Option(metavar="TEXT", help='What parts several labels in a cell; "" for none.')
+    ] = None,
+    no_vectors: Annotated[
+        bool, Option("--no-vectors", help="Learn from words alone, with no pretrained vectors.")
+    ] = False,
     bundle: Bundle = False,
 ) -> None:
     """Learn to predict the --label column, and report a score on held-out documents."""
-    from lexloom.objects.splitting import sources_of
     from lexloom.recipe.document_steps import Filter
+    from lexloom.recipe.encoding import embedding_once
     from lexloom.supervised.candidates import named_member
+    from lexloom.supervised.label_lists import as_lists, separator_in
     from lexloom.supervised.labels import labelled
 
     if sum(map(bool, (test, time, folds or group))) > 1:
         raise BadParameter("Give only one of --test, --time, and --folds or --group.")
+    if no_vectors and meaning:
+        raise BadParameter("Give either --no-vectors or the vectors to use.")
+    if test and meaning.is_ready_made:
+        raise BadParameter("The rows of --vectors are not those of --test. Score with --folds.")
     given = {"alpha": alpha, "C": cost, "k": k}
     settings = {name: value for name, value in given.items() if value is not None}
     named_member(model, regression, settings)
@@ -84,50 +96,69 @@ def train(
         known = f"The columns: {columns}." if columns else LABELS_FOR_FILES
         raise BadParameter(f"Name the column to predict. {known}", param_hint="--label")
     rows, labels = labelled(corpus._documents, label)
-    corpus = corpus._take(rows, Filter())
-    if not (regression or test):
-        _check_repeats(label, labels)
+    data: Any = corpus
     options: dict[str, Any] = {"regression": regression, "balanced": balanced, **settings}
+    options |= {"separator": separator, "vectors": False if no_vectors else None}
+    if meaning.is_ready_made:
+        data = meaning.embed(corpus, steps)
+    elif meaning and steps.is_plain:
+        options["vectors"] = meaning.load()
+    data = data._take(rows, Filter())
+    separator = separator_in(labels) if separator is None else separator
+    has_classes = not regression and as_lists(labels, separator) is None
+    if has_classes and not test:
+        _check_repeats(label, labels)
+    options["separator"] = separator  # A part of the data might show another, or none.
 
-    def features(part: "Corpus") -> Any:
-        if meaning:
-            return meaning.embed(part, steps)
-        return part if steps.is_plain else steps.apply(part)
+    def features(part: Any) -> Any:
+        if steps.is_plain or meaning.is_ready_made:
+            return part
+        return meaning.embed(part, steps) if meaning else steps.apply(part)
 
-    def fit(part: "Corpus") -> Any:
+    def fit(part: Any) -> Any:
         return lx.train(features(part), label, model, **options)
 
-    def has_pieces() -> bool:
-        """Pieces may be of a few texts, too few for one held-out part to have every class."""
-        strata = labels.factorize()[0] * (not regression)
-        return steps.sentences or sources_of(corpus, strata) is not None
-
-    tested = None
-    if test:
-        tested = read_for(target, replace(source, paths=[test]), steps)
-        if seen := sum(map(set(corpus.to_list()).__contains__, filter(None, tested.to_list()))):
-            say(
-                f"Note: {counted(seen, 'text')} of --test also occur in training, which flatters the score."
-            )
-    final = fit(corpus)
+    tested = read_for(target, replace(source, paths=[test]), steps) if test else None
     if tested is not None:
-        how, scores = f"Scored on {test}", final.evaluate(tested, label)
-    elif time or (len(corpus) >= _FEWEST_FOR_ONE_SPLIT and not (folds or group or has_pieces())):
-        learned, tested = corpus.split(stratify=None if regression or time else label, time=time)
-        how = f"Scored on {'the latest' if time else 'a random'} fifth, held out from training"
-        scores = fit(learned).evaluate(tested, label)
-    else:
-        how = "Scored by cross-validation"
-        scores = lx.cross_validate(
-            features(corpus), label, model, folds=folds or 5, by=group, **options
-        )
+        _note_seen(data, tested)
+    strata = labels.factorize()[0] if has_classes else 0 * rows
+    is_large = len(data) >= _FEWEST_FOR_ONE_SPLIT and not (folds or group)
+    with embedding_once(), warning_once():
+        final = fit(data)
+        if tested is not None:
+            how, scores = f"Scored on {test}", final.evaluate(tested, label)
+        elif time or (is_large and not _has_pieces(data, steps, strata)):
+            learned, tested = data.split(
+                stratify=label if has_classes and not time else None, time=time
+            )
+            how = f"Scored on {'the latest' if time else 'a random'} fifth, held out from training"
+            scores = fit(learned).evaluate(tested, label)
+        else:
+            how = "Scored by cross-validation"
+            scores = lx.cross_validate(
+                features(data), label, model, folds=folds or 5, by=group, **options
+            )
     if target:
         final.save(target, bundle=bundle)
-        say(f"Wrote the model, trained on all {counted(len(corpus), 'document')}, to {target}.")
+        say(f"Wrote the model, trained on all {counted(len(data), 'document')}, to {target}.")
     else:
         say("To keep the model, add -o model.lexloom.")
     with standard_output():
         print(f"{final!r}\n\n{visible(how)}:\n{scores!r}")
+
+
+def _note_seen(corpus: "Corpus", tested: "Corpus") -> None:
+    if seen := sum(map(set(corpus.to_list()).__contains__, filter(None, tested.to_list()))):
+        say(
+            f"Note: {counted(seen, 'text')} of --test also occur in training, which flatters the score."
+        )
+
+
+def _has_pieces(data: Any, steps: Steps, strata: Any) -> bool:
+    """Pieces may be of a few texts, too few for one held-out part to have every class."""
+    from lexloom.objects.splitting import sources_of
+
+    return steps.sentences or sources_of(data, strata) is not None
 
 
 def _check_repeats(column: str, labels: "Series") -> None:
@@ -143,8 +174,17 @@ def _check_repeats(column: str, labels: "Series") -> None:
         )
 
 
+SavedModel = Annotated[str, Argument(metavar="MODEL", help="The file that `train` saved.")]
+MinFamiliarity = Annotated[
+    float | None,
+    Option(
+        metavar="SHARE", min=0, max=1, help="Set texts unlike the training ones apart: try 0.05."
+    ),
+]
+
+
 def predict(
-    model: Annotated[str, Argument(metavar="MODEL", help="The file that `train` saved.")],
+    model: SavedModel,
     source: Source,
     output: Output,
     streaming: Streaming,
@@ -152,23 +192,31 @@ def predict(
         float | None,
         Option(metavar="P", min=0, max=1, help="Leave the prediction empty below this confidence."),
     ] = None,
+    min_familiarity: MinFamiliarity = None,
     probabilities: Annotated[
         bool, Option("--probabilities", help="Add a column for each class.")
     ] = False,
+    uncertain: Annotated[
+        int | None,
+        Option(metavar="N", min=1, help="Give only the N rows that are best labelled next."),
+    ] = None,
+    function: OwnFunction = None,
 ) -> None:
     """Write the rows back in order, each with its prediction and confidence."""
-    from lexloom.supervised.model import Model
-
-    output.check_suffix()
-    if output.path:
-        check_output(output.path, [Path(model)])
-    trained: Any = load_as(Model, model)
+    trained = _opened(model, output, function)
     is_classifier = isinstance(trained, lx.Classifier)
-    if not is_classifier and (probabilities or min_confidence is not None):
+    given = {"min_confidence": min_confidence, "min_familiarity": min_familiarity}
+    limits = {name: value for name, value in given.items() if value is not None}
+    if not is_classifier and (probabilities or limits or uncertain):
         raise InputError(f"{model} predicts numbers, which have no confidence or probabilities.")
-    corpus = streaming.read(output.path, source, Steps())
-    rows_of = partial(_predicted, trained, min_confidence, probabilities)
-    added = 2 + is_classifier + (len(trained.classes) if probabilities else 0)
+    corpus: Any = streaming.read(output.path, source, Steps())
+    if uncertain:
+        corpus = corpus._take(
+            corpus._index().get_indexer(trained.uncertain(corpus, uncertain).document)
+        )
+    rows_of = partial(_predicted, trained, limits, probabilities)
+    added = 2 + is_classifier + (min_familiarity is not None)
+    added += len(trained.classes) if probabilities else 0
     write = partial(_write_predictions, output.anywhere(), added, is_classifier)
     if isinstance(corpus, lx.Corpus):
         is_one_file = len(corpus) == 1 and source.unit == "file" and corpus._text_column is None
@@ -176,25 +224,60 @@ def predict(
             say("Note: Took all the lines for one text. To label each line, add --unit line.")
         rows, unknown, empty = write([rows_of(corpus)])
     else:
-        settings = (trained, min_confidence, probabilities)
+        settings = (trained, limits, probabilities)
         rows, unknown, empty = corpus._source.export_rows(
             output.path, "Predicting", rows_of, settings, write
         )
     if unknown:
         say(f"No known term is in {counted(unknown, 'text')}. The known column marks them.")
-    if min_confidence is not None:
+    if limits:
         say(f"Left {counted(empty, 'prediction')} empty.")
     output.report(rows)
     if source.label is not None:
         say(repr(trained.evaluate(corpus, source.label)).partition("\n")[0])
 
 
-def _predicted(model: Any, least: float | None, probabilities: bool, corpus: "Corpus") -> "Table":
-    from lexloom.cli.layouts import user_rows
+def shares(
+    model: SavedModel,
+    source: Source,
+    output: Output,
+    streaming: Streaming,
+    period: Period = None,
+    min_familiarity: MinFamiliarity = None,
+    function: OwnFunction = None,
+) -> None:
+    """Estimate each label's share, with an interval. With --label, do so for each group."""
+    trained = _opened(model, output, function)
+    if not isinstance(trained, lx.Classifier):
+        raise InputError(f"{model} predicts numbers, which have no shares.")
+    check_period(period, source.label)
+    corpus = streaming.read(output.path, source, Steps())
+    table = trained.shares(corpus, source.label, period=period, min_familiarity=min_familiarity)
+    output.write(table, whole=True)
 
-    added = model.predictions(corpus, **{} if least is None else {"min_confidence": least})
-    if probabilities:
-        added = added.join(model.probabilities(corpus).add_prefix("p_"))
+
+def _opened(model: str, output: Output, function: str | None) -> Any:
+    from lexloom.supervised.model import Model
+
+    output.check_suffix()
+    if output.path:
+        check_output(output.path, [Path(model)])
+    return load_as(Model, model, None if function is None else own_function(function))
+
+
+def _predicted(
+    model: Any, limits: dict[str, float], probabilities: bool, corpus: "Corpus"
+) -> "Table":
+    from lexloom.cli.layouts import user_rows
+    from lexloom.recipe.encoding import embedding_once
+    from lexloom.supervised.label_lists import joined
+
+    with embedding_once():
+        added = model.predictions(corpus, **limits)
+        if probabilities:
+            added = added.join(model.probabilities(corpus).add_prefix("p_"))
+    if isinstance(model, lx.MultiLabelClassifier):
+        added["prediction"] = added["prediction"].map(joined).astype(str)
     return user_rows(corpus, added)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
+from lexloom.cli.flags import Period, check_period, named_words
 from lexloom.cli.output import Output, read_for
 from lexloom.cli.source import Source
 from lexloom.cli.steps import TextSteps
@@ -63,12 +64,7 @@ def aspects(
             help="Look for this aspect, by words or wildcards. May be repeated.",
         ),
     ] = None,
-    period: Annotated[
-        str | None,
-        Option(
-            metavar="UNIT", help="Group the --label dates by day, week, month, quarter or year."
-        ),
-    ] = None,
+    period: Period = None,
     top: Annotated[
         int,
         Option("--top", "-k", metavar="N", min=1, help="List the N most mentioned, of each group."),
@@ -76,11 +72,8 @@ def aspects(
 ) -> None:
     """List what people talk about, with how often they praise and blame it, and quotes."""
     output.check_suffix()
-    own: dict[str, list[str]] = {}
-    for name, _, patterns in (it.partition("=") for it in aspect or ()):
-        own.setdefault(name, []).extend(filter(str.strip, (patterns or name).split(",")))
-    if period and source.label is None:
-        raise BadParameter("Name the column of dates with --label.", param_hint="--period")
+    own = named_words(aspect)
+    check_period(period, source.label)
     weights, corpus = words.weights, read_for(output.path, source, steps)
     with task("Finding aspects"):
         table = corpus.aspects(own or None, by=source.label, period=period, top=top, words=weights)

@@ -109,6 +109,15 @@ def gathering_warnings() -> Iterator[list[str]]:
         _gathered.reset(token)
 
 
+@contextmanager
+def warning_once() -> Iterator[None]:
+    """Give each of this thread's warnings only once, at the end of work that repeats itself."""
+    with gathering_warnings() as messages:
+        yield
+    for message in dict.fromkeys(messages):
+        warn(message)
+
+
 def listing(items: Collection[object], most: int = 12) -> str:
     """Join the first items with commas and count the rest."""
     shown = ", ".join(str(item) for item in islice(items, most))
