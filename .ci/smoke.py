@@ -64,6 +64,12 @@ def counts_and_compares():
     assert len(lx.concat([lx.sample(), lx.sample()]).drop_duplicates()) == len(weights)
 
 
+def embeds_by_a_transformer():
+    if sys.version_info < (3, 15):  # ONNX Runtime has no build for it yet.
+        rows = lx.Encoder.load().embed(["A fine film", "Rates rose", "A great movie"])
+        assert rows.nearest(k=1).document[0] == 2
+
+
 def scans():
     lx.sample().export("scanned.csv")
     scan = lx.scan("scanned.csv", text="text", batch_bytes=3000)
@@ -118,6 +124,7 @@ CHECKS = [
     finds_entities_and_relations,
     classifies,
     embeds,
+    embeds_by_a_transformer,
     plots,
     runs_commands,
 ]

@@ -1,8 +1,13 @@
+import runpy
+from functools import cache
+from pathlib import Path
+
 import pyarrow.parquet as pq
 import pytest
 
 import lexloom as lx
 from lexloom.core.compute import threads
+from lexloom.core.messages.errors import FileError
 from lexloom.core.text import vocabulary
 from lexloom.features import ngrams
 from lexloom.segment import scanner
@@ -42,3 +47,26 @@ def first_kept():
         return found
 
     return leaders
+
+
+@pytest.fixture(scope="session")
+def published():
+    """Give a function that loads a model from Hugging Face, or skips where there is no network."""
+    pytest.importorskip("onnxruntime")
+
+    @cache
+    def load(name=None, **options):
+        try:
+            return lx.Encoder.load(name, **options)
+        except FileError as error:
+            pytest.skip(str(error))
+
+    return load
+
+
+@pytest.fixture
+def tiny_bert(tmp_path):
+    """The folder of a transformer with random weights, eight dimensions and a window of 12 tokens."""
+    pytest.importorskip("onnxruntime")
+    script = runpy.run_path(str(Path(__file__).parent / "saved" / "write.py"))
+    return script["transformer"](tmp_path / "tiny-bert")

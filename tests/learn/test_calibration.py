@@ -21,7 +21,7 @@ def test_a_short_clean_record_gives_no_certainty():
 
 
 def test_noise_gets_no_share():
-    factors, _ = blend(np.stack([NOISE, LOGITS / 4]), LABELS)
+    factors, _ = blend(np.stack([NOISE, LOGITS / 4]), LABELS, np.ones(2))
     assert factors.tolist() == [0, pytest.approx(4, rel=0.1)]
     factors, bias = blend_numbers(np.stack([NOISE[:, 0], LOGITS[:, 0]]), 2 * LOGITS[:, 0] + 7)
     np.testing.assert_allclose([*factors, *bias], [0, 2, 7], atol=0.01)

@@ -23,7 +23,9 @@ class Hub:
             monkeypatch,
         )
 
-    def download(self, name, **options):
+    def download(self, name, local_files_only=False, **options):
+        if local_files_only:
+            raise FileNotFoundError(name)
         self.downloads += 1
         self.write(self.folder)
         return str(self.folder)

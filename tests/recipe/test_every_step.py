@@ -25,12 +25,14 @@ from lexloom.recipe.token_steps import Respelling, TokenStep
 
 pytestmark = pytest.mark.filterwarnings("ignore:This was saved when")
 
-# Word vectors are learned from all documents at once, and no new text goes through that.
+# Word vectors are learned from all documents at once, and a file holds no user's function.
 KINDS = (
     sorted(
         name
         for name, kind in SAVED_TYPES.items()
-        if issubclass(kind, Step) and not issubclass(kind, DocumentStep) and name != "Word2vec"
+        if issubclass(kind, Step)
+        and not issubclass(kind, DocumentStep)
+        and name not in ("Word2vec", "CallFunction")
     )
     if lx.load
     else []
@@ -46,7 +48,7 @@ def chains():
     """Give each kind of step's uses: the steps up to and with it."""
     found = {}
     for path in sorted((Path(__file__).parents[1] / "saved").glob("format-*/*.lexloom")):
-        if "subwords" in path.name or "pretrained" in path.name:  # They need an extra.
+        if any(it in path.name for it in ("subwords", "pretrained", "encoder")):  # They need more.
             continue
         saved = lx.load(path)
         for recipe in saved.recipes.values() if hasattr(saved, "recipes") else [saved.recipe]:

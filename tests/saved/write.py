@@ -85,6 +85,38 @@ def shared_row_vectors():
     return lx.Vectors._of(Loaded(Strings.from_list(WORDS[:6]), MATRIX[1:5], rows=rows))
 
 
+def transformer(folder=None):
+    """Write a sentence-transformers model of one small layer, and give its folder."""
+    import tokenizers
+    from safetensors.numpy import save_file
+
+    folder = folder or Path(scratch().name, "tiny-bert")
+    (folder / "1_Pooling").mkdir(parents=True, exist_ok=True)
+    rows = {word: row for row, word in enumerate([*WORDS, "[CLS]", "[SEP]"])}
+    pieces = tokenizers.Tokenizer(tokenizers.models.WordPiece(rows, unk_token="[UNK]"))
+    pieces.pre_tokenizer = tokenizers.pre_tokenizers.BertPreTokenizer()
+    pieces.post_processor = tokenizers.processors.BertProcessing(("[SEP]", 10), ("[CLS]", 9))
+    pieces.save(str(folder / "tokenizer.json"))
+    sizes = {"hidden_size": 8, "num_hidden_layers": 1, "num_attention_heads": 2}
+    for name, content in {
+        "config.json": {"model_type": "bert", "max_position_embeddings": 12, **sizes},
+        "modules.json": [{"type": "models.Transformer"}, {"type": "models.Pooling"}],
+        "1_Pooling/config.json": {"pooling_mode_mean_tokens": True},
+    }.items():
+        (folder / name).write_text(json.dumps(content))
+    random, layer = np.random.default_rng(0), "encoder.layer.0."
+    tables = {"word": 11, "position": 12, "token_type": 2}
+    shapes = {f"embeddings.{it}_embeddings.weight": (size, 8) for it, size in tables.items()}
+    linear = [f"attention.self.{it}" for it in ("query", "key", "value")]
+    for name in (*linear, "attention.output.dense", "intermediate.dense", "output.dense"):
+        shapes |= {f"{layer}{name}.weight": (8, 8), f"{layer}{name}.bias": 8}
+    for name in ("embeddings", f"{layer}attention.output", f"{layer}output"):
+        shapes |= {f"{name}.LayerNorm.weight": 8, f"{name}.LayerNorm.bias": 8}
+    weights = {name: random.normal(0, 0.5, shape).astype("f4") for name, shape in shapes.items()}
+    save_file(weights, folder / "model.safetensors")
+    return folder
+
+
 @cache
 def scratch():
     return tempfile.TemporaryDirectory()
@@ -165,6 +197,23 @@ RECIPES = {
     "corpus-summaries": lambda: corpus().summaries(2, by="kind"),
     "corpus-chunks": lambda: corpus().chunks(3),
     "classifier-filtered": lambda: lx.train(words().count().split(0.4)[0], "kind", "nb"),
+    "document-vectors-transformer": lambda: lx.Encoder.load(
+        transformer(), quantize=False, prefix="hot "
+    ).embed(corpus()),
+    "encoder-published": lx.Encoder.load,
+    "encoder-function": lambda: lx.Encoder(np.atleast_2d, batch_size=5),
+    "themes-steered": lambda: (
+        corpus()
+        .topics(3, seeds={"wet": ["rain"]}, vectors=vectors())
+        .merge(1, 2)
+        .rename({1: "dry"})
+    ),
+    "themes-seeded-topics": lambda: words().count(min_docs=3).topics(2, seeds=["rain"]),
+    "themes-seeded-clusters": lambda: words().count(min_docs=3).cluster(2, seeds=["rain"]),
+    "classifier-labels": lambda: lx.train(
+        corpus(), ["food", "food; hot"] * 3 + ["weather", "hot"] * 3, vectors=vectors()
+    ),
+    "classifier-pretrained": lambda: lx.train(corpus(), "kind"),
     "sharded-matrix": lambda: scan().count(min_docs=3).tfidf(),
     "sharded-vectors": lambda: vectors().embed(scan(), weights="tfidf"),
 }
@@ -181,6 +230,8 @@ def answers(saved):
 
 
 def _recipes(saved):
+    if isinstance(saved, lx.Encoder):
+        return []
     return saved.recipes.values() if hasattr(saved, "recipes") else [saved.recipe]
 
 
@@ -205,14 +256,24 @@ def _answers(saved):
             return {**_rows(saved), "coverage": saved.coverage}
         case lx.Index():
             return {"new": saved.search(NEW, k=2, snippets=True)}
+        case lx.Encoder():
+            return {"printed": repr(saved)}
         case lx.Vectors():
             return {"words": saved.words, "matrix": saved.matrix, "new": saved.embed(NEW).matrix}
         case lx.Themes():
             new = saved.transform(NEW).scores
-            return {"terms": saved.top_terms(2), "scores": saved.scores, "new": new}
+            return {
+                "terms": saved.top_terms(2),
+                "scores": saved.scores,
+                "new": new,
+                "labels": saved.labels,
+            }
         case lx.Classifier():
             chances = saved.probabilities(NEW)
-            return {"choice": saved.choice, "new": saved.predictions(NEW), "chances": chances}
+            found = {"choice": saved.choice, "new": saved.predictions(NEW), "chances": chances}
+            if saved._centroids:
+                found["familiarity"] = saved.predictions(NEW, min_familiarity=0.05)["familiarity"]
+            return found
         case lx.Regressor():
             return {"choice": saved.choice, "new": saved.predictions(NEW)}
 

@@ -68,7 +68,7 @@ def test_parts_that_do_not_fit_are_refused(model, tmp_path):
 def test_retraining_keeps_the_choices_and_forgets_the_data(model):
     again = model.retrain(["red fox", "a fox", "red hen", "a hen"], [1, 1, 2, 2])
     assert again.predict(["fox", "hen"]).tolist() == [1, 2]
-    assert not again.predictions("dough")["known"][0]
+    assert all("dough" not in it.count.terms.to_list() for it in again._blocks.parts if it.count)
     assert repr(again.recipes) == repr(model.recipes)
     assert set(again.choice["setting"]) <= set(model.choice["setting"])
 
@@ -124,7 +124,7 @@ def test_punctuation_is_not_a_known_word():
     assert model.explain(text for text in texts[1:]).term[0] == "dough"
 
 
-@pytest.mark.parametrize("labels", [[(1, 2), (2, 3)], [1, "a"]])
+@pytest.mark.parametrize("labels", [[[(1, 2)], [(2, 3)]], [1, "a"], [{"a": 1}, {"a": 2}]])
 def test_labels_that_could_not_be_saved_are_refused(labels):
-    with pytest.raises(TypeError, match="one type"):
+    with pytest.raises(TypeError, match=r"one type|a list of labels"):
         lx.train(["red fox", "red hen"] * 2, labels * 2)

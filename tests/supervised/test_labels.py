@@ -25,7 +25,7 @@ def test_labels_keep_their_type_through_saving(pair, form, tmp_path):
 @pytest.mark.parametrize("labels", [[1, 1, 2, 2, None], ["a", "a", "b", "b", " "]])
 def test_rows_without_a_label_are_counted_and_teach_nothing(labels):
     with pytest.warns(lx.LexloomWarning, match="Left out 1 document without"):
-        model = lx.train([*TEXTS, "secret"], labels)
+        model = lx.train([*TEXTS, "secret"], labels, vectors=False)
     assert repr(model.classes) == repr(labels[1:3])
     assert not model.predictions("secret")["known"][0]
 
@@ -48,7 +48,7 @@ def test_look_alikes_are_reported():
         ([1, 2], "2 values, but there are 4"),
         ("knid", 'Did you mean "kind"'),
         ([None] * 4, "No document has a label"),
-        ([[1], [1], [2], [2]], "one label"),
+        ([[]] * 4, "Every list of labels is empty"),
     ],
 )
 def test_errors(labels, message):
@@ -67,22 +67,32 @@ def test_errors(labels, message):
         lambda tags: str(list(map(len, tags))),
     ],
 )
-@pytest.mark.parametrize("learn", [lx.train, lx.cross_validate])
-def test_lists_of_labels_are_refused(spell, learn):
-    tags = ["acq", "coffee", "ship", "acq coffee", "acq ship", "coffee ship"] * 12
-    with pytest.raises(lx.LexloomError, match=r"one label.* is a list"):
-        learn(lx.sample(), [spell(own.split()) for own in tags])
+def test_lists_of_labels_give_the_same_model_however_they_are_spelled(spell):
+    tags = [
+        own.split() for own in ["acq", "coffee", "ship", "acq coffee", "acq ship", "coffee ship"]
+    ]
+    spelled = [spell(own) for own in tags * 12]
+    model = lx.train(lx.sample(), spelled, "svm")
+    if model.classes == ["3", "4", "6"]:
+        tags = [[str(len(tag)) for tag in own] for own in tags]
+    plain = lx.train(lx.sample(), tags * 12, "svm")
+    assert model.probabilities(TEXTS).equals(plain.probabilities(TEXTS))
+    assert (
+        model.evaluate(lx.sample(), spelled).micro_f1
+        == plain.evaluate(lx.sample(), tags * 12).micro_f1
+    )
 
 
-@pytest.mark.parametrize("both", ["acq, ship", "acq|ship", "ship;acq"])
-def test_one_combination_of_labels_is_refused(both):
-    with pytest.raises(lx.LexloomError, match=r'is a list.*join its parts with "&"'):
-        lx.train(lx.sample(), ["acq", "ship"] * 34 + [both] * 4)
+@pytest.mark.parametrize("both", ["acq, ship", "acq|ship", "ship;acq", '["acq", "ship"]'])
+def test_one_combination_of_labels_is_enough_unless_the_user_says_otherwise(both):
+    labels = ["acq", "ship"] * 34 + [both] * 4
+    assert lx.train(lx.sample(), labels, "svm").classes == ["acq", "ship"]
+    assert both in lx.train(lx.sample(), labels, "svm", separator="").classes
 
 
-def test_one_list_among_plain_labels_is_refused():
-    with pytest.raises(lx.LexloomError, match=r'\["c", "d"\] is a list'):
-        lx.train(TEXTS, ["a", "a", "b", '["c", "d"]'])
+def test_a_separator_parts_labels_that_never_stand_alone():
+    model = lx.train(lx.sample(), ["a/b", "b/c, d"] * 36, "svm", separator="/")
+    assert model.classes == ["a", "b", "c, d"]
 
 
 @pytest.mark.parametrize(

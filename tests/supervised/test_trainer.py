@@ -156,7 +156,7 @@ def books_with_chance_labels(count):
 @pytest.mark.parametrize("form", [lambda chunks: chunks, lx.Corpus.count])
 def test_validation_keeps_the_pieces_of_one_text_together(form):
     training, test = books_with_chance_labels(30).split(stratify="label")
-    model = lx.train(form(training), "label")
+    model = lx.train(form(training), "label", vectors=False)  # Sub-words see a name's last digit.
     assert model.choice["validation"].max() < 0.7
     assert model.predictions(test)["confidence"].mean() < 0.6
 

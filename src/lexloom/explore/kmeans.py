@@ -19,11 +19,12 @@ _BLOCK = 2048  # Fixed, so that the sums do not depend on the number of threads.
 _BLOCKS_AT_ONCE = 16
 
 
-def kmeans(points: Array, k: int, seed: int, anchors: Array) -> Array:
+def kmeans(points: Array, k: int, seed: int, anchors: Array | None = None) -> Array:
     """Give `k` centres of length 1 for single-precision rows of length 1: the best of some starts.
 
     Each of the first centres stays halfway between its points and one of the `anchors`.
     """
+    anchors = points[:0] if anchors is None else anchors
     starts = 10 if len(points) < _FEW_POINTS else 2
     centres = _spread_out(points, k, starts, np.random.default_rng(seed), anchors)
     blocks = [points[first : first + _BLOCK] for first in range(0, len(points), _BLOCK)]

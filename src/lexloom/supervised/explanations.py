@@ -67,6 +67,8 @@ def _vector_effects(text: Texts, block: Block, direction: Array) -> dict[str, fl
     *steps, encode = block.steps
     assert isinstance(encode, Encode)
     words, effects = encode.effects(replay(steps, text)[0], direction)
+    if block.centre is not None and encode.takes == "tokens" and len(words):
+        effects = effects - block.centre @ direction / len(words)  # So they add up to the whole.
     return pd.Series(effects).groupby(np.array(words, object)).sum().to_dict()  # type: ignore[return-value]
 
 

@@ -146,6 +146,9 @@ class Trainer:
         tried: Sequence[Member] = (),
     ) -> Any:
         """Fit on blocks and their counts or vectors."""
+        fitted = [
+            part if part and (part[0].count or part[1].matrix.any()) else None for part in fitted
+        ]
         parts = [part for part in fitted if part]
         wanted = tried or self.members
         members = _on_blocks(wanted, [bool(part) for part in fitted])

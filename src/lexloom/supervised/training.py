@@ -17,7 +17,7 @@ from lexloom.objects.corpus import Corpus
 from lexloom.objects.splitting import copies_in, split_units
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.blocks import Block, Blocks
-from lexloom.recipe.encoding import embedding_once
+from lexloom.recipe.encoding import EncodeTexts, embedding_once
 from lexloom.supervised.classifier import Classifier
 from lexloom.supervised.evaluation import Evaluation, MultiLabelEvaluation, RegressionEvaluation
 from lexloom.supervised.model import texts_of
@@ -93,7 +93,7 @@ def cross_validate(
     if units.max() < 1:
         kind = "texts" if by is None else "groups"
         raise InputError(f"Cross-validation needs at least two different {kind}.")
-    if isinstance(data, Comparable) and data._texts is None:  # type: ignore[attr-defined]
+    if isinstance(data, Comparable) and data._texts is None and not _learns_nothing(data):  # type: ignore[attr-defined]
         warn("These rows no longer have their texts, so all folds share one set of columns.")
     places = deal(units, strata, min(folds, units.max() + 1), whole_number("seed", seed, 0))
     guesses, confidence = np.empty_like(targets), np.ones(len(targets))
@@ -118,6 +118,10 @@ def cross_validate(
     return Evaluation.of(classes, targets, guesses, confidence, commonest, names, texts)
 
 
+def _learns_nothing(data: Comparable) -> bool:
+    return data.recipe.find(EncodeTexts) is not None
+
+
 def _guess(
     trainer: Trainer, data: Any, targets: Array, classes: pd.Index | None, rest: Array, held: Array
 ) -> tuple[Any, Any]:
@@ -140,7 +144,7 @@ def _guess(
     if isinstance(data, Corpus):
         model = trainer.fit(learned, own, kinds)
         features = model._features(tested)[0]
-    elif data._texts is None:
+    elif data._texts is None or _learns_nothing(data):
         block = trainer.block_of(learned)
         steps = block.steps + ((block.weighting.fit(learned._counts),) if block.weighting else ())
         fitted = [(Block(block.name, Recipe(steps)), content_of(learned))]

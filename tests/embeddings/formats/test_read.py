@@ -15,8 +15,8 @@ def asked(tmp_path, monkeypatch):
     """The names that would have gone to Hugging Face."""
     names = []
 
-    def download(name, **options):
-        names.append(name)
+    def download(name, local_files_only=False, **options):
+        names.extend([] if local_files_only else [name])
         raise OSError("offline")
 
     monkeypatch.setattr(pytest.importorskip("huggingface_hub"), "snapshot_download", download)
