@@ -18,7 +18,7 @@ import lexloom as lx
 import lexloom.sklearn
 from lexloom.cli.app import app, main
 from lexloom.core.savable import SAVED_TYPES
-from lexloom.supervised.evaluation import Evaluation, RegressionEvaluation
+from lexloom.supervised.evaluation import Evaluation, MultiLabelEvaluation, RegressionEvaluation
 
 ROOT = Path(__file__).parents[1]
 DOCS = ROOT / "docs"
@@ -108,7 +108,9 @@ def run_page(page):
 
 @pytest.mark.usefixtures("folder")
 @pytest.mark.parametrize("page", list(filter(blocks, PAGES)), ids=lambda page: page.name)
-def test_the_examples_run(page):
+def test_the_examples_run(page, request):
+    if page.name == "encoders.md":
+        request.getfixturevalue("published")()
     run_page(page)
 
 
@@ -159,8 +161,8 @@ def members(kind):
 
 
 def public_names():
-    found = members(Evaluation) | members(RegressionEvaluation)
-    called_by_users = (lx.Corpus, lx.Index, lx.Vectors, lx.sklearn.TextVectorizer)
+    found = members(Evaluation) | members(MultiLabelEvaluation) | members(RegressionEvaluation)
+    called_by_users = (lx.Corpus, lx.Encoder, lx.Index, lx.Vectors, lx.sklearn.TextVectorizer)
     named_only = (lx.LexloomError, lx.LexloomWarning)
     named_only += (lx.sklearn.CountVectorizer, lx.sklearn.TfidfVectorizer)
     for prefix, module in {"lx": lx, "lx.plot": lx.plot, "lexloom.sklearn": lx.sklearn}.items():

@@ -75,9 +75,8 @@ def test_shares_familiarity_and_uncertain_rows(run):
     rows = run("shares", "m.lexloom", "notes.csv", "--label", "subject").rows
     assert list(rows[0]) == ["subject", "label", "share", "low", "high", "documents"]
     assert all((float(it["share"]) > 0.5) == (it["subject"] == it["label"]) for it in rows)
-    Path("new.txt").write_text(
-        "Reinstall the printer driver.\nKnead the dough, then bake the loaf.\n"
-    )
+    baking = lx.sample().filter({"subject": "baking"}).to_list()[0]
+    Path("new.txt").write_text(f"Reinstall the printer driver.\n{baking}\n")
     found = run("predict", "m.lexloom", "new.txt", "--unit", "line", "--min-familiarity", "0.05")
     assert found.column("prediction") == ["", "baking"]
     assert len(run("predict", "m.lexloom", "notes.csv", "--uncertain", "5").rows) == 5
