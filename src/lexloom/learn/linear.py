@@ -121,8 +121,10 @@ def logistic(examples: TrainingSet, cost: float) -> Linear:
     )
     biases[present] = 0
     if len(present) > 1:
-        solver = LogisticRegression(solver="newton-cg", max_iter=200)
+        tolerance = 1e-3 if examples.stops_early else 1e-4
+        solver = LogisticRegression(solver="newton-cg", max_iter=200, tol=tolerance)
         rows = examples.rows.to_scipy()[examples.chosen].astype(np.float64)
+        rows = rows.toarray() if rows.nnz == rows.shape[0] * rows.shape[1] else rows
         with one_library_thread():
             # Weighing the loss is what C does, which scikit-learn 1.10 deprecates.
             solver.fit(rows, examples.targets, np.full(len(examples.targets), cost))

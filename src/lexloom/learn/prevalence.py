@@ -6,25 +6,29 @@ import numpy as np
 
 from lexloom.core.compute.arrays import Array, check_memory
 from lexloom.core.compute.intervals import wilson
+from lexloom.learn.calibration import softmax
 
 _DRAWS = 200
 _MOST_RESAMPLED = 1000
 _MOST_CELLS = 20_000_000
 _ROUNDS, _SETTLED = 200, 1e-5
 _CAUTION = 2.0  # Texts that are taken to be as the classifier says, which steadies a small group.
+_SHARPENING, _DOUBT = 2.5, 0.5
 _UNSEEN_ERRORS = 0.3  # Examples that each class is taken to have more, which look like any class.
 
 
-def estimated_shares(chances: Array, prior: Array) -> Array:
+def estimated_shares(logits: Array, prior: Array, examples: float) -> Array:
     """Give the shares under which these texts are likeliest (Saerens and others, 2002).
 
-    `chances` were calibrated where the classes had the shares `prior`.
+    The classifier learned from so many `examples` a class, whose shares were `prior`. From few, its
+    calibration is too cautious and its errors are ill known, so the correction is kept smaller.
     """
+    chances = softmax(logits * (1 + _SHARPENING / examples))
     ratios, plain = chances / prior + 1e-12, chances.mean(axis=0)
-    shares = plain
+    shares, pull = plain, _CAUTION / len(logits) + _DOUBT / examples
     for _ in range(_ROUNDS):
-        counts = shares * ((1 / (ratios @ shares)) @ ratios)
-        shares, before = (counts + _CAUTION * plain) / (len(chances) + _CAUTION), shares
+        likeliest = shares * ((1 / (ratios @ shares)) @ ratios) / len(logits)
+        shares, before = (likeliest + pull * plain) / (1 + pull), shares
         if np.abs(shares - before).max() < _SETTLED:
             break
     return shares

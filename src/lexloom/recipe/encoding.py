@@ -69,7 +69,7 @@ class Encode[Taken](Step[Taken, Embedded]):
     @property
     def search_weight(self) -> float:
         """Its default weight beside BM25 in a fused score."""
-        return 0.6
+        return 0.5
 
     def matches(self, other: AnyEncode) -> bool:
         """Tell whether two steps give vectors that can be compared."""

@@ -71,11 +71,8 @@ _FOR_MANY_CLASSES = (
 _FOR_SEVERAL_LABELS = _CANDIDATES[:4]
 _FOR_MANY_LABELS = (("svm", 0.2, {"words": 1.0}),)
 _MOST_FOR_A_BLEND = 300_000  # Documents times labels.
-_WITH_VECTORS = (
-    (0.5, {VECTORS: 1.0}),
-    (0.5, {VECTORS: 1.0, "words": 0.5, "characters": 0.7, "opening": 0.3}),
-)
-_EXPECTED_OF_VECTORS = 2  # Of each of those, in times all the models of words together.
+_WITH_WORDS = {VECTORS: 1.0, "words": 0.5, "characters": 0.7, "opening": 0.3}
+_EXPECTED_OF_VECTORS = 2  # Of each of two models, in times all the models of words together.
 _REGRESSIONS: tuple[tuple[str, float, dict[str, float]], ...] = (
     ("ridge", 0.5, _SHORT),
     ("ridge", 1.0, {"weighted phrases": 1.0}),
@@ -157,7 +154,11 @@ def for_texts(blocks: Blocks, targets: Array, classes: int) -> tuple[Blocks, lis
     ]
     if VECTORS in names:
         kind, expected = "svm" if classes else "ridge", len(mixes) * _EXPECTED_OF_VECTORS
-        mixes += [(kind, setting, mix, expected) for setting, mix in _WITH_VECTORS]
+        # Among many classes that lie close together, one softmax does better than each against the rest.
+        alone = (
+            ("logistic", 10.0) if targets.ndim == 1 and 2 < classes <= MANY_CLASSES else (kind, 0.5)
+        )
+        mixes += [(*alone, {VECTORS: 1.0}, expected), (kind, 0.5, _WITH_WORDS, expected)]
     used = [name for name in names if any(name in mix for _, _, mix, _ in mixes)]
     members = [
         Member(kind, setting, tuple(mix.get(name, 0.0) for name in used), expected)

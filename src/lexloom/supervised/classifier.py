@@ -265,7 +265,7 @@ class Classifier(Model, saved_as="Classifier"):
 
     @property
     def _estimator(self) -> Any:
-        return Estimator(self._sizes / self._examples if self._examples else None, self._held_out)
+        return Estimator(self._sizes if self._examples else None, self._held_out)
 
     def _unbalanced(self, outputs: Array) -> Array:
         return self._calibration.logits(class_scores(outputs))

@@ -39,7 +39,7 @@ class MultiLabelClassifier(Classifier, saved_as="MultiLabelClassifier"):
     @property
     def _estimator(self) -> LabelEstimator:
         assert self._held_out
-        return LabelEstimator.of(self._sizes / self._examples, self._held_out)
+        return LabelEstimator.of(self._sizes, self._examples, self._held_out)
 
     def _unbalanced(self, outputs: Array) -> Array:
         return outputs

@@ -25,8 +25,8 @@ _TOO_MANY_UNFAMILIAR = 0.2
 class Estimator:
     """Estimates the shares of classes that exclude each other."""
 
-    prior: Array | None
-    """Their shares in training. Without it, predictions can only be counted."""
+    sizes: Array | None
+    """Their examples in training. Without any, predictions can only be counted."""
     held_out: HeldOut | None
 
     @cached_property
@@ -44,10 +44,10 @@ class Estimator:
     def estimate(self, logits: Array) -> Array:
         """Give each class's share, low and high among texts."""
         chances = softmax(logits)
-        if self.prior is None:
+        if self.sizes is None:
             shares = np.bincount(logits.argmax(axis=1), minlength=logits.shape[1]) / len(logits)
         else:
-            shares = estimated_shares(chances, self.prior)
+            shares = estimated_shares(logits, self.sizes / self.sizes.sum(), self.sizes.mean())
         ends = (
             self._confusions.interval(chances, shares)
             if self._confusions
@@ -63,13 +63,13 @@ class LabelEstimator:
     each: list[Estimator]
 
     @classmethod
-    def of(cls, priors: Array, held: HeldOut) -> LabelEstimator:
-        """Take each label's share in training, and the held-out answers."""
-        columns = zip(priors.clip(1e-6, 1 - 1e-6), held.logits.T, held.targets.T, strict=True)
+    def of(cls, sizes: Array, examples: int, held: HeldOut) -> LabelEstimator:
+        """Take each label's number of training texts, that of all, and the held-out answers."""
+        columns = zip(sizes, held.logits.T, held.targets.T, strict=True)
         return cls(
             [
-                Estimator(np.array([1 - prior, prior]), HeldOut(_two(logits), marks))
-                for prior, logits, marks in columns
+                Estimator(np.array([max(examples - size, 1), size]), HeldOut(_two(logits), marks))
+                for size, logits, marks in columns
             ]
         )
 
