@@ -70,6 +70,11 @@ def embeds_by_a_transformer():
         assert rows.nearest(k=1).document[0] == 2
 
 
+def tells_languages():
+    corpus = lx.Corpus("他毕业于北京的一所大学，后来到上海工作了很多年。", language="auto")
+    assert "大学" in corpus.count().terms
+
+
 def scans():
     lx.sample().export("scanned.csv")
     scan = lx.scan("scanned.csv", text="text", batch_bytes=3000)
@@ -120,6 +125,7 @@ CHECKS = [
     reads_documents,
     prepares_words,
     counts_and_compares,
+    tells_languages,
     scans,
     finds_entities_and_relations,
     classifies,

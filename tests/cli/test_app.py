@@ -11,7 +11,7 @@ from lexloom.cli.app import COMMANDS
 
 # `predict` takes its steps from the model.
 NAMES = [command.__name__ for command in COMMANDS if command.__name__ != "predict"]
-WITHOUT_TERMS = {"entities", "relations", "sentiment", "aspects", "keyphrases"}
+WITHOUT_TERMS = {"languages", "entities", "relations", "sentiment", "aspects", "keyphrases"}
 TERM_FLAGS = {"--ngrams", "--stopwords", "--pattern"}
 OUTPUTS = {"analyze": "out.html", "index": "out.lexloom", "train": "out.lexloom"}
 

@@ -165,3 +165,9 @@ def test_a_bursty_word_gets_a_wider_band():
     )
     narrow, wide = corners.groupby(0)[1].agg(np.ptp)
     assert wide > 2 * narrow
+
+
+@pytest.mark.parametrize("way", ["clusters", "vectors", "sentences", "sentences by words"])
+def test_a_seeded_theme_that_is_rare_stays_small(way):
+    corpus = lx.Corpus([*CORPUS, "The valet lost our car in the parking lot.", "Parking was hard."])
+    assert WAYS[way](corpus, 3, seeds={"cars": ["parking", "valet"]}).shares()[0] < 0.06

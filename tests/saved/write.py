@@ -210,6 +210,8 @@ RECIPES = {
     ),
     "themes-seeded-topics": lambda: words().count(min_docs=3).topics(2, seeds=["rain"]),
     "themes-seeded-clusters": lambda: words().count(min_docs=3).cluster(2, seeds=["rain"]),
+    "corpus-assumed": lambda: lx.Corpus(TEXTS[:2]).measure("language"),
+    "tokens-words": lambda: lx.Corpus(["北京的大学 2024", "面包"], language="zh").tokenize(),
     "classifier-labels": lambda: lx.train(
         corpus(), ["food", "food; hot"] * 3 + ["weather", "hot"] * 3, vectors=vectors()
     ),

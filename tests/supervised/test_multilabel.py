@@ -84,3 +84,15 @@ def test_what_is_for_one_label_is_refused():
             lx.train(*TRAINING, **options)
     with pytest.raises(ValueError, match="these are lists"):
         lx.train(TRAINING[0], [0, 1] * 150, "nb").evaluate(*TEST)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_rare_label_that_nothing_tells_gets_a_small_share(seed):
+    texts, labels = examples(300, seed)
+    labels = [own + ["rare"] * (number % 60 == 0) for number, own in enumerate(labels)]
+    assert lx.train(texts, labels).shares(TEST[0]).set_index("label").share["rare"] < 0.06
+
+
+@pytest.mark.parametrize("cells", [["a", "a;b", "a;c", "c;b"], ["['a']", "['b']", "['c']", "[]"]])
+def test_cells_whose_labels_need_not_stand_alone_or_together(cells):
+    assert lx.train(TRAINING[0], cells * 75, "svm").classes == ["a", "b", "c"]

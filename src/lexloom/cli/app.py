@@ -20,6 +20,7 @@ from lexloom.cli.commands.annotate import entities, relations
 from lexloom.cli.commands.classify import predict, shares, train
 from lexloom.cli.commands.freq import freq
 from lexloom.cli.commands.kwic import kwic
+from lexloom.cli.commands.languages import languages
 from lexloom.cli.commands.opinions import aspects, keyphrases, sentiment
 from lexloom.cli.commands.search import index, search
 from lexloom.cli.commands.similar import duplicates, similar
@@ -36,6 +37,7 @@ COMMANDS = (
     freq,
     entities,
     relations,
+    languages,
     sentiment,
     aspects,
     keyphrases,

@@ -12,6 +12,7 @@ from typer import BadParameter, Option
 
 import lexloom as lx
 from lexloom.cli.saved import load_as
+from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.core.files.paths import as_path, suffix_of
 from lexloom.core.messages.errors import InputError, MissingFileError, suggestion
@@ -40,7 +41,11 @@ def check_bundle(bundle: bool, saves: bool) -> None:
 
 OwnFunction = Annotated[
     str | None,
-    Option("--vectors", metavar="FILE.py:FUNCTION", help="The function that made its vectors."),
+    Option(
+        "--vectors",
+        metavar="SOURCE",
+        help="Its FILE.py:FUNCTION again, or these texts' rows in a .npy.",
+    ),
 ]
 
 
@@ -117,11 +122,22 @@ class Meaning:
             return steps.apply(corpus).count().tfidf()
 
 
+def given_again(vectors: str, source: Source) -> "Encoder":
+    """Give a saved model its function, or one that looks the texts up among the rows of a .npy."""
+    if suffix_of(vectors) != ".npy":
+        return own_function(vectors)
+    corpus = source.for_saved().read()
+    rows = dict(
+        zip(corpus, lx.DocumentVectors.from_array(_rows_in(vectors), corpus).matrix, strict=True)
+    )
+    return lx.Encoder(lambda texts: [rows[text] for text in texts])
+
+
 def own_function(source: str) -> "Encoder":
     """Run the user's Python file, and wrap the function that FILE.py:FUNCTION names."""
     if not (found := _FUNCTION.fullmatch(source)):
         raise BadParameter(
-            "A saved file finds its own model. This is only for FILE.py:FUNCTION.",
+            "A saved file finds its own model. This is only for FILE.py:FUNCTION, or rows in a .npy.",
             param_hint="--vectors",
         )
     path = as_path(found[1])

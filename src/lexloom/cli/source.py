@@ -16,7 +16,7 @@ from lexloom.cli.saved import refuse_saved
 from lexloom.cli.where import masks_of, why_none_pass
 from lexloom.core.files.paths import PathLike, as_path
 from lexloom.core.files.remote import is_url
-from lexloom.core.messages.errors import InputError, unknown_column
+from lexloom.core.messages.errors import InputError, unknown_column, warn
 
 if TYPE_CHECKING:
     from lexloom.objects.corpus import Corpus
@@ -47,8 +47,8 @@ class Source:
         str | None, Option(metavar="COLUMN", help="The metadata column that groups the documents.")
     ] = None
     language: Annotated[
-        str, Option(metavar="CODE", help="The texts' language, for stop words, stems and lemmas.")
-    ] = "en"
+        str | None, Option(metavar="CODE", help="The texts' language. By default it is detected.")
+    ] = None
     input_format: Annotated[
         str | None, Option(metavar="SUFFIX", help="Read the files as txt, csv, jsonl and so on.")
     ] = None
@@ -126,7 +126,19 @@ class Source:
         """Read the listed files into memory."""
         from lexloom.objects.sources import corpus_of
 
-        return self._picked(corpus_of(reading, self.language))
+        if not self.detects:
+            return self._picked(corpus_of(reading, self.language))
+        corpus = self._picked(corpus_of(reading, None))
+        return corpus._but(_language=detected(corpus), _is_assumed=False)
+
+    @property
+    def detects(self) -> bool:
+        """Whether the language is to be told from the texts."""
+        return self.language is None or self.language.strip().lower() == "auto"
+
+    def for_saved(self) -> "Source":
+        """Give the source for a saved model, which keeps its own language."""
+        return replace(self, language="en") if self.detects else self
 
     def with_query(self, command: str) -> tuple["Source", str]:
         """Take the last of two or more arguments off the paths, as what to look for."""
@@ -209,3 +221,16 @@ def _may_exist(path: str) -> bool:
 
 def _no_path() -> BadParameter:
     return BadParameter("Give a file or folder, or - for standard input.", param_hint="PATH")
+
+
+def detected(corpus: "Corpus") -> str:
+    """Tell the language from a sample, and say so unless it is English."""
+    from lexloom.annotate.languages import main_language
+    from lexloom.language.codes import language_code, language_name
+
+    code = language_code(main_language(corpus._texts) or "en")
+    if code != "en":
+        warn(
+            f"Took the texts for {language_name(code)} ({code}). If that is wrong, add --language CODE."
+        )
+    return code

@@ -1,9 +1,9 @@
 """The flags of the commands that read large input a batch at a time."""
 
 from collections.abc import Callable, Iterable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import partial, reduce
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
@@ -11,10 +11,11 @@ from typer import Option
 import lexloom as lx
 from lexloom.cli.output import Output, check_target
 from lexloom.cli.saved import SUFFIX
-from lexloom.cli.source import Source
+from lexloom.cli.source import Source, detected
 from lexloom.cli.steps import TextSteps
 from lexloom.cli.where import NONE_PASS, masks_of
 from lexloom.core.files.paths import PathLike, as_location, check_output, is_folder
+from lexloom.core.messages.errors import LexloomError
 from lexloom.core.messages.progress import task
 
 if TYPE_CHECKING:
@@ -65,7 +66,12 @@ class Streaming:
 
         from lexloom.scale.scans import BATCH_BYTES, scan_of
 
-        scan = scan_of(reading, source.language, self.scheduler, self.batch_bytes or BATCH_BYTES)
+        language = "en" if source.detects else source.language
+        scan = scan_of(reading, language, self.scheduler, self.batch_bytes or BATCH_BYTES)
+        if source.detects:
+            opening = scan._opening()
+            with suppress(LexloomError):  # The scan itself tells of a bad --where.
+                scan = scan._in(detected(reduce(lx.Corpus.filter, masks_of(source.where), opening)))
         for mask in masks_of(source.where):
             scan = lx.Scan(replace(scan.filter(mask)._source, if_empty=NONE_PASS))
         return steps.prepare(scan)

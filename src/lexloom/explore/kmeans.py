@@ -22,7 +22,7 @@ _BLOCKS_AT_ONCE = 16
 def kmeans(points: Array, k: int, seed: int, anchors: Array | None = None) -> Array:
     """Give `k` centres of length 1 for single-precision rows of length 1: the best of some starts.
 
-    Each of the first centres stays halfway between its points and one of the `anchors`.
+    The first centres are the `anchors`, which stay where they are.
     """
     anchors = points[:0] if anchors is None else anchors
     starts = 10 if len(points) < _FEW_POINTS else 2
@@ -36,8 +36,7 @@ def kmeans(points: Array, k: int, seed: int, anchors: Array | None = None) -> Ar
         lengths = np.linalg.norm(sums, axis=2, keepdims=True)
         # A centre without points stays where it is.
         centres[moving] = np.divide(sums, lengths, out=centres[moving], where=lengths > 0)
-        for start in moving if len(anchors) else ():
-            centres[start, : len(anchors)] = unit_vectors(centres[start, : len(anchors)] + anchors)
+        centres[:, : len(anchors)] = anchors
         before, fits[moving] = fits[moving], lengths.sum(axis=(1, 2))
         moving = moving[fits[moving] - before > _SETTLED * fits[moving]]
         if not len(moving):

@@ -22,6 +22,7 @@ _SETTLED = 3e-3
 _LATENT_DIMENSIONS = 118  # With the spare ones, two strips of lanes.
 _REFINEMENTS = 15
 _MIXING_ROUNDS = 40
+_NEAR = 0.3
 _SEED_WEIGHT = 1.0  # Of the weight of the topic's best other term.
 
 
@@ -58,9 +59,11 @@ def find_topics(rows: Rows, k: int, seed: int, anchors: Array) -> Array:
     weights, topics = _start(rows, columns, k, seed)
     if len(anchors):
         weights, topics = _with_anchors(weights, topics, rows, anchors)
+    has_seeds = weights[: len(anchors)] > 0
     for _ in range(_TOPIC_ROUNDS):
         before = topics.copy()
         _improve(weights, times_dense(rows, topics.T).T, topics @ topics.T)
+        weights[: len(anchors)] *= has_seeds  # Or a rare theme would fill up with others.
         _improve(topics, times_dense(columns, weights.T).T, weights @ weights.T)
         _hold(topics, anchors)
         if np.abs(topics - before).sum() < _SETTLED * topics.sum():
@@ -123,19 +126,22 @@ def _improve(factor: Array, pull: Array, overlaps: Array) -> None:
         factor[topic] = np.maximum(factor[topic] + slope / overlaps[topic, topic], 0)
 
 
-def find_centres(points: Array, k: int, seed: int, likeness: Array) -> Array:
-    """Give the unit centres of k-means on dense rows of length 1.
-
-    `likeness` has a column for each seeded cluster, which stays near the rows that are highest in it.
-    """
+def find_centres(points: Array, k: int, seed: int, anchors: Array) -> Array:
+    """Give the unit centres of k-means on dense rows of length 1. The first are the `anchors`."""
     filled = np.flatnonzero(points.any(axis=1))
     check_enough(k, len(filled), "clusters")
-    anchors = np.zeros((likeness.shape[1], points.shape[1]), np.float32)
-    for anchor, own in zip(anchors, likeness.T, strict=True):
-        closest = np.argsort(-own, kind="stable")[: max(len(filled) // (4 * k), 1)]
-        anchor[:] = own[closest].clip(min=0) @ points[closest]
     some = points[_some_of(filled, max(_DOCUMENTS, _DOCUMENTS_A_CLUSTER * k), seed)]
-    return kmeans(some, k, seed, unit_vectors(anchors))
+    return kmeans(some, k, seed, anchors)
+
+
+def anchors_near(points: Array, seeds: Array) -> Array:
+    """Move each seed's vector halfway to the rows that lie near it, if any do.
+
+    Near is by the rows' own spread, since the cosines of some models are all high.
+    """
+    cosines = points[points.any(axis=1)] @ seeds.T
+    is_near = points @ seeds.T >= (floors := np.median(cosines, axis=0)) + _NEAR * (1 - floors)
+    return unit_vectors(seeds + unit_vectors(is_near.T.astype(np.float32) @ points))
 
 
 def _some_of(rows: Array, most: int, seed: int) -> Array:
@@ -150,12 +156,16 @@ def find_term_centres(rows: Rows, k: int, seed: int, anchors: Array) -> Array:
     check_enough(k, len(rows), "clusters")
     points = unit_vectors(latent(rows, min(_LATENT_DIMENSIONS, max(10 * k, 10)), seed))
     points[~points.any(axis=1), 0] = 1
-    likeness = rows.to_scipy() @ anchors.T if len(anchors) else np.empty((len(rows), 0))
-    labels = (points @ find_centres(points, k, seed, likeness).T).argmax(axis=1)
+    starts = points[:0]
+    if len(anchors):  # A seeded cluster stays at the documents that have its words.
+        likeness = times_dense(rows, anchors.T)
+        starts = unit_vectors(likeness.T @ points)
+        anchors = unit_vectors(anchors + unit_vectors(times_dense(rows.transposed(), likeness).T))
+    labels = (points @ find_centres(points, k, seed, starts).T).argmax(axis=1)
     for _ in range(_REFINEMENTS):
         cells = rows.spread(labels * rows.width) + rows.columns
         centres = unit_vectors(np.bincount(cells, rows.values, k * rows.width).reshape(k, -1))
-        centres[: len(anchors)] = unit_vectors(centres[: len(anchors)] + anchors / 2)
+        centres[: len(anchors)] = anchors
         labels, before = times_dense(rows, centres.T).argmax(axis=1), labels
         if (labels != before).mean() < 0.002:
             break

@@ -16,6 +16,13 @@ NAMES = {
     "sl": "slovenian", "sr": "serbian", "st": "sesotho", "sv": "swedish", "sw": "swahili",
     "ta": "tamil", "th": "thai", "tr": "turkish", "uk": "ukrainian", "ur": "urdu",
     "vi": "vietnamese", "yi": "yiddish", "zh": "chinese",
+    "af": "afrikaans", "am": "amharic", "be": "belarusian", "bs": "bosnian", "gl": "galician",
+    "gu": "gujarati", "ha": "hausa", "ka": "georgian", "kk": "kazakh", "km": "khmer",
+    "kn": "kannada", "lg": "ganda", "lo": "lao", "mi": "maori", "mk": "macedonian",
+    "ml": "malayalam", "mn": "mongolian", "mr": "marathi", "mt": "maltese", "my": "burmese",
+    "nn": "nynorsk", "or": "odia", "pa": "punjabi", "ps": "pashto", "si": "sinhala",
+    "sn": "shona", "so": "somali", "sq": "albanian", "te": "telugu", "tl": "tagalog",
+    "tn": "tswana", "ts": "tsonga", "uz": "uzbek", "xh": "xhosa", "yo": "yoruba", "zu": "zulu",
 }  # fmt: skip
 _CODES = {name: code for code, name in NAMES.items()} | {"nb": "no", "eng": "en"}
 
@@ -31,6 +38,7 @@ def language_code(language: object) -> str:
 
 def language_name(code: str) -> str:
     """Name a language for a message."""
+    code = _CODES.get(code, code)
     return NAMES[code].title() if code in NAMES else f'the language "{code}"'
 
 
@@ -38,3 +46,12 @@ def require_english(verb: str, language: str) -> None:
     """Refuse another language by name."""
     if language != "en":
         raise InputError(f"{verb}() works on English, not on {language_name(language)}.")
+
+
+def check_assumed(verb: str, found: str | None) -> None:
+    """Refuse English rules for texts whose language nobody gave, and that were `found` to be in another."""
+    if found:
+        raise InputError(
+            f"These texts are in {language_name(found)}, and {verb}() would take them for English. "
+            f'Say which they are where you make or read the corpus: language="{found}", "auto" or "en".'
+        )

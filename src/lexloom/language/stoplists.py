@@ -1,5 +1,6 @@
 """Lists of stop words."""
 
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -7,6 +8,7 @@ from lexloom.core.messages.errors import InputError, listing
 from lexloom.language.codes import language_code, language_name
 
 _FOLDER = files("lexloom.language") / "data" / "stopwords"
+_NAMED = re.compile("nltk|sklearn|fillers(-[a-z]{2})?")
 
 ALSO_NAMES = ("us", "who", "may")
 """English stop words that a search must still find: the US, the WHO, in May."""
@@ -19,9 +21,7 @@ def stopwords(name: str = "en") -> list[str]:
     (True, False)
     """
     library = name.strip().lower() if isinstance(name, str) else ""
-    return list(
-        _load(library if library in ("nltk", "sklearn", "fillers") else language_code(name))
-    )
+    return list(_load(library if _NAMED.fullmatch(library) else language_code(name)))
 
 
 @cache
@@ -31,7 +31,9 @@ def _load(name: str) -> tuple[str, ...]:
 
         return tuple(sorted(ENGLISH_STOP_WORDS))
     if not (_FOLDER / f"{name}.txt").is_file():
-        known = sorted(file.name.removesuffix(".txt") for file in _FOLDER.iterdir())
+        known = sorted(
+            file.name.removesuffix(".txt") for file in _FOLDER.iterdir() if "-" not in file.name
+        )
         raise InputError(
             f"There is no stop list for {language_name(name)}. "
             f"Give your own list of words, or one of: {listing([*known, 'sklearn'], 50)}."
@@ -43,7 +45,18 @@ def _load(name: str) -> tuple[str, ...]:
 def empty_words(language: str) -> list[str]:
     """List the words that name no subject, as far as a language's are known."""
     listed = stopwords(language) if has_stopwords(language) else []
-    return listed + stopwords("fillers") * (language == "en")
+    return listed + (stopwords(name) if (name := fillers_of(language)) else [])
+
+
+def fillers_of(language: str) -> str | None:
+    """Name a language's list of the words that are no stop words, and still name no subject."""
+    name = "fillers" if language == "en" else f"fillers-{language}"
+    return name if has_stopwords(name) else None
+
+
+def shortest_word(language: str) -> int:
+    """Give the characters of the shortest term that names a subject. A lone one is often part of a name."""
+    return 2 if language in ("zh", "ja") else 1
 
 
 def has_stopwords(language: str) -> bool:

@@ -17,18 +17,20 @@ _SHARPENING, _DOUBT = 2.5, 0.5
 _UNSEEN_ERRORS = 0.3  # Examples that each class is taken to have more, which look like any class.
 
 
-def estimated_shares(logits: Array, prior: Array, examples: float) -> Array:
+def estimated_shares(logits: Array, sizes: Array) -> Array:
     """Give the shares under which these texts are likeliest (Saerens and others, 2002).
 
-    The classifier learned from so many `examples` a class, whose shares were `prior`. From few, its
-    calibration is too cautious and its errors are ill known, so the correction is kept smaller.
+    The classifier learned from `sizes` examples of each class. From few, its calibration is too
+    cautious and its errors are ill known, so the correction is kept smaller.
     """
-    chances = softmax(logits * (1 + _SHARPENING / examples))
-    ratios, plain = chances / prior + 1e-12, chances.mean(axis=0)
-    shares, pull = plain, _CAUTION / len(logits) + _DOUBT / examples
+    prior = sizes / sizes.sum()
+    ratios = softmax((logits - np.log(prior)) * (1 + _SHARPENING / sizes.mean())) + 1e-12
+    shares = plain = softmax(np.log(ratios * prior)).mean(axis=0)
+    pulls = _CAUTION / len(logits) + _DOUBT / sizes
     for _ in range(_ROUNDS):
         likeliest = shares * ((1 / (ratios @ shares)) @ ratios) / len(logits)
-        shares, before = (likeliest + pull * plain) / (1 + pull), shares
+        before, shares = shares, (likeliest + pulls * plain) / (1 + pulls)
+        shares /= shares.sum()
         if np.abs(shares - before).max() < _SETTLED:
             break
     return shares
@@ -64,19 +66,34 @@ class Confusions:
         # Noise keeps the tables invertible where classes cannot be told apart, and the intervals wide.
         return cls(np.linalg.inv(tables + random.normal(0, 1e-6, tables.shape)))
 
-    def interval(self, chances: Array, shares: Array) -> tuple[Array, Array]:
-        """Give 95% intervals for the estimated `shares` of the texts that got `chances`.
+    def judged(self, chances: Array, shares: Array) -> tuple[Array, Array, Array]:
+        """Give the estimated `shares` of the texts that got `chances`, with 95% intervals.
 
-        The draws need no calibration. Their range is joined with the same range around the
-        estimate, and with that of sampling alone.
+        A class that the draws say little about moves back toward its mean probability. The draws
+        need no calibration. Their range is joined with the same range around the estimate, and
+        with that of sampling alone.
         """
         random = np.random.default_rng(1)
         some = chances[random.permutation(len(chances))[:_MOST_RESAMPLED]]
         weights = random.dirichlet(np.ones(len(some)), len(self.inverses))
         noise = (weights @ some - some.mean(axis=0)) * np.sqrt(len(some) / len(chances))
-        draws = np.einsum("dc,dck->dk", chances.mean(axis=0) + noise, self.inverses).clip(min=0)
+        draws = np.einsum("dc,dck->dk", chances.mean(axis=0) + noise, self.inverses)
+        # Draws far outside 0 to 1 show that these texts are not like the held-out ones.
+        outside = np.median(draws - draws.clip(0, 1), axis=0)
+        draws = draws.clip(min=0)
         draws /= draws.sum(axis=1, keepdims=True).clip(min=1e-12)
         low, middle, high = np.percentile(draws, [2.5, 50, 97.5], axis=0)
+        doubt = ((high - low) / 4) ** 2 + outside**2 + ((shares - middle) / 2) ** 2
+        plain = chances.mean(axis=0)
+        expected = (
+            np.minimum(plain * (1 - plain) / 2, 4 * np.minimum(plain, 1 - plain) ** 2) + 1e-12
+        )
+        shares = plain + (shares - plain) * expected / (expected + doubt)
+        shares /= shares.sum()
         least, most = wilson(shares, len(chances))
         low = np.minimum.reduce([low, low + shares - middle, least])
-        return low.clip(min=0), np.maximum.reduce([high, high + shares - middle, most]).clip(max=1)
+        return (
+            shares,
+            low.clip(min=0),
+            np.maximum.reduce([high, high + shares - middle, most]).clip(max=1),
+        )

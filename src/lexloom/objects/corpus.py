@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
+from functools import cached_property
 from inspect import signature
 from typing import Any
 
@@ -11,6 +12,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
+from lexloom.annotate.languages import identified, is_auto, main_language, other_language
 from lexloom.compare.joins import Duplicates
 from lexloom.compare.near_copies import OVERLAP, NearCopies
 from lexloom.core.compute.arrays import Array, lengths_of
@@ -26,7 +28,7 @@ from lexloom.core.savable import require
 from lexloom.core.text.inputs import Texts, as_strings
 from lexloom.core.text.strings import Strings, well_formed
 from lexloom.explore.statistics import document_statistics
-from lexloom.language.codes import language_code
+from lexloom.language.codes import check_assumed, language_code
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.deduplicating import Deduplicable, checked_threshold
 from lexloom.objects.matrix import TermMatrix
@@ -68,13 +70,16 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
 
     _texts: Strings
     _language: str
+    _is_assumed: bool = False
+    """Whether English stands for a language that nobody gave."""
 
     def __init__(
         self, texts: Texts, *, names: Any = None, meta: Any = None, language: str | None = None
     ) -> None:
         if isinstance(texts, Corpus):
             self.__dict__.update(texts.__getstate__())
-            strings, language = texts._texts, language or texts._language
+            strings = texts._texts
+            language = language or (None if texts._is_assumed else texts._language)
             names = texts._documents.names if names is None else names
             originals = texts._documents.originals if meta is None else None
             filled = texts._documents.measured if meta is None else ()
@@ -83,9 +88,11 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
             _warn_if_path(texts)
             strings = as_strings(texts)
         documents = Documents.checked(len(strings), names, meta)
+        language = main_language(strings) if is_auto(language) else language
         self.__dict__.update(
             _texts=strings,
             _language="en" if language is None else language_code(language),
+            _is_assumed=language is None,
             _documents=replace(
                 documents,
                 files=texts._inputs(),
@@ -202,6 +209,21 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
 
         return subjects_of(self, vectors, k=k, seeds=seeds, seed=seed)
 
+    def languages(self) -> pd.DataFrame:
+        """Give each text's `language` and `language_confidence`; missing where too little tells.
+
+        >>> lx.Corpus(["Das ist sehr gut.", "C'est très bien.", "👍 10/10"]).languages()["language"].tolist()
+        ['de', 'fr', nan]
+        """
+        codes, chances = identified(self._texts)
+        columns = {"language": pd.array(codes, dtype=str), "language_confidence": chances}
+        return pd.DataFrame(columns, self._index())
+
+    @cached_property
+    def _other_language(self) -> str | None:
+        """The language that the texts are clearly in, where English was only assumed."""
+        return other_language(self._texts) if self._is_assumed else None
+
     def chunks(self, words: int = 1000) -> Corpus:
         """Cut each text into pieces of so many words. `meta["document"]` names their source.
 
@@ -235,6 +257,7 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
         """
         corpus = self if by is None and period is None else self.group(by, period=period)
         leads = corpus._recipe.find(Group) is None
+        check_assumed("summaries", self._other_language)
         return corpus._then(Summaries.of(sentences=sentences, language=self._language, leads=leads))
 
     def tokenize(
@@ -247,11 +270,14 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
         >>> lx.Corpus("We don’t know…").tokenize().to_lists()
         [['We', 'don’t', 'know', '…']]
         """
-        step = Tokenize.of(style=style, pattern=pattern, language=self._language)
+        return self._tokenized(Tokenize.for_language(self._language, style, pattern))
+
+    def _tokenized(self, step: Tokenize) -> Tokens:
         if step.pattern:
             warn_if_marks_are_cut(self._texts, step.pattern)
         return Tokens._assemble(
             _stream=step.apply(self._texts),
+            _is_assumed=self._is_assumed,
             _documents=self._documents.without_originals(),
             _recipe=self._recipe.then(step),
         )
@@ -433,6 +459,7 @@ def concat(corpora: Iterable[Corpus]) -> Corpus:
         raise InputError("The corpora were cleaned in different ways. Join them first, then clean.")
     return parts[0]._but(
         _texts=Strings.concat([part._texts for part in parts]),
+        _is_assumed=all(part._is_assumed for part in parts),
         _documents=join_documents([part._documents for part in parts]),
         _recipe=Recipe(tuple(parts[0].recipe.replayed)),
     )

@@ -14,6 +14,7 @@ from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import require
 from lexloom.core.sparse.csr import Counts, Rows
+from lexloom.core.text.characters import count_characters
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.phrases import places_of
 from lexloom.core.text.stream import Stream
@@ -22,7 +23,7 @@ from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.explore.coherence import distinctive
 from lexloom.explore.sampling import evenly_spaced
 from lexloom.features.merging import in_columns
-from lexloom.language.stoplists import empty_words
+from lexloom.language.stoplists import empty_words, shortest_word
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.replay import Streamed, TextSource, in_memory, replay
@@ -142,6 +143,7 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
             self._prepared(self._texts.take(some)), self._language
         )
         is_empty = Vocabulary.of(Strings.from_list(empty_words(self._language)))[0].find(words) >= 0
+        is_empty |= count_characters(words) < shortest_word(self._language)
         order = np.argsort(-counts.frequency * ~is_empty, kind="stable")[:_MOST_NAMES]
         is_telling = ~is_empty[order] & (counts.frequency[order] >= 1 + (len(some) >= _ENOUGH))
         kept = np.sort(order[is_telling] if is_telling.any() else order)
@@ -178,7 +180,11 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
 
     def _words(self) -> Strings | None:
         """Give the documents' words, if the texts are at hand."""
-        return None if self._texts is None else self._encode.words_in(self._prepared(self._texts))
+        return (
+            None
+            if self._texts is None
+            else self._encode.words_in(self._prepared(self._texts), self._language)
+        )
 
     def _own_terms(self) -> Strings | None:
         return None if self._encode.learned_words is None else self._words()

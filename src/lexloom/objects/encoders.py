@@ -6,10 +6,12 @@ from typing import Any, Self
 
 import pandas as pd
 
+from lexloom.annotate.languages import other_language
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputTypeError
 from lexloom.core.messages.wording import counted
 from lexloom.core.text.inputs import Texts
+from lexloom.core.text.strings import Strings
 from lexloom.objects.collection import Result
 from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.replay import Streamed, TextSource, replay
@@ -31,13 +33,13 @@ class BaseEncoder(Result):
         they are, but stems count as the words that they came from.
         """
         if isinstance(texts, Streamed):
+            self._check_language(texts)
             recipe = self.embed(texts._empty, weights=weights).recipe
             return texts._embedded(recipe, is_fitted=False)  # type: ignore[no-any-return]
         step = self._step.weighted(weights)
         done, language = [], "en"
         if isinstance(texts, TextSource):
             done, language = texts.recipe.replayed, texts._language  # type: ignore[attr-defined]
-        step.check_language(language)
         if done and done[-1].gives == "tokens":
             tokens = self._fitting(texts)
             data, documents, recipe = tokens._stream, tokens._documents, tokens.recipe
@@ -51,6 +53,7 @@ class BaseEncoder(Result):
             ):
                 recipe = texts.recipe.then(*recipe.steps[len(done) :])  # With its picks and cuts.
             source = data if step.takes == "texts" else data.source.texts
+        self._check_language(texts if isinstance(texts, TextSource) else source)
         step, embedded = step.fit_apply(data)
         documents = replace(documents, files=documents.files + self._files)
         return DocumentVectors._assemble(
@@ -65,6 +68,17 @@ class BaseEncoder(Result):
     def _step(self) -> AnyEncode:
         """The step that does the work, and that results keep in their recipes."""
         raise NotImplementedError
+
+    def _check_language(self, texts: Any) -> None:
+        """Refuse texts that are said to be in a language that the model does not suit, or clearly are."""
+        step, found = self._step, None
+        if step.only_language == "en":
+            found = (
+                other_language(texts)
+                if isinstance(texts, Strings)
+                else getattr(texts, "_other_language", None)
+            )
+        step.check_language(found or getattr(texts, "_language", "en"))
 
     def _preparation(self, cleaning: list[AnyStep], language: str) -> list[AnyStep]:
         """Give all the steps from raw text to what `_step` takes, a corpus's own cleaning first."""

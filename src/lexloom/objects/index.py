@@ -25,6 +25,7 @@ from lexloom.core.text.phrases import spelled
 from lexloom.core.text.strings import Strings
 from lexloom.explore.hits import Hits
 from lexloom.features.merging import merge_counts, without_unused
+from lexloom.language.codes import check_assumed
 from lexloom.language.stems import has_stemmer
 from lexloom.language.stoplists import ALSO_NAMES, has_stopwords
 from lexloom.objects.corpus import Corpus
@@ -37,6 +38,7 @@ from lexloom.recipe.base import AnyStep, Pick, Recipe
 from lexloom.recipe.matrix_steps import Bm25, Count, NoTermsError
 from lexloom.recipe.search_steps import CountSpellings
 from lexloom.recipe.token_steps import DropStopwords, Tokenize, stages
+from lexloom.segment.unspaced import UNSPACED_LANGUAGES
 
 
 class Index(TextSource, saved_as="Index"):
@@ -333,10 +335,13 @@ class Index(TextSource, saved_as="Index"):
 def _for_search(
     corpus: Corpus, stopwords: bool | str | Iterable[str] | None, stem: bool
 ) -> tuple[Tokens, Count]:
-    tokens, language = corpus.tokenize().words().lower(), corpus.language
+    # In a script without spaces, characters and their pairs also find a word that is cut otherwise.
+    language = corpus.language
+    tokens = corpus._tokenized(Tokenize(language=language)).words().lower()
+    check_assumed("Index", corpus._other_language if stem or stopwords is True else None)
     if not isinstance(stopwords, bool | None):
         tokens = tokens.drop_stopwords(stopwords)
-    elif stopwords and has_stopwords(language):
+    elif stopwords and has_stopwords(language) and language not in UNSPACED_LANGUAGES:
         tokens = tokens.drop_stopwords(keep=ALSO_NAMES if language == "en" else ())
     tokens = tokens.stem() if flag("stem", stem) and has_stemmer(language) else tokens
     stop = tokens.recipe.find(DropStopwords)
@@ -382,6 +387,7 @@ def _plain_corpus(tokens: Tokens) -> Corpus:
     return Corpus._assemble(
         _texts=texts,
         _language=tokens._stream.language,
+        _is_assumed=tokens._is_assumed,
         _documents=Documents(len(texts)),
         _recipe=cleaning,
     )

@@ -13,6 +13,7 @@ from lexloom.objects.collection import Collection
 from lexloom.recipe.document_steps import Measure
 
 MEASURES: dict[str, Callable[[Any], pd.DataFrame]] = {
+    "language": methodcaller("languages"),
     "sentiment": methodcaller("sentiment"),
     "statistics": methodcaller("statistics"),
 }

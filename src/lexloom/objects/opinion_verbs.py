@@ -1,6 +1,7 @@
 """The verbs of `Corpus` that say what its texts are about, and how they feel about it."""
 
 from collections.abc import Iterable, Mapping
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -20,7 +21,7 @@ from lexloom.core.sparse.ranking import ranks_in
 from lexloom.core.text.characters import character_spans
 from lexloom.core.text.strings import Strings
 from lexloom.explore.dictionaries import categories_of
-from lexloom.language.codes import require_english
+from lexloom.language.codes import check_assumed, require_english
 from lexloom.objects.collection import Collection
 from lexloom.recipe.language_steps import in_sentences
 from lexloom.recipe.summary_steps import content_words
@@ -37,6 +38,10 @@ class OpinionVerbs(Collection):
 
     _texts: Strings
     _language: str
+
+    @cached_property
+    def _other_language(self) -> str | None:
+        raise NotImplementedError
 
     def sentiment(self, *, words: Mapping[str, float] | None = None) -> pd.DataFrame:
         """Call each English text negative, neutral or positive, and score it from -1 to 1.
@@ -116,6 +121,7 @@ class OpinionVerbs(Collection):
            document  rank        phrase  score
         0         0     1  Solar panels    1.0
         """
+        check_assumed("keyphrases", self._other_language)
         k, tokens = whole_number("k", k), self.tokenize()
         stream = located(tokens._stream)
         if self._language == "en":
@@ -139,4 +145,5 @@ class OpinionVerbs(Collection):
 
     def _model(self, verb: str, words: object) -> Model:
         require_english(verb, self._language)
+        check_assumed(verb, self._other_language)
         return sentiment.shipped_model().with_words(words)

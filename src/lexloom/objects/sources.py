@@ -23,7 +23,7 @@ def read(
     delimiter: str | None = None,
     encoding: str | None = None,
     errors: str = "strict",
-    language: str = "en",
+    language: str | None = None,
     name_pattern: str | re.Pattern[str] | None = None,
     sheet: str | None = None,
     unit: str = "file",
@@ -65,7 +65,7 @@ def read(
     return corpus_of(reading, language)
 
 
-def corpus_of(reading: Reading, language: str) -> Corpus:
+def corpus_of(reading: Reading, language: str | None) -> Corpus:
     """Read files that have been listed."""
     found = reading.documents()
     corpus = Corpus(found.texts, names=found.names, meta=found.meta, language=language)

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from lexloom.core.messages.errors import InputTypeError, MissingExtraError
+from lexloom.core.messages.errors import InputError, InputTypeError, MissingExtraError
 from lexloom.explore.sampling import evenly_spaced
-from lexloom.language.stoplists import has_stopwords
+from lexloom.language.codes import check_assumed
+from lexloom.language.stoplists import fillers_of, has_stopwords, shortest_word
 from lexloom.objects.encoders import BaseEncoder
 from lexloom.objects.themes import Themes
 from lexloom.objects.vectors import Vectors
@@ -35,9 +36,15 @@ def subjects_of(
         raise InputTypeError("vectors must be an encoder, such as lx.Encoder.load(), or False.")
 
     def telling(texts: Any) -> Any:
-        tokens = terms(texts)
-        return tokens.drop_stopwords("fillers") if fillers and corpus.language == "en" else tokens
+        tokens, listed, least = (
+            terms(texts),
+            fillers_of(corpus.language),
+            shortest_word(corpus.language),
+        )
+        tokens = tokens.drop_stopwords(listed) if fillers and listed else tokens
+        return tokens.keep(min_length=least) if fillers and least > 1 else tokens
 
+    check_assumed("topics", corpus._other_language)
     some = corpus._take(evenly_spaced(len(corpus), 2000)).tokenize().words().lengths
     if np.mean(some[some > 0] if some.any() else 0) > _LONGEST_SHORT_TEXT:
         if isinstance(vectors, BaseEncoder):
@@ -53,5 +60,9 @@ def subjects_of(
         source = vectors.embed(telling(sentences))
     else:
         source = vectors.embed(sentences)
+    if not source._is_filled.any():
+        raise InputError(
+            "No text names a subject: they have only stop words and fillers such as great."
+        )
     owners = corpus._index().get_indexer(sentences._documents.table["document"])
     return source.cluster(**settings)._mixed(step, owners, corpus)  # type: ignore[no-any-return]

@@ -47,7 +47,10 @@ def _named_seeds(seeds: Any) -> list[tuple[str, tuple[str, ...]]]:
             'seeds must give each theme its words, as in {"post": ["late", "parcel"]}.'
         )
     pairs = seeds.items() if isinstance(seeds, Mapping) else (("", words) for words in seeds)
-    return [(str(name), word_list("seeds", words)) for name, words in pairs]
+    named = [(str(name), word_list("seeds", words)) for name, words in pairs]
+    if not all(words for _, words in named):
+        raise InputError("Each seeded theme needs a word or more.")
+    return named
 
 
 def _anchors(source: Any, named: list[tuple[str, tuple[str, ...]]]) -> Any:

@@ -10,7 +10,7 @@ from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.text.annotations import HEAD
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
-from lexloom.language.codes import require_english
+from lexloom.language.codes import check_assumed, require_english
 from lexloom.recipe.base import Recipe
 from lexloom.recipe.language_steps import Lemmatize, Parse, Stem, Tag
 from lexloom.recipe.phrase_steps import JoinEntities, JoinPhrases
@@ -33,6 +33,11 @@ class TokenVerbs:
     _stream: Stream
     _recipe: Recipe
 
+    @property
+    def _other_language(self) -> str | None:
+        """The language that the texts are clearly in, where English was only assumed."""
+        raise NotImplementedError
+
     def words(self) -> Self:
         """Drop punctuation and symbols. Words, numbers, URLs and emoji stay."""
         return self._then(Words())
@@ -54,6 +59,7 @@ class TokenVerbs:
         [['hit']]
         """
         self._warn_if_several(extra, keep)
+        check_assumed("drop_stopwords", self._other_language if words is None else None)
         accents = not any(isinstance(step, Clean) and step.accents for step in self._recipe)
         return self._then(DropStopwords.of(words=words, extra=extra, keep=keep, accents=accents))
 
@@ -63,6 +69,7 @@ class TokenVerbs:
         >>> lx.Corpus("Running scarves").tokenize().stem().to_lists()
         [['run', 'scarv']]
         """
+        check_assumed("stem", self._other_language)
         return self._then(Stem.of(algorithm=algorithm))
 
     def tag(self) -> Self:
@@ -78,6 +85,7 @@ class TokenVerbs:
             raise InputError(
                 "Tags need the words of a phrase apart. Tag or lemmatize before join_phrases()."
             )
+        check_assumed("tag", self._other_language)
         return self._then(Tag())
 
     def parse(self) -> Self:
@@ -100,6 +108,7 @@ class TokenVerbs:
         [['she', 'be', 'leave', 'the', 'leaf']]
         """
         needs_tags = self._stream.language == "en" and self._stream.originals is not None
+        check_assumed("lemmatize", self._other_language)
         return (self.tag() if needs_tags else self)._then(Lemmatize())
 
     def keep(
@@ -213,6 +222,7 @@ class TokenVerbs:
     def _ready_for(self, verb: str, remedy: str) -> Self:
         """Give the tokens, if a model of English sentences can read them."""
         require_english(verb, self._stream.language)
+        check_assumed(verb, self._other_language)
         if self._stream.source and self._stream.source.style == "wordpunct":
             raise InputError(
                 f"{verb}() needs numbers and contractions that wordpunct cuts apart. Use another style."

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
+from lexloom.annotate.languages import SAMPLE, is_auto, main_language, other_language
 from lexloom.core.compute.arrays import Array, check_indices, owners_of
 from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError
@@ -17,8 +18,9 @@ from lexloom.core.text.annotations import HEAD, RELATION, SENTENCES
 from lexloom.core.text.characters import character_spans
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
-from lexloom.core.text.strings import Strings
+from lexloom.core.text.strings import Strings, gather
 from lexloom.explore.frequencies import term_column
+from lexloom.explore.sampling import evenly_spaced
 from lexloom.language.codes import language_code
 from lexloom.language.dependencies import RELATIONS
 from lexloom.objects.collection import PREVIEW_ROWS
@@ -48,6 +50,8 @@ class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
 
     _ready: Stream | None = None
     """The tokens as they were given, if they were not cut from texts."""
+    _is_assumed: bool = False
+    """Whether English stands for a language that nobody gave."""
 
     @classmethod
     def from_lists(
@@ -56,18 +60,24 @@ class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
         *,
         names: Any = None,
         meta: Any = None,
-        language: str = "en",
+        language: str | None = None,
     ) -> Tokens:
         """Take ready tokens, one list a document. They are never split again.
 
         >>> lx.Tokens.from_lists([["New York", "wins"]]).count().terms
         ['New York', 'wins']
         """
-        step = FromLists(language_code(language))
-        stream = step.apply(lists)
+        stream = FromLists("en").apply(lists)
+        language = main_language(_some_texts(stream)) if is_auto(language) else language
+        step = FromLists(language_code("en" if language is None else language))
+        stream = stream.but(language=step.language)
         documents = Documents.checked(len(stream), names, meta)
         return cls._assemble(
-            _stream=stream, _ready=stream, _documents=documents, _recipe=Recipe((step,))
+            _stream=stream,
+            _ready=stream,
+            _is_assumed=language is None,
+            _documents=documents,
+            _recipe=Recipe((step,)),
         )
 
     @property
@@ -227,6 +237,14 @@ class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
     def _token_steps(self) -> list[AnyStep]:
         return [step for step in self._recipe.replayed if step.gives == "tokens"]
 
+    @property
+    def _other_language(self) -> str | None:
+        return (
+            other_language(_some_texts(self._stream if self._ready is None else self._ready))
+            if self._is_assumed
+            else None
+        )
+
     def _then(self, step: TokenStep) -> Self:
         step, stream = step.fit_apply(self._stream)
         return self._but(_stream=stream, _recipe=self._recipe.then(step))
@@ -284,3 +302,14 @@ class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
             isinstance(self._token_steps()[0], first)
             and self._recipe.replayed[-1].gives == "tokens"
         )
+
+
+def _some_texts(stream: Stream) -> Strings:
+    """Give the texts of tokens, or else some of the documents with spaces between their tokens."""
+    if stream.source:
+        return stream.source.texts
+    rows = evenly_spaced(len(stream), SAMPLE)
+    starts, ends = stream.offsets[:-1][rows], stream.offsets[1:][rows]
+    return spelled(stream.forms).join(
+        *gather(stream.ids, starts, np.minimum(ends, starts + 300)), " "
+    )

@@ -209,7 +209,7 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
         trained = self._recipe.replayed[:-1]
         if trained and trained[0].takes == "texts":
             return trained if trained[: len(cleaning)] == cleaning else cleaning + trained
-        steps: list[AnyStep] = [Tokenize(language=language), Words()]
+        steps: list[AnyStep] = [Tokenize.for_language(language), Words()]
         # Models of sub-words compare meanings better in lower case.
         return cleaning + steps + trained[1:] + [Lower()] * (self._content.tokenizer is not None)
 

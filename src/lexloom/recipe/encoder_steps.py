@@ -54,6 +54,10 @@ class RunTransformer(EncodeTexts, saved_as="RunTransformer"):
     def matches(self, other: AnyEncode) -> bool:
         return isinstance(other, RunTransformer) and are_same(self.model, other.model)
 
+    @property
+    def only_language(self) -> str | None:
+        return self.language
+
     def check_language(self, language: str) -> None:
         if self.language not in (None, language):
             raise InputError(
@@ -129,9 +133,12 @@ class CallFunction(EncodeTexts, saved_as="CallFunction"):
     def _missing(self) -> Exception:
         if not self.name:
             return MissingModelError(
-                "These embeddings were made elsewhere, so lexloom cannot embed new texts. Pass "
-                "their embeddings, as lx.DocumentVectors.from_array(matrix, texts), or give "
-                "from_array() the encoder, as vectors=."
+                "These embeddings were made elsewhere, so lexloom cannot embed new texts. Give their "
+                "embeddings too, as in "
+                + instead(
+                    "lx.DocumentVectors.from_array(matrix, texts)", option("vectors", "ROWS.npy")
+                )
+                + "."
             )
         return MissingModelError(
             f"This was made with the function {visible(self.name)}(), and a file holds no code. "

@@ -75,6 +75,11 @@ class Encode[Taken](Step[Taken, Embedded]):
         """Tell whether two steps give vectors that can be compared."""
         return self == other
 
+    @property
+    def only_language(self) -> str | None:
+        """The only language that the model suits, where that is known."""
+        return None
+
     def check_language(self, language: str) -> None:
         """Refuse a language that the model does not suit."""
 
@@ -93,7 +98,7 @@ class Encode[Taken](Step[Taken, Embedded]):
         """The words that it keeps of the documents that it was fitted on."""
         return None
 
-    def words_in(self, data: Taken) -> Strings:
+    def words_in(self, data: Taken, language: str) -> Strings:
         """Give the documents' distinct words."""
         raise NotImplementedError
 
@@ -141,8 +146,8 @@ class EncodeTexts(Encode[Strings]):
             kept.append((self, {}))
         return next(rows for step, rows in kept if step == self)
 
-    def words_in(self, data: Strings) -> Strings:
-        return _counted(data)[0]
+    def words_in(self, data: Strings, language: str) -> Strings:
+        return _counted(data, language)[0]
 
     def named_by(self, data: Strings, language: str) -> tuple[Strings, Counts]:
         return _counted(data, language)
@@ -176,8 +181,8 @@ def embedding_once() -> Iterator[None]:
         _kept.reset(token)
 
 
-def _counted(texts: Strings, language: str = "en") -> tuple[Strings, Counts]:
+def _counted(texts: Strings, language: str) -> tuple[Strings, Counts]:
     words, counts = count_all(
-        Lower().apply(Words().apply(Tokenize(language=language).apply(texts)))
+        Lower().apply(Words().apply(Tokenize.for_language(language).apply(texts)))
     )
     return spelled(words), counts

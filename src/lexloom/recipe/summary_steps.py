@@ -44,7 +44,7 @@ class Summaries(Step[Strings, Strings], saved_as="Summaries"):
     def apply(self, data: Strings) -> Strings:
         starts, ends, offsets = find_sentences(data, self.language)
         sentences = Strings.from_spans(data.data, starts, ends)
-        words = content_words(Tokenize(language=self.language).apply(sentences))
+        words = content_words(Tokenize.for_language(self.language).apply(sentences))
         chosen = np.flatnonzero(
             best_sentences(count_all(words)[1].rows, offsets, self.sentences, self.leads)
         )

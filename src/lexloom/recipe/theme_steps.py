@@ -167,8 +167,12 @@ class ClusterVectors(ThemeStep[Embedded], saved_as="ClusterVectors"):
 
     def _learn(self, data: Embedded) -> Self:
         points = unit_vectors(data.matrix)
-        anchors = unit_vectors(self.anchors.matrix) if self.seeds else points[:0]
-        centres = themes.find_centres(points, self.k, self.seed, points @ anchors.T)
+        anchors = (
+            themes.anchors_near(points, unit_vectors(self.anchors.matrix))
+            if self.seeds
+            else points[:0]
+        )
+        centres = themes.find_centres(points, self.k, self.seed, anchors)
         return replace(self, components=centres, word_scores=None)
 
     def _validate(self) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 
 from lexloom.cleaning.accents import strip_accents
 from lexloom.core.compute.arrays import Array, lengths_of
-from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.options import flag, one_of, unless_none, whole_number, word_list
 from lexloom.core.messages.spelling import Message, keyword
 from lexloom.core.text.characters import count_characters
@@ -46,6 +46,7 @@ from lexloom.segment.tokenizer import (
     plain_tokens,
     tokenize,
 )
+from lexloom.segment.unspaced import segmenter_for
 
 StoppedStream = Stream  # Pickles of format 1 name it.
 
@@ -59,15 +60,34 @@ class Tokenize(Step[Strings, Stream], saved_as="Tokenize"):
     language: str = field(default="en", repr=False)
     is_literal: bool = field(default=False, repr=False)
     """Whether it cuts as format 1 did: with no folding, and with elided articles on their words."""
+    segmenter: str | None = field(default=None, repr=False)
+    """The release of ICU that cuts scripts without spaces into words, if any does."""
 
     verb, takes, gives = "tokenize", "texts", "tokens"
 
+    @classmethod
+    def for_language(cls, language: str, style: object = "unicode", pattern: object = None) -> Self:
+        """Give the step that finds a language's words."""
+        segmenter = segmenter_for(language) if pattern is None and style != "whitespace" else None
+        return cls.of(style=style, pattern=pattern, language=language, segmenter=segmenter)
+
+    def _validate(self) -> None:
+        super()._validate()
+        if self.segmenter not in (
+            None,
+            installed := self.segmenter and segmenter_for(self.language),
+        ):
+            warn(
+                f"This was saved when words were found by {self.segmenter!s:.20}, and now it is "
+                f"{installed}, so a few words of new texts may not match. Make it again from its texts."
+            )
+
     def apply(self, data: Strings, with_spans: bool = False) -> Stream:
-        source = Source(data, self.style, self.pattern, self.is_literal)
+        source = Source(data, self.style, self.pattern, self.is_literal, self.segmenter)
         return tokenize(source, self.language, with_spans)
 
     def apply_to_one(self, text: str) -> ShortText | None:
-        if self.style != "unicode" or self.pattern is not None:
+        if self.style != "unicode" or self.pattern is not None or self.segmenter:
             return None
         tokens, kinds = cut = plain_tokens(text, self.language, self.is_literal)
         if BLANK_LINE in kinds:

@@ -129,6 +129,10 @@ class Embed(Encode[Stream], saved_as="Embed"):
             and are_equal(self.table, other.table)
         )
 
+    @property
+    def only_language(self) -> str | None:
+        return self.table.language
+
     def check_language(self, language: str) -> None:
         if (
             own := self.table.language
@@ -146,7 +150,7 @@ class Embed(Encode[Stream], saved_as="Embed"):
     def weighted(self, weights: str) -> Self:
         return self.of(table=self.table, knows_stems=self.knows_stems, weights=weights)
 
-    def words_in(self, data: Stream) -> Strings:
+    def words_in(self, data: Stream, language: str) -> Strings:
         return self.count(data)[0]
 
     def named_by(self, data: Stream, language: str) -> tuple[Strings, Counts]:

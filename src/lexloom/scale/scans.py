@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property, partial
 from operator import methodcaller
@@ -10,8 +11,9 @@ from typing import Any, ClassVar, NoReturn, Self
 import pandas as pd
 
 from lexloom.annotate.entities.mentions import checked_lists
+from lexloom.annotate.languages import is_auto, main_language, other_language
 from lexloom.core.files.paths import PathLike, as_location, check_output
-from lexloom.core.messages.errors import NotStreamableError
+from lexloom.core.messages.errors import LexloomError, NotStreamableError, gathering_warnings
 from lexloom.core.messages.options import whole_number
 from lexloom.core.messages.progress import task
 from lexloom.core.messages.wording import counted
@@ -20,7 +22,7 @@ from lexloom.core.metadata.groups import find_groups
 from lexloom.core.text.sorting import sort_order
 from lexloom.explore.dictionaries import categories_of
 from lexloom.explore.frequencies import GroupCounts
-from lexloom.language.codes import language_code
+from lexloom.language.codes import check_assumed, language_code
 from lexloom.language.folding import fold_word
 from lexloom.objects.corpus import Corpus, check_count_options, concat
 from lexloom.objects.document_vectors import DocumentVectors
@@ -47,6 +49,8 @@ from lexloom.scale.sums import GroupSum, TermSum
 
 BATCH_BYTES = 16_000_000
 
+_OPENING = 1000
+
 
 def scan(
     source: Paths,
@@ -57,7 +61,7 @@ def scan(
     delimiter: str | None = None,
     encoding: str | None = None,
     errors: str = "strict",
-    language: str = "en",
+    language: str | None = None,
     name_pattern: str | re.Pattern[str] | None = None,
     sheet: str | None = None,
     unit: str = "file",
@@ -92,12 +96,14 @@ def scan(
     return scan_of(reading, language, client, batch_bytes)
 
 
-def scan_of(reading: Reading, language: str, client: Any, batch_bytes: int) -> Scan:
+def scan_of(reading: Reading, language: str | None, client: Any, batch_bytes: int) -> Scan:
     """Scan files that have been listed."""
-    language, batch_bytes = language_code(language), whole_number("batch_bytes", batch_bytes)
+    code = "en" if language is None or is_auto(language) else language_code(language)
+    batch_bytes = whole_number("batch_bytes", batch_bytes)
     if client is not None:
         checked_client(client)
-    return Scan(Source(spooled(reading, 0), language, batch_bytes, client))
+    made = Scan(Source(spooled(reading, 0), code, batch_bytes, client, is_assumed=language is None))
+    return made._in(main_language(made._opening()._texts)) if is_auto(language) else made
 
 
 class _Scan(Streamed):
@@ -170,15 +176,15 @@ class _Scan(Streamed):
 
     def entities(self, *, extra: Mapping[str, Iterable[str]] | None = None) -> pd.DataFrame:
         """Do as `Tokens.entities`, a batch at a time."""
-        return self._rows("Finding entities", methodcaller("entities", extra=checked_lists(extra)))
+        return self._found("entities", extra=checked_lists(extra))
 
     def noun_phrases(self) -> pd.DataFrame:
         """Do as `Tokens.noun_phrases`, a batch at a time."""
-        return self._rows("Finding noun phrases", methodcaller("noun_phrases"))
+        return self._found("noun_phrases")
 
     def relations(self) -> pd.DataFrame:
         """Do as `Tokens.relations`, a batch at a time."""
-        return self._rows("Finding relations", methodcaller("relations"))
+        return self._found("relations")
 
     def batches(self) -> Iterator[Any]:
         """Give each batch in memory, in this process, with its names and metadata."""
@@ -212,6 +218,29 @@ class _Scan(Streamed):
         steps = f": {self.recipe}" if len(self.recipe) else ""
         return f"{type(self).__name__} of {files}, language {self.language}{steps}"
 
+    @property
+    def _language(self) -> str:
+        return self._source.language
+
+    @cached_property
+    def _other_language(self) -> str | None:
+        """The language that the first texts are clearly in. A filter may leave only English ones."""
+        if not self._source.is_assumed or self._source.recipe.find(Filter):
+            return None
+        return other_language(self._opening()._texts)
+
+    def _opening(self) -> Corpus:
+        """Give the first documents, as they are read. A fault in them is told by the real pass."""
+        first = Recipe((Head.of(n=_OPENING),))
+        source = replace(self._source, recipe=first, client=None, if_empty=None, is_assumed=False)
+        with suppress(LexloomError), gathering_warnings():
+            return Scan(source).collect()  # type: ignore[no-any-return]
+        return Corpus([])
+
+    def _in(self, language: str | None) -> Self:
+        code = "en" if language is None else language_code(language)
+        return type(self)(replace(self._source, language=code, is_assumed=language is None))
+
     @cached_property
     def _empty(self) -> Any:
         return self._finish(Corpus([], language=self.language))
@@ -232,6 +261,11 @@ class _Scan(Streamed):
         with self._source.job() as job:
             results, documents = job.gather(label, make, with_meta)
         return results, joined(documents)
+
+    def _found(self, verb: str, **options: Any) -> pd.DataFrame:
+        """Do a verb that lists what a model of English finds."""
+        check_assumed(verb, self._other_language)
+        return self._rows(f"Finding {verb.replace('_', ' ')}", methodcaller(verb, **options))
 
     def _rows(self, label: str, make: Callable[[Any], pd.DataFrame]) -> pd.DataFrame:
         """Stack the tables that `make` gives for each batch, whose documents have their names."""
@@ -282,12 +316,19 @@ class Scan(_Scan):
 
     def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> Scan:
         """Do as `Corpus.measure`. A function is called on each batch, perhaps on several at once."""
-        return self._with(measure_step(tables, own))
+        step = measure_step(tables, own)
+        check_assumed("sentiment", self._other_language if "sentiment" in step.tables else None)
+        return self._with(step)
 
     def count(self, **options: Any) -> ShardedMatrix:
         """Count lower-cased words: short for `.tokenize().words().lower().count(...)`."""
         check_count_options(options)
         return self.tokenize().words().lower().count(**options)
+
+    def languages(self) -> pd.DataFrame:
+        """Do as `Corpus.languages`, a batch at a time."""
+        tables, documents = self._gathered("Telling languages", Corpus.languages)
+        return _stacked(tables or [self._empty.languages()], documents)
 
     def statistics(self) -> pd.DataFrame:
         """Do as `Corpus.statistics`, a batch at a time."""
@@ -296,6 +337,7 @@ class Scan(_Scan):
 
     def sentiment(self, *, words: Mapping[str, float] | None = None) -> pd.DataFrame:
         """Do as `Corpus.sentiment`, a batch at a time."""
+        check_assumed("sentiment", self._other_language)
         nothing = self._empty.sentiment(words=words)
         tables, documents = self._gathered("Scoring", methodcaller("sentiment", words=words))
         return _stacked(tables or [nothing], documents)

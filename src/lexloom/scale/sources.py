@@ -45,6 +45,8 @@ class Source:
     client: Any
     recipe: Recipe = field(default_factory=Recipe)
     """Unlike a result's, it has the user's own values and functions."""
+    is_assumed: bool = False
+    """Whether English stands for a language that nobody gave."""
     if_empty: str | None = None
     """The error for a pass that leaves no documents, if that is one."""
 

@@ -150,9 +150,11 @@ def elision_pattern(style: str, language: str) -> str | None:
     return _ELISIONS.get(language) if style in ("unicode", "treebank", "tweet") else None
 
 
-def style_pattern(style: str, language: str) -> str:
+def style_pattern(style: str, language: str, keeps_runs: bool = False) -> str:
     """Give a style's whole pattern. A zero-width space inside a word does not cut it."""
     first = [_AFFIX] if style == "unicode" else []
+    if keeps_runs:
+        first.append(f"(?P<unspaced_run>(?:{UNSPACED}{MARK}*)+)")
     if elisions := elision_pattern(style, language):
         first.append(elisions)
     return "|".join([*first, STYLES[style].replace(_INNER, f"[{_INVISIBLE}]*")])

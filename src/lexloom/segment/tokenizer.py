@@ -20,6 +20,7 @@ from lexloom.core.text.stream import (
     DROPPED,
     EMOTICON,
     JOINER,
+    UNSPACED_RUN,
     WITH_FULL_STOP,
     Source,
     Stream,
@@ -40,6 +41,7 @@ from lexloom.segment.scanner import (
 )
 from lexloom.segment.styles import STYLES, elision_pattern, style_pattern
 from lexloom.segment.syntax import UnsupportedError, parse
+from lexloom.segment.unspaced import scan_words
 
 nfc = normalized
 
@@ -53,6 +55,7 @@ _KINDS = {
     "blank_line": BLANK_LINE,
     "emoticon": EMOTICON,
     "with_full_stop": WITH_FULL_STOP,
+    "unspaced_run": UNSPACED_RUN,
 }
 _FLAG_LETTERS = {
     re.ASCII: "a",
@@ -132,14 +135,17 @@ def pattern_automaton(pattern: str) -> Automaton | None:
 
 def tokenize(source: Source, language: str, with_spans: bool = False) -> Stream:
     """Cut texts by their pattern if there is one, or else by their style."""
-    automaton = _automaton(source, language)
-    if automaton:
+    automaton, edges = _automaton(source, language), None
+    if source.segmenter:
+        runs = _compiled(style_pattern(source.style, language, keeps_runs=True))
+        scanned, edges = scan_words(source.texts, runs, language)
+    elif automaton:
         scanned = scan(source.texts, automaton)
     else:
         scanned = number_lists(_matches(source.texts, re.compile(str(source.pattern))))
     stream = as_stream(scanned, language, source.is_literal).but(source=source)
     if with_spans:
-        stream = stream.annotated(spans=_spans(source, language))
+        stream = stream.annotated(spans=_spans(source, language) if edges is None else edges)
     if source.style == "treebank":
         stream = split_tokens(stream, stream.offsets[:0])[0]
         return stream.but(forms=stream.originals)
@@ -202,6 +208,9 @@ def spans_at(source: Source, language: str, offsets: Array, positions: Array) ->
 
 
 def _automaton(source: Source, language: str) -> Automaton | None:
+    """Give the automaton that alone finds the tokens, if there is one."""
+    if source.segmenter:
+        return None
     return (
         style_automaton(source.style, language, source.is_literal)
         if source.pattern is None

@@ -52,6 +52,7 @@ _MOST_FOR_TRIPLES = 12_000_000
 _LONGEST_SHORT_TEXT = 40
 _MOST_WEIGHTS = 50_000_000
 _MOST_FOR_VECTORS = 20_000  # Documents.
+_MOST_FOR_SOFTMAX = 3000
 _FEW_A_CLASS = 50
 
 _SHORT = {"phrases": 1.0, "characters": 1.0, "opening": 0.4, "first words": 0.3, "ending": 0.3}
@@ -154,10 +155,11 @@ def for_texts(blocks: Blocks, targets: Array, classes: int) -> tuple[Blocks, lis
     ]
     if VECTORS in names:
         kind, expected = "svm" if classes else "ridge", len(mixes) * _EXPECTED_OF_VECTORS
-        # Among many classes that lie close together, one softmax does better than each against the rest.
-        alone = (
-            ("logistic", 10.0) if targets.ndim == 1 and 2 < classes <= MANY_CLASSES else (kind, 0.5)
+        is_few = (
+            targets.ndim == 1 and 2 < classes <= MANY_CLASSES and len(targets) <= _MOST_FOR_SOFTMAX
         )
+        # Among many classes that lie close together, one softmax does better than each against the rest.
+        alone = ("logistic", 10.0) if is_few else (kind, 0.5)
         mixes += [(*alone, {VECTORS: 1.0}, expected), (kind, 0.5, _WITH_WORDS, expected)]
     used = [name for name in names if any(name in mix for _, _, mix, _ in mixes)]
     members = [
@@ -169,7 +171,6 @@ def for_texts(blocks: Blocks, targets: Array, classes: int) -> tuple[Blocks, lis
 
 def vector_block(encoder: BaseEncoder, cleaning: list[AnyStep], language: str) -> Block:
     """Give the features of an encoder."""
-    encoder._step.check_language(language)
     return Block(VECTORS, Recipe((*encoder._preparation(cleaning, language), encoder._step)))
 
 

@@ -249,8 +249,9 @@ class Classifier(Model, saved_as="Classifier"):
             return outputs, known, None, documents
         if self._centroids is None:
             raise InputError(
-                keyword("min_familiarity") + " needs a model that was trained on several examples "
-                "of a class, by this release of lexloom. Train it again."
+                keyword("min_familiarity")
+                + " compares with training texts, and this model has kept none: it is from descriptions, "
+                "one example a class, or release 0.1.0."
             )
         (outputs, known, familiarity), documents = self._each(
             texts, self._with_familiarity, with_meta

@@ -28,19 +28,24 @@ _SEPARATORS = {",": 1, ";": 1, "|": 1, "\n": 1, " ": 3}
 def separator_in(labels: pd.Series) -> str:
     """Give the characters that part several labels in these cells, if any do.
 
-    "Smith, Ann" and "[0, 5]" are one label each. The parts of a list also occur alone.
+    "Smith, Ann" and "[0, 5]" are one label each. The parts of a list also occur alone, or
+    both first and later, as those of a path such as "sport|golf" do not.
     """
     if infer_dtype(labels) != "string":
         return ""
     found = labels.unique()[:_MOST_INSPECTED].tolist()
     cells = [cell.strip() for cell in found if len(cell) <= _LONGEST_INSPECTED]
-    if any(_QUOTED_LIST.fullmatch(it) and len(_QUOTED.findall(it)) > 1 for it in cells):
+    if any(
+        _QUOTED_LIST.fullmatch(it) and len(_QUOTED.findall(it)) != 1 and it != "()" for it in cells
+    ):
         return ";"  # The one that lexloom writes, for any cells that are not quoted.
     alone, separators = {_bare(cell) for cell in cells}, ""
     for separator, fewest in _SEPARATORS.items():
         parts = {cell: _parts(cell, separator) for cell in cells}
         lists = [cell for cell, own in parts.items() if len(own) > 1 and alone.issuperset(own)]
-        is_sure = len(lists) >= fewest or any(_bare(cell) != cell for cell in lists)
+        several = [own for own in parts.values() if len(own) > 1 and separator in ";|"]
+        moves = {own[0] for own in several} & {part for own in several for part in own[1:]}
+        is_sure = len(lists) >= fewest or bool(moves) or any(_bare(it) != it for it in lists)
         separators += separator * (is_sure and not (separators and separator == " "))
     return separators
 

@@ -83,6 +83,10 @@ def as_marks(lists: pd.Series, known: pd.Index | None = None) -> tuple[Array, pd
         return np.zeros((len(lists), len(known)), bool), known
     if flat.empty:
         raise InputError("Every list of labels is empty. Check the label column.")
+    if known is None and flat.map(str).nunique() == 1:
+        raise InputError(
+            f"The lists hold only the label {flat[0]!r:.60}. For one label, give True or False."
+        )
     codes, classes = as_classes(flat) if known is None else places_among(known, flat)
     check_memory(
         len(lists) * len(classes) * 8, f"{len(classes):,} labels", "Check the label column."

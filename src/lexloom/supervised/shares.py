@@ -43,17 +43,13 @@ class Estimator:
 
     def estimate(self, logits: Array) -> Array:
         """Give each class's share, low and high among texts."""
-        chances = softmax(logits)
         if self.sizes is None:
             shares = np.bincount(logits.argmax(axis=1), minlength=logits.shape[1]) / len(logits)
         else:
-            shares = estimated_shares(logits, self.sizes / self.sizes.sum(), self.sizes.mean())
-        ends = (
-            self._confusions.interval(chances, shares)
-            if self._confusions
-            else wilson(shares, len(logits))
-        )
-        return np.column_stack([shares, *ends])
+            shares = estimated_shares(logits, self.sizes)
+        if self._confusions is None:
+            return np.column_stack([shares, *wilson(shares, len(logits))])
+        return np.column_stack(self._confusions.judged(softmax(logits), shares))
 
 
 @dataclass(frozen=True)

@@ -113,11 +113,12 @@ class Trainer:
             fitted = [(block, block.known(content_of(data)))]
             return self.fit_features(fitted, data, targets, classes)
         cleaning, count = data.recipe.replayed, 0 if classes is None else len(classes)
-        start = (*cleaning, Tokenize(language=data.language))
+        start = (*cleaning, Tokenize.for_language(data.language))
         tokens, added = start[-1].apply(data._texts), None
         if isinstance(self.vectors, BaseEncoder):
+            self.vectors._check_language(data)
             added = candidates.vector_block(self.vectors, cleaning, data.language)
-        elif self.vectors is None and not self.members:
+        elif self.vectors is None and not self.members and not data._other_language:
             added = candidates.pretrained_block(cleaning, tokens, count)
         more = (added,) if added else ()
         if self.members:

@@ -104,3 +104,31 @@ def test_topics_are_steered_and_quoted(run):
     assert set(run(*flags, "--label", "subject", "--intervals").column("documents")) == {"12"}
     assert 4 <= len(run("topics", "notes.csv", "-k", "auto").rows) <= 8
     assert "as in --merge 0,3" in run("topics", "notes.csv", "--merge", "1").err
+
+
+def test_a_model_of_finished_rows_predicts_from_them(run):
+    run("embed", "notes.csv", *OWN, "-o", "rows.npy")
+    run("train", "notes.csv", "--label", "subject", "--vectors", "rows.npy", "-o", "m.lexloom")
+    assert "--vectors ROWS.npy" in run("predict", "m.lexloom", "notes.csv").err
+    outcome = run("predict", "m.lexloom", "notes.csv", "--vectors", "rows.npy")
+    assert outcome.column("prediction") == outcome.column("subject")
+
+
+def test_columns_of_zeros_and_ones(run):
+    subjects = lx.sample().meta["subject"].to_numpy()
+    lx.sample().with_meta(
+        food=1 * (subjects == "baking"), sky=1 * (subjects == "stargazing")
+    ).export("a.csv")
+    assert (
+        "of 2 classes, from 72 documents: food, sky"
+        in run("train", "a.csv", "--label", "food,sky").out
+    )
+
+
+def test_themes_on_a_terminal_are_paragraphs(run):
+    lines = run(
+        "topics", "notes.csv", "-k", "3", "--label", "subject", terminal=True
+    ).out.splitlines()
+    assert [line[:2] for line in lines if "leading in" in line] == ["0.", "1.", "2."]
+    assert sum(line.startswith('   "') for line in lines) == 9
+    assert len(lines) < 45

@@ -48,7 +48,9 @@ def analyze(
         target, source, steps, other_inputs=meaning.files, or_sample=True, prepared=False
     )
     with task("Analyzing"):
-        study = _study(corpus, source, steps.within(corpus.language), meaning, keep_markup)
+        study = _study(
+            corpus, source, _about_subjects(steps, corpus.language), meaning, keep_markup
+        )
         page = render(study)
     with atomic_write(target) as file:
         file.write(page.encode())
@@ -88,7 +90,7 @@ def _reading_code(source: Source, corpus: "Corpus") -> str:
         return "lx.sample()"
     paths = [_without_folders(path) for path in source.paths]
     options = {"text": None} | source.options
-    options |= {"language": None if source.language == "en" else source.language}
+    options |= {"language": None if corpus.language == "en" else corpus.language}
     if corpus._text_column and len(source.text or ()) < 2:
         options["text"] = corpus._text_column[0]
     return python_call("lx.read", paths if len(paths) > 1 else paths[0], **options)
@@ -137,3 +139,17 @@ def _summary(study: "Study") -> list[str]:
         terms = ", ".join(shorten(term, 30) for term in table["term"].head(most))
         lines.append(f"{heading:<12}{terms or '(none)'}")
     return lines
+
+
+def _about_subjects(steps: Steps, language: str) -> Steps:
+    """Add to the default steps what other languages need, so that ne and pas do not lead every list."""
+    from lexloom.language.stoplists import fillers_of, shortest_word, stopwords
+
+    if language != "en" and steps.is_like(CONTENT_WORDS):
+        listed, least = fillers_of(language), shortest_word(language)
+        steps = replace(
+            steps,
+            drop=stopwords(listed) if listed else None,
+            min_length=least if least > 1 else None,
+        )
+    return steps.within(language)

@@ -10,7 +10,7 @@ from typer import Argument, BadParameter, Option
 
 import lexloom as lx
 from lexloom.cli.flags import Period, check_period
-from lexloom.cli.meaning import Bundle, Meaning, OwnFunction, check_bundle, own_function
+from lexloom.cli.meaning import Bundle, Meaning, OwnFunction, check_bundle, given_again
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for, standard_output
 from lexloom.cli.saved import load_as, saved_path
@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 # Below this, one held-out part is too small to give a steady score.
 _FEWEST_FOR_ONE_SPLIT = 2000
 _MOST_LONE_LABELS = 50
+_LISTS = "\0labels"
 
 
 def train(
@@ -89,8 +90,12 @@ def train(
     named_member(model, regression, settings)
     target = None if output is None else saved_path(output)
     check_bundle(bundle, target is not None)
+    label: Any = source.label
+    source = replace(source, label=None) if label and "," in label else source
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
-    label = source.label
+    source = replace(source, language=corpus.language)
+    marked = label.split(",") if label and label not in corpus._documents.table else []
+    corpus, label = _with_lists(corpus, marked), _LISTS if marked else label
     if label is None:
         columns = listing(list(corpus.meta.columns))
         known = f"The columns: {columns}." if columns else LABELS_FOR_FILES
@@ -121,6 +126,7 @@ def train(
     tested = read_for(target, replace(source, paths=[test]), steps) if test else None
     if tested is not None:
         _note_seen(data, tested)
+        tested = _with_lists(tested, marked)
     strata = labels.factorize()[0] if has_classes else 0 * rows
     is_large = len(data) >= _FEWEST_FOR_ONE_SPLIT and not (folds or group)
     with embedding_once(), warning_once():
@@ -145,6 +151,18 @@ def train(
         say("To keep the model, add -o model.lexloom.")
     with standard_output():
         print(f"{final!r}\n\n{visible(how)}:\n{scores!r}")
+
+
+def _with_lists(corpus: "Corpus", columns: list[str]) -> "Corpus":
+    """Add each document's labels, from columns of 0 and 1 that are named after them."""
+    from pandas import DataFrame
+
+    from lexloom.supervised.label_lists import from_marks
+
+    if not columns:
+        return corpus
+    marks = DataFrame({it: corpus._documents.column(it, "") for it in map(str.strip, columns)})
+    return corpus.with_meta(**{_LISTS: from_marks(marks, corpus._documents)})
 
 
 def _note_seen(corpus: "Corpus", tested: "Corpus") -> None:
@@ -203,13 +221,13 @@ def predict(
     function: OwnFunction = None,
 ) -> None:
     """Write the rows back in order, each with its prediction and confidence."""
-    trained = _opened(model, output, function)
+    trained = _opened(model, source, output, function)
     is_classifier = isinstance(trained, lx.Classifier)
     given = {"min_confidence": min_confidence, "min_familiarity": min_familiarity}
     limits = {name: value for name, value in given.items() if value is not None}
     if not is_classifier and (probabilities or limits or uncertain):
         raise InputError(f"{model} predicts numbers, which have no confidence or probabilities.")
-    corpus: Any = streaming.read(output.path, source, Steps())
+    corpus: Any = streaming.read(output.path, source.for_saved(), Steps())
     if uncertain:
         corpus = corpus._take(
             corpus._index().get_indexer(trained.uncertain(corpus, uncertain).document)
@@ -247,22 +265,22 @@ def shares(
     function: OwnFunction = None,
 ) -> None:
     """Estimate each label's share, with an interval. With --label, do so for each group."""
-    trained = _opened(model, output, function)
+    trained = _opened(model, source, output, function)
     if not isinstance(trained, lx.Classifier):
         raise InputError(f"{model} predicts numbers, which have no shares.")
     check_period(period, source.label)
-    corpus = streaming.read(output.path, source, Steps())
+    corpus = streaming.read(output.path, source.for_saved(), Steps())
     table = trained.shares(corpus, source.label, period=period, min_familiarity=min_familiarity)
     output.write(table, whole=True)
 
 
-def _opened(model: str, output: Output, function: str | None) -> Any:
+def _opened(model: str, source: Source, output: Output, function: str | None) -> Any:
     from lexloom.supervised.model import Model
 
     output.check_suffix()
     if output.path:
         check_output(output.path, [Path(model)])
-    return load_as(Model, model, None if function is None else own_function(function))
+    return load_as(Model, model, None if function is None else given_again(function, source))
 
 
 def _predicted(

@@ -143,7 +143,7 @@ def _build(source: Source, steps: Steps, meaning: Meaning, target: PathLike | No
 def _added(source: Source, steps: Steps, meaning: Meaning, target: PathLike) -> "Index":
     saved = _opened(target, replace(steps, sentences=False), meaning)
     is_cut = _holds_sentences(saved, steps.sentences)
-    corpus = read_for(target, source, FOR_SEARCH)
+    corpus = read_for(target, source.for_saved(), FOR_SEARCH)
     if is_cut:
         for step in saved._source()[1]:
             corpus = corpus._then(step)

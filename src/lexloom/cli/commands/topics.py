@@ -1,6 +1,8 @@
 """`lexloom topics`"""
 
 import re
+import shutil
+import textwrap
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -9,10 +11,11 @@ from typer import BadParameter, Option
 from lexloom.cli.flags import Period, check_period, named_words
 from lexloom.cli.meaning import Bundle, Meaning, check_bundle
 from lexloom.cli.messages import say
-from lexloom.cli.output import Output, read_for
+from lexloom.cli.output import Output, read_for, standard_output
 from lexloom.cli.saved import is_saved
 from lexloom.cli.source import Source
 from lexloom.cli.steps import CONTENT_WORDS, Steps
+from lexloom.core.messages.wording import counted, visible
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -75,6 +78,8 @@ def topics(
     merges = [_numbers(it, "--merge", "0,3", many=True) for it in merge or ()]
     pairs = (it.partition("=") for it in rename or ())
     names = {_numbers(theme, "--rename", "0=Delivery")[0]: name for theme, _, name in pairs}
+    if not all(map(str.strip, names.values())):
+        raise BadParameter("Write it as in --rename 0=Delivery.", param_hint="--rename")
     # The column "document" comes to be only once the texts are cut.
     readable = replace(source, label=None) if chunks and source.label == "document" else source
     original = read_for(output.path, readable, steps, other_inputs=meaning.files, prepared=False)
@@ -93,13 +98,20 @@ def topics(
         added = themes.to_pandas().iloc[:, corpus.meta.shape[1] :]
         added = added.rename(columns=lambda name: name.replace(themes._kind, kind))
         output.write(user_rows(corpus if chunks or steps.sentences else original, added))
-    else:
-        table = (
-            themes.shares(source.label, period=period, intervals=True)
-            if intervals
-            else _summary(themes, source.label, period, output.is_pretty)
-        )
+    elif intervals:
+        table = themes.shares(source.label, period=period, intervals=True)
         output.write(table.rename(columns={themes._kind: kind}), whole=True)
+    else:
+        table = _summary(themes).rename_axis(kind)
+        groups = _by_group(themes, source.label, period) if source.label else None
+        if output.is_pretty:
+            _print_themes(table, themes)
+        if not output.is_pretty:
+            table = table if groups is None else table.join(groups.T.add_prefix(f"{source.label}="))
+            output.write(table.reset_index(), whole=True)
+        elif groups is not None:
+            percentages = groups.map("{:.0%}".format, na_action="ignore").rename(columns=str)
+            output.write(percentages.reset_index(allow_duplicates=True), whole=True)
 
 
 def _numbers(given: str, flag: str, example: str, *, many: bool = False) -> list[int]:
@@ -136,33 +148,46 @@ def _found(
     return themes
 
 
-def _summary(
-    themes: "Themes", label: str | None, period: str | None, is_pretty: bool
-) -> "DataFrame":
-    kind = themes._kind
-    shares = themes.shares(intervals=True).set_index(kind)
-    typical = themes.typical().astype({"document": str}).groupby(kind)
+def _summary(themes: "Themes") -> "DataFrame":
+    shares = themes.shares(intervals=True).set_index(themes._kind)
+    typical = themes.typical().astype({"document": str}).groupby(themes._kind)
     table: DataFrame = shares[["share"]].assign(
         terms=themes._joined_terms(10),
-        typical=typical["quote"].agg(("\n" if is_pretty else " | ").join),
+        typical=typical["quote"].agg(" | ".join),
         low=shares["low"],
         high=shares["high"],
         documents=themes.assignments.value_counts().reindex(shares.index, fill_value=0),
+        coherence=themes.coherence,
+        typical_documents=typical["document"].agg(", ".join),
     )
-    if is_pretty:
-        spelled = [f"{it.share:.0%} ({it.low:.0%} to {it.high:.0%})" for it in table.itertuples()]
-        table = table.assign(share=spelled)[["share", "documents", "terms", "typical"]]
-    else:
-        table = table.assign(
-            coherence=themes.coherence, typical_documents=typical["document"].agg(", ".join)
-        )
     if any(themes._titles):
         table.insert(0, "name", themes.labels)
-    if label:
-        table = table.join(themes.shares(label, period=period).T.add_prefix(f"{label}="))
-        smallest = themes.shares(label, period=period, intervals=True).iloc[:, -1].min()
-        if smallest < _SMALL_GROUP:
-            say(
-                f"Note: The smallest group has only {smallest:,}. For each one's size, add --intervals."
-            )
-    return table.reset_index()
+    return table
+
+
+def _by_group(themes: "Themes", label: str, period: str | None) -> "DataFrame":
+    smallest = themes.shares(label, period=period, intervals=True).iloc[:, -1].min()
+    if smallest < _SMALL_GROUP:
+        say(
+            f"Note: The smallest group has only {smallest:,}. For each one's size, add --intervals."
+        )
+    return themes.shares(label, period=period)  # type: ignore[no-any-return]
+
+
+def _print_themes(table: "DataFrame", themes: "Themes") -> None:
+    """Give each theme a paragraph: quotes are too long for the cells of a table."""
+    width, typical = max(min(shutil.get_terminal_size().columns, 110), 30), themes.typical()
+    labels = themes.labels.to_dict()
+    with standard_output():
+        for number, row in table.iterrows():
+            share = f"{row['share']:.0%} ({row['low']:.0%} to {row['high']:.0%})"
+            size = counted(row["documents"], "document")
+            print(visible(f"{number}. {labels[number]}: {share}, leading in {size}"))
+            quotes = typical["quote"][typical[themes._kind] == number]
+            for line in (row["terms"], *(f'"{quote}"' for quote in quotes)):
+                print(
+                    textwrap.fill(
+                        visible(line), width - 1, initial_indent=" " * 3, subsequent_indent=" " * 5
+                    )
+                )
+            print()

@@ -32,6 +32,9 @@ AFFIX = 5
 NAME = 6
 """A whole entity. It has no stem or lemma, and is no function word."""
 
+UNSPACED_RUN = 7
+"""Characters of a script without spaces, until they are cut into words."""
+
 # The reasons to hide an entry are bits, so that the order of the verbs does not matter.
 DROPPED = 1
 STOPWORD = 2
@@ -62,6 +65,8 @@ class Source(Savable, saved_as="Source"):
     pattern: str | None
     is_literal: bool = False
     """Whether tokens are as format 1 had them: not folded, and with their elided articles."""
+    segmenter: str | None = None
+    """What cuts scripts without spaces into words. Without one, each character is a token."""
 
 
 @dataclass(frozen=True, eq=False)
