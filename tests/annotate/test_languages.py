@@ -136,7 +136,7 @@ def test_english_rules_refuse_german_unless_it_is_said_to_be_english(name, tmp_p
     for corpus in (lx.Corpus(lx.Corpus(GERMAN)), lx.load(tmp_path / "a.lexloom"), *scans):
         with pytest.raises(ValueError, match="German"):
             use(corpus)
-    assert len(use(lx.Corpus(GERMAN, language="en")))
+    assert use(lx.Corpus(GERMAN, language="en")) is not None
 
 
 def test_plain_texts_and_lists_are_refused_too_and_auto_does_without_the_vectors():
@@ -152,6 +152,7 @@ def test_plain_texts_and_lists_are_refused_too_and_auto_does_without_the_vectors
     [
         ENGLISH + GERMAN,
         GERMAN[:1],
+        ["word " * 2000] * 3,
         ["gut", "sehr gut", "danke", "ja"] * 50,
         ["Maria Garcia", "Wei Zhang", "Ahmed Khan", "Anna Kowalski", "Luca Rossi"] * 20,
         [

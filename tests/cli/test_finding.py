@@ -149,7 +149,7 @@ def test_kwic(run):
 @pytest.mark.parametrize("flags", [(), ("--cluster",), ("--semantic",)])
 def test_topics(run, flags):
     table = run("topics", "a.csv", "-k", "2", "--label", "stars", *flags)
-    assert list(table)[1:] == ["share", "terms", "typical", "stars=1", "stars=2", "stars=5"]
+    assert list(table)[1:7] == ["share", "terms", "typical", "stars=1", "stars=2", "stars=5"]
     rows = run("topics", "a.csv", "-k", "2", "--rows", *flags)
     assert list(rows)[:3] == ["id", "review", "stars"]
     assert rows.iloc[0, 3] == rows.iloc[2, 3] != rows.iloc[1, 3]

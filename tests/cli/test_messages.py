@@ -19,6 +19,8 @@ PYTHON_ONLY = (
     "Use min_docs or",
     "Use max_docs or",
     "Use max_terms.",
+    "judges the words of the texts",
+    "where you make or read the corpus",
     "Use nearest(k=10)",
     "matrix's nearest(k=10)",
     "as in threshold=0.9",
@@ -178,6 +180,7 @@ def test_flags_outlast_an_interrupted_job(run, folder, monkeypatch):
         raise KeyboardInterrupt
 
     arguments = ("vectorize", "pets.csv", "--batch-bytes", 999, "-o", "out.lexloom")
+    arguments += ("--language", "en")  # Or the pass that is stopped is the one that detects it.
     with monkeypatch.context() as patch:
         patch.setattr("lexloom.scale.jobs._show", stop)
         assert run(*arguments).status == 130

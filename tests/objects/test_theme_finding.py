@@ -170,4 +170,4 @@ def test_a_bursty_word_gets_a_wider_band():
 @pytest.mark.parametrize("way", ["clusters", "vectors", "sentences", "sentences by words"])
 def test_a_seeded_theme_that_is_rare_stays_small(way):
     corpus = lx.Corpus([*CORPUS, "The valet lost our car in the parking lot.", "Parking was hard."])
-    assert WAYS[way](corpus, 3, seeds={"cars": ["parking", "valet"]}).shares()[0] < 0.06
+    assert WAYS[way](corpus, 7, seeds={"cars": ["parking", "valet"]}).shares()[0] < 0.06

@@ -98,6 +98,9 @@ class _Mix:
 
     @classmethod
     def of(cls, passages: list[bytes]) -> _Mix:
+        passages = [
+            b" ".join(dict.fromkeys(it.split())) for it in passages
+        ]  # A repeat proves nothing.
         codes, chances, letters = _judged(
             Strings.from_list([it.decode(errors="ignore") for it in passages])
         )

@@ -91,11 +91,12 @@ class ThemeStep[Taken](Step[Taken, Array]):
     def _learn_on_terms(self, data: Rows, find: Callable[..., Array], for_topics: bool) -> Self:
         columns = themes.telling_columns(data, for_topics)
         step = replace(
-            self, columns=np.union1d(columns, self.anchors.columns) if self.seeds else columns
+            self,
+            columns=columns if self.anchors is None else np.union1d(columns, self.anchors.columns),
         )
         rows = step._narrowed(data)
         anchors = np.empty((0, rows.width), np.float32)
-        if self.seeds:
+        if self.anchors is not None:
             anchors = step._narrowed(self.anchors).to_scipy().toarray().astype(np.float32)
         return replace(step, components=find(rows, self.k, self.seed, anchors))
 
@@ -169,7 +170,7 @@ class ClusterVectors(ThemeStep[Embedded], saved_as="ClusterVectors"):
         points = unit_vectors(data.matrix)
         anchors = (
             themes.anchors_near(points, unit_vectors(self.anchors.matrix))
-            if self.seeds
+            if self.anchors is not None
             else points[:0]
         )
         centres = themes.find_centres(points, self.k, self.seed, anchors)

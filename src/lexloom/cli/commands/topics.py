@@ -65,6 +65,8 @@ def topics(
 
     With --label, each group's shares are added. -o also takes a .lexloom file for lexloom.load.
     """
+    from pandas import concat
+
     from lexloom.cli.layouts import user_rows
 
     is_model = output.path is not None and is_saved(output.path)
@@ -107,7 +109,14 @@ def topics(
         if output.is_pretty:
             _print_themes(table, themes)
         if not output.is_pretty:
-            table = table if groups is None else table.join(groups.T.add_prefix(f"{source.label}="))
+            if groups is not None:
+                after = list(table.columns).index("typical") + 1
+                parts = (
+                    table.iloc[:, :after],
+                    groups.T.add_prefix(f"{source.label}="),
+                    table.iloc[:, after:],
+                )
+                table = concat(parts, axis=1).rename_axis(kind)
             output.write(table.reset_index(), whole=True)
         elif groups is not None:
             percentages = groups.map("{:.0%}".format, na_action="ignore").rename(columns=str)
