@@ -104,6 +104,32 @@ def test_auto(tmp_path):
     assert [lx.Corpus(it, language="auto").language for it in ([], ["ok"], ENGLISH)] == ["en"] * 3
 
 
+@pytest.mark.parametrize("language", ["de", "zh", "th"])
+@pytest.mark.parametrize(
+    "end", [" Sent from my iPhone", " https://example.it/the-item", " IT-Support"]
+)
+def test_a_signature_or_a_link_makes_no_corpus_english(language, end):
+    texts = [SENTENCES[language] + end] * 20
+    assert lx.Corpus(texts, language="auto").language == language
+    with pytest.raises(ValueError, match="would take them for English"):
+        lx.Corpus(texts).sentiment()
+
+
+def test_what_comes_of_a_scan_or_of_concat_is_still_checked(tmp_path):
+    lx.Corpus(GERMAN, meta={"stars": [1] * 6}).export(tmp_path / "a.csv")
+    scan = lx.scan(tmp_path / "a.csv", text="text")
+    joined = lx.concat([lx.Corpus(GERMAN), lx.Corpus("hi", language="en")])
+    for corpus in (scan.collect(), next(scan.batches()), scan.filter("stars == 1"), joined):
+        for verb in (corpus.sentiment, corpus.summaries):
+            with pytest.raises(ValueError, match="German"):
+                verb()
+
+
+def test_languages_that_take_turns_are_a_mix():
+    with pytest.warns(lx.LexloomWarning, match="several languages"):
+        lx.Corpus(([SENTENCES["de"], SENTENCES["en"]] * 400)[:799], language="auto")
+
+
 def test_a_mix_is_told_with_its_shares_and_the_way_out():
     with pytest.warns(lx.LexloomWarning, match="English 75%, German 25%.*filter.*'en'"):
         assert lx.Corpus(ENGLISH[:18] + GERMAN, language="auto").language == "en"

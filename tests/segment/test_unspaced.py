@@ -48,6 +48,16 @@ def test_offsets_are_exact_and_a_text_is_cut_alone(texts):
         assert typed.replace("か\u3099", "が").replace("\u200b", "") == row.token
 
 
+def test_very_and_i_stand_alone_in_chinese():
+    tokens = lx.Corpus("服务很好。我在北京，我们很多人", language="zh").tokenize()
+    assert tokens.lookup({"good": ["好"], "i": ["我"], "we": ["我们"]}).iloc[0].tolist() == [
+        1,
+        1,
+        1,
+    ]
+    assert tokens.kwic("北京")["start"].tolist() == [7]
+
+
 def test_many_blocks_give_the_same(monkeypatch):
     corpus = lx.Corpus(["。".join(TEXTS.values())] * 9, language="zh")
     expected = corpus.tokenize().to_pandas()

@@ -1,6 +1,5 @@
 """The language of each text, and that of a corpus."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
 
@@ -10,7 +9,6 @@ from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import warn
 from lexloom.core.messages.spelling import Message
 from lexloom.core.text.strings import Strings
-from lexloom.explore.sampling import evenly_spaced
 from lexloom.language.codes import language_name
 
 SAMPLE = 400
@@ -22,10 +20,10 @@ _LETTERS_TO_VOTE, _SURE = 12, 0.8
 _LETTERS_TO_CHOOSE, _LETTERS_TO_REFUSE = 25, 150
 _WORTH_NAMING, _FEWEST_TO_NAME = 0.05, 3
 _ALIKE = ({"bs", "hr"}, {"id", "ms"}, {"nb", "nn"}, {"xh", "zu"})
-# Nearly any English sentence has one of these, and few others do. They spare most corpora the model.
-_ENGLISH = re.compile(
-    rb"\b(?:the|and|with|this|that|you|from|which|what|they|would|were|been|there|very|it|how|when)\b",
-    re.IGNORECASE,
+# Most English texts have two of these, and a signature has not. That spares many corpora the model.
+_ENGLISH = frozenset(
+    b"the and with this that you from which what they would were been there very it "
+    b"your our has had but not how when about just can".split()
 )
 
 
@@ -76,7 +74,7 @@ def other_language(texts: Strings) -> str | None:
     if len(texts.data) < _LETTERS_TO_REFUSE:
         return None
     few = _passages(texts, 20)
-    if 3 * sum(map(_is_english, few)) > len(few):
+    if 4 * sum(map(_is_english, few)) > len(few):
         return None
     mix = _Mix.of(_passages(texts, SAMPLE))
     if not mix.tells(_LETTERS_TO_REFUSE) or 5 * mix.votes["en"] > mix.votes.total():
@@ -125,12 +123,14 @@ def _judged(texts: Strings) -> tuple[Array, Array, Array]:
 
 
 def _is_english(passage: bytes) -> bool:
-    return len(_ENGLISH.findall(passage)) > passage.count(b" ") // 30
+    words, foreign = passage.lower().split(), len(passage) - len(passage.decode("ascii", "ignore"))
+    return 10 * foreign < len(passage) and len(_ENGLISH.intersection(words)) >= 2 + len(words) // 25
 
 
 def _passages(texts: Strings, most: int) -> list[bytes]:
     """Give the middle of some texts, since a header or a licence may be in English."""
-    rows = evenly_spaced(len(texts), most)
+    # Evenly spaced rows could fall in step with languages that take turns.
+    rows = np.random.default_rng(0).choice(len(texts), min(most, len(texts)), replace=False)
     starts, ends = texts.offsets[:-1][rows], texts.offsets[1:][rows]
     starts = np.maximum(starts, (starts + ends - _PASSAGE) // 2)
     spans = zip(starts.tolist(), np.minimum(ends, starts + _PASSAGE).tolist(), strict=True)

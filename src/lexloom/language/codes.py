@@ -3,6 +3,7 @@
 import re
 
 from lexloom.core.messages.errors import InputError, suggestion
+from lexloom.core.messages.spelling import Message
 
 NAMES = {
     "ar": "arabic", "az": "azerbaijani", "bg": "bulgarian", "bn": "bengali", "ca": "catalan",
@@ -24,7 +25,12 @@ NAMES = {
     "sn": "shona", "so": "somali", "sq": "albanian", "te": "telugu", "tl": "tagalog",
     "tn": "tswana", "ts": "tsonga", "uz": "uzbek", "xh": "xhosa", "yo": "yoruba", "zu": "zulu",
 }  # fmt: skip
-_CODES = {name: code for code, name in NAMES.items()} | {"nb": "no", "eng": "en"}
+_CODES = {name: code for code, name in NAMES.items()} | {
+    "nb": "no",
+    "eng": "en",
+    "cn": "zh",
+    "jp": "ja",
+}
 
 
 def language_code(language: object) -> str:
@@ -45,7 +51,12 @@ def language_name(code: str) -> str:
 def require_english(verb: str, language: str) -> None:
     """Refuse another language by name."""
     if language != "en":
-        raise InputError(f"{verb}() works on English, not on {language_name(language)}.")
+        raise InputError(
+            f"{verb}() works on English, not on {language_name(language)}. "
+            "If the texts are English, say so with "
+            + Message('lx.Corpus(corpus, language="en")', "--language en", "--language")
+            + "."
+        )
 
 
 def check_assumed(verb: str, found: str | None) -> None:

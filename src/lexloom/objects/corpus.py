@@ -459,7 +459,7 @@ def concat(corpora: Iterable[Corpus]) -> Corpus:
         raise InputError("The corpora were cleaned in different ways. Join them first, then clean.")
     return parts[0]._but(
         _texts=Strings.concat([part._texts for part in parts]),
-        _is_assumed=all(part._is_assumed for part in parts),
+        _is_assumed=any(part._is_assumed for part in parts),
         _documents=join_documents([part._documents for part in parts]),
         _recipe=Recipe(tuple(parts[0].recipe.replayed)),
     )

@@ -42,6 +42,8 @@ def subjects_of(
             shortest_word(corpus.language),
         )
         tokens = tokens.drop_stopwords(listed) if fillers and listed else tokens
+        if fillers and corpus.language == "ja":  # So short, hiragana are a scrap of a verb.
+            tokens = tokens.drop(pattern="[ぁ-ゖ]{2}")
         return tokens.keep(min_length=least) if fillers and least > 1 else tokens
 
     check_assumed("topics", corpus._other_language)

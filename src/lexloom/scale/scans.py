@@ -38,7 +38,16 @@ from lexloom.reading.options import Header
 from lexloom.reading.spooling import spooled
 from lexloom.reading.writing import write_table, writer_for
 from lexloom.recipe.base import AnyStep, DocumentStep, Recipe
-from lexloom.recipe.document_steps import Chunks, Filter, Head, Sample, Segment, Sentences, WithMeta
+from lexloom.recipe.document_steps import (
+    Chunks,
+    Filter,
+    Head,
+    Measure,
+    Sample,
+    Segment,
+    Sentences,
+    WithMeta,
+)
 from lexloom.recipe.matrix_steps import Count
 from lexloom.recipe.token_steps import TokenStep, word_counts
 from lexloom.scale.cluster import checked_client
@@ -224,10 +233,20 @@ class _Scan(Streamed):
 
     @cached_property
     def _other_language(self) -> str | None:
-        """The language that the first texts are clearly in. A filter may leave only English ones."""
-        if not self._source.is_assumed or self._source.recipe.find(Filter):
+        """The language that the first texts are clearly in, of those that pass the filters."""
+        if not self._source.is_assumed:
             return None
-        return other_language(self._opening()._texts)
+        opening = self._opening()
+        with suppress(
+            LexloomError
+        ):  # A filter may need a measure that is too costly to take twice.
+            for step in self._source.recipe:
+                if isinstance(step, Filter | WithMeta):
+                    opening = opening._then(step)
+                elif isinstance(step, Measure) and "language" in step.tables:
+                    opening = opening.measure("language")
+            return other_language(opening._texts)
+        return None
 
     def _opening(self) -> Corpus:
         """Give the first documents, as they are read. A fault in them is told by the real pass."""
@@ -253,7 +272,7 @@ class _Scan(Streamed):
 
     def _corpora(self) -> Iterator[Corpus]:
         with replace(self._source, client=None).job(placed=True) as job:
-            yield from job.corpora()
+            yield from (it._but(_is_assumed=self._source.is_assumed) for it in job.corpora())
 
     def _gathered(
         self, label: str, make: Callable[[Any], Any] | None, *, with_meta: bool = False
@@ -344,6 +363,7 @@ class Scan(_Scan):
 
     def summaries(self, sentences: int = 3) -> Scan:
         """Do as `Corpus.summaries` for each text, a batch at a time."""
+        check_assumed("summaries", self._other_language)
         return self._with(self._empty.summaries(sentences).recipe[-1])
 
     def export(self, path: PathLike) -> None:

@@ -1,5 +1,7 @@
 """Words in the scripts without spaces, as ICU's dictionaries find them."""
 
+import re
+
 import numpy as np
 
 from lexloom.core.compute.arrays import Array, lengths_of, offsets_of
@@ -12,6 +14,11 @@ from lexloom.segment.automaton import Automaton
 from lexloom.segment.scanner import BLOCK, Scanned, find_spans
 
 UNSPACED_LANGUAGES = frozenset({"zh", "ja", "th", "lo", "km", "my"})
+
+# ICU's dictionary has "very good" and "I am" as words, in which "good" and "I" would not be found.
+_STANDS_ALONE = re.compile(
+    "很(?![多少])|[我你他她它](?![们們国國方人])|[也都就](?=[不是有会會能要])|[^目标標](?=的(?![确確士]))"
+)
 
 
 def segmenter_for(language: str) -> str | None:
@@ -52,6 +59,7 @@ def _word_ends(runs: Strings, language: str) -> Array:
     from icu4py.breakers import WordBreaker
 
     text = "\n".join(runs.to_list())
+    text = _STANDS_ALONE.sub("\\g<0>\n", text) if language == "zh" else text
     sizes = np.fromiter(map(len, WordBreaker(text, language)), np.int64)
     data = np.frombuffer(text.encode(), np.uint8)
     ends = np.append(np.flatnonzero(data & 0xC0 != 0x80), len(data))[sizes.cumsum()]
