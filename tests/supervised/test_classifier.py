@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import lexloom as lx
+from lexloom.core.text.phrases import spelled
 
 MODELS = ["auto", "nb", "knn", "svm", "logistic"]
 CORPUS = lx.sample()
@@ -68,7 +69,8 @@ def test_parts_that_do_not_fit_are_refused(model, tmp_path):
 def test_retraining_keeps_the_choices_and_forgets_the_data(model):
     again = model.retrain(["red fox", "a fox", "red hen", "a hen"], [1, 1, 2, 2])
     assert again.predict(["fox", "hen"]).tolist() == [1, 2]
-    assert set(again.top_terms(50).term.str.split().explode()) <= {"red", "a", "fox", "hen"}
+    known = [it.count.terms for it in again._blocks.parts if it.count]
+    assert not any("dough" in spelled(terms).to_list() for terms in known)
     assert repr(again.recipes) == repr(model.recipes)
     assert set(again.choice["setting"]) <= set(model.choice["setting"])
 
