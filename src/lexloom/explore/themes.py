@@ -23,7 +23,6 @@ _LATENT_DIMENSIONS = 118  # With the spare ones, two strips of lanes.
 _REFINEMENTS = 15
 _MIXING_ROUNDS = 40
 _NEAR = 0.3
-_SEED_WEIGHT = 1.0  # Of the weight of the topic's best other term.
 
 
 def telling_columns(rows: Rows, for_topics: bool) -> Array:
@@ -112,7 +111,8 @@ def _hold(topics: Array, anchors: Array) -> None:
     """Keep each seed word out of other topics, and among the top terms of its own."""
     if len(anchors):
         is_seed, seeded = anchors > 0, topics[: len(anchors)]
-        floors = _SEED_WEIGHT * np.where(is_seed, 0, seeded).max(axis=1, keepdims=True).clip(1e-6)
+        # A seed weighs at least as much as its topic's best other term.
+        floors = np.where(is_seed, 0, seeded).max(axis=1, keepdims=True).clip(1e-6)
         own = np.where(is_seed, np.maximum(seeded, floors), 0)
         topics[:, is_seed.any(axis=0)] = 0
         seeded += own
@@ -139,8 +139,9 @@ def anchors_near(points: Array, seeds: Array) -> Array:
 
     Near is by the rows' own spread, since the cosines of some models are all high.
     """
-    cosines = points[points.any(axis=1)] @ seeds.T
-    is_near = points @ seeds.T >= (floors := np.median(cosines, axis=0)) + _NEAR * (1 - floors)
+    cosines = points @ seeds.T
+    floors = np.median(cosines[points.any(axis=1)], axis=0)
+    is_near = cosines >= floors + _NEAR * (1 - floors)
     return unit_vectors(seeds + unit_vectors(is_near.T.astype(np.float32) @ points))
 
 

@@ -58,10 +58,7 @@ class Sheet:
         is_across = axis is self.ax.xaxis
         start, end = axis.get_view_interval()
         least = abs(end - start) * LABEL_SIZE / self.room[not is_across]
-        shown = [0]
-        for index, place in enumerate(places):
-            if place - places[shown[-1]] >= least:
-                shown.append(index)
+        shown = spaced_out(places, least)
         labels = self.lettering.spell(names[index] for index in shown)
         axis.set_ticks([places[index] for index in shown], labels, fontsize=LABEL_SIZE)
         self.lettering.dress(axis.get_ticklabels())
@@ -86,3 +83,12 @@ class Sheet:
             ncols=ceil(len(names) / 24),
         )
         self.lettering.dress([*legend.get_texts(), legend.get_title()])
+
+
+def spaced_out(places: Sequence[float], least: float) -> list[int]:
+    """Pick the first of some ascending places, and each that is `least` past the last one picked."""
+    shown = [0]
+    for index, place in enumerate(places):
+        if place - places[shown[-1]] >= least:
+            shown.append(index)
+    return shown

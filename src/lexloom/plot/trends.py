@@ -20,7 +20,7 @@ from lexloom.objects.themes import Themes
 from lexloom.objects.tokens import Tokens
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font
-from lexloom.plot.sheet import LABEL_SIZE, Sheet, height_for, look_of
+from lexloom.plot.sheet import LABEL_SIZE, Sheet, height_for, look_of, spaced_out
 from lexloom.recipe.token_steps import word_counts
 
 _MOST_SERIES = 24
@@ -212,10 +212,7 @@ def _write_sizes(sheet: Sheet, places: Array, sizes: Array) -> None:
     width = (
         0.6 * LABEL_SIZE * (1 + max(map(len, labels))) * np.ptp(sheet.ax.get_xlim()) / sheet.room[0]
     )
-    shown = [0]
-    for index, place in enumerate(places):
-        if place - places[shown[-1]] >= width:
-            shown.append(index)
+    shown = spaced_out(places.tolist(), width)
     top = sheet.ax.secondary_xaxis("top")
     top.set_xticks(places[shown], [labels[index] for index in shown], fontsize=LABEL_SIZE - 1)
     top.set_xlabel("Documents", fontsize=LABEL_SIZE, color="0.4")

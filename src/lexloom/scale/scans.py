@@ -237,9 +237,8 @@ class _Scan(Streamed):
         if not self._source.is_assumed:
             return None
         opening = self._opening()
-        with suppress(
-            LexloomError
-        ):  # A filter may need a measure that is too costly to take twice.
+        # A filter may need a measure that is too costly to take twice.
+        with suppress(LexloomError):
             for step in self._source.recipe:
                 if isinstance(step, Filter | WithMeta):
                     opening = opening._then(step)

@@ -103,7 +103,7 @@ def train(
     rows, labels = labelled(corpus._documents, label)
     data: Any = corpus
     options: dict[str, Any] = {"regression": regression, "balanced": balanced, **settings}
-    options |= {"separator": separator, "vectors": False if no_vectors else None}
+    options["vectors"] = False if no_vectors else None
     if meaning.is_ready_made:
         data = meaning.embed(corpus, steps)
     elif meaning and steps.is_plain:

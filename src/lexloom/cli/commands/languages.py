@@ -30,7 +30,7 @@ def languages(
     ] = False,
 ) -> None:
     """Give the rows back, each with its language and the confidence in that."""
-    from lexloom.language.codes import NAMES, language_code
+    from lexloom.language.codes import NAMES, language_code, language_name
 
     if keep and summary:
         raise BadParameter("Give either --keep or --summary.")
@@ -45,9 +45,7 @@ def languages(
         return
     codes = cleaning.prepare(corpus).languages()["language"]  # type: ignore[type-var]
     table = codes.value_counts(dropna=False).reset_index(name="documents")
-    names = [
-        NAMES[language_code(it)].title() if isinstance(it, str) else "" for it in table["language"]
-    ]
+    names = [language_name(it) if isinstance(it, str) else "" for it in table["language"]]
     table.insert(1, "name", names)
     output.write(table.assign(share=table["documents"] / len(codes)), whole=True)
 

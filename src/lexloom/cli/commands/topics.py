@@ -65,8 +65,6 @@ def topics(
 
     With --label, each group's shares are added. -o also takes a .lexloom file for lexloom.load.
     """
-    from pandas import concat
-
     from lexloom.cli.layouts import user_rows
 
     is_model = output.path is not None and is_saved(output.path)
@@ -104,23 +102,18 @@ def topics(
         table = themes.shares(source.label, period=period, intervals=True)
         output.write(table.rename(columns={themes._kind: kind}), whole=True)
     else:
-        table = _summary(themes).rename_axis(kind)
+        typical = themes.typical()
+        table = _summary(themes, typical).rename_axis(kind)
         groups = _by_group(themes, source.label, period) if source.label else None
         if output.is_pretty:
-            _print_themes(table, themes)
-        if not output.is_pretty:
+            _print_themes(table, themes, typical)
             if groups is not None:
-                after = list(table.columns).index("typical") + 1
-                parts = (
-                    table.iloc[:, :after],
-                    groups.T.add_prefix(f"{source.label}="),
-                    table.iloc[:, after:],
-                )
-                table = concat(parts, axis=1).rename_axis(kind)
+                percentages = groups.map("{:.0%}".format, na_action="ignore").rename(columns=str)
+                output.write(percentages.reset_index(allow_duplicates=True), whole=True)
+        else:
+            if groups is not None:
+                table = _with_shares(table, groups.T.add_prefix(f"{source.label}="))
             output.write(table.reset_index(), whole=True)
-        elif groups is not None:
-            percentages = groups.map("{:.0%}".format, na_action="ignore").rename(columns=str)
-            output.write(percentages.reset_index(allow_duplicates=True), whole=True)
 
 
 def _numbers(given: str, flag: str, example: str, *, many: bool = False) -> list[int]:
@@ -157,21 +150,29 @@ def _found(
     return themes
 
 
-def _summary(themes: "Themes") -> "DataFrame":
+def _summary(themes: "Themes", typical: "DataFrame") -> "DataFrame":
     shares = themes.shares(intervals=True).set_index(themes._kind)
-    typical = themes.typical().astype({"document": str}).groupby(themes._kind)
+    by_theme = typical.astype({"document": str}).groupby(themes._kind)
     table: DataFrame = shares[["share"]].assign(
         terms=themes._joined_terms(10),
-        typical=typical["quote"].agg(" | ".join),
+        typical=by_theme["quote"].agg(" | ".join),
         low=shares["low"],
         high=shares["high"],
         documents=themes.assignments.value_counts().reindex(shares.index, fill_value=0),
         coherence=themes.coherence,
-        typical_documents=typical["document"].agg(", ".join),
+        typical_documents=by_theme["document"].agg(", ".join),
     )
     if any(themes._titles):
         table.insert(0, "name", themes.labels)
     return table
+
+
+def _with_shares(table: "DataFrame", shares: "DataFrame") -> "DataFrame":
+    from pandas import concat
+
+    after = list(table.columns).index("typical") + 1
+    parts = (table.iloc[:, :after], shares, table.iloc[:, after:])
+    return concat(parts, axis=1).rename_axis(str(table.index.name))
 
 
 def _by_group(themes: "Themes", label: str, period: str | None) -> "DataFrame":
@@ -183,9 +184,9 @@ def _by_group(themes: "Themes", label: str, period: str | None) -> "DataFrame":
     return themes.shares(label, period=period)  # type: ignore[no-any-return]
 
 
-def _print_themes(table: "DataFrame", themes: "Themes") -> None:
+def _print_themes(table: "DataFrame", themes: "Themes", typical: "DataFrame") -> None:
     """Give each theme a paragraph: quotes are too long for the cells of a table."""
-    width, typical = max(min(shutil.get_terminal_size().columns, 110), 30), themes.typical()
+    width = max(min(shutil.get_terminal_size().columns, 110), 30)
     labels = themes.labels.to_dict()
     with standard_output():
         for number, row in table.iterrows():

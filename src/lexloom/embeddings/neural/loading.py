@@ -22,7 +22,7 @@ from lexloom.embeddings.neural.design import (
 )
 from lexloom.embeddings.neural.network import EXPORT, WEIGHTS, require_runtime
 from lexloom.embeddings.neural.transformer import Transformer
-from lexloom.models.published import Published
+from lexloom.models.published import Published, content_of
 from lexloom.models.references import Reference
 from lexloom.models.sources import HUB_PREFIX, Repository, hub_name
 
@@ -133,7 +133,7 @@ def are_same(one: Model, other: Model) -> bool:
     """Tell whether two models give the same vectors. Two references need no model for that."""
     if isinstance(one, PublishedTransformer) and isinstance(other, PublishedTransformer):
         return one.reference.identity == other.reference.identity
-    first, second = (it if isinstance(it, Transformer) else it.content for it in (one, other))
+    first, second = content_of(one), content_of(other)
     return first is second or (
         first.design == second.design
         and first.weights.keys() == second.weights.keys()
