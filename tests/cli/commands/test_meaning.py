@@ -82,6 +82,13 @@ def test_shares_familiarity_and_uncertain_rows(run):
     assert len(run("predict", "m.lexloom", "notes.csv", "--uncertain", "5").rows) == 5
 
 
+def test_uncertain_refuses_streamed_input(run):
+    run("train", "notes.csv", "--label", "subject", "-o", "m.lexloom")
+    outcome = run("predict", "m.lexloom", "notes.csv", "--uncertain", "5", "--batch-bytes", "2000")
+    assert outcome.status == 1
+    assert "at most 250 MB" in outcome.err
+
+
 def test_topics_are_steered_and_quoted(run):
     flags = [
         "topics",

@@ -16,7 +16,7 @@ from lexloom.cli.output import Output, read_for, standard_output
 from lexloom.cli.saved import load_as, saved_path
 from lexloom.cli.source import LABELS_FOR_FILES, Source
 from lexloom.cli.steps import Steps
-from lexloom.cli.streaming import Streaming
+from lexloom.cli.streaming import LARGE, Streaming
 from lexloom.core.files.paths import check_output
 from lexloom.core.messages.errors import InputError, listing, warning_once
 from lexloom.core.messages.wording import counted, visible
@@ -229,9 +229,13 @@ def predict(
         raise InputError(f"{model} predicts numbers, which have no confidence or probabilities.")
     corpus: Any = streaming.read(output.path, source.for_saved(), Steps())
     if uncertain:
-        corpus = corpus._take(
-            corpus._index().get_indexer(trained.uncertain(corpus, uncertain).document)
-        )
+        if not isinstance(corpus, lx.Corpus):
+            raise InputError(
+                "--uncertain compares texts in memory, and this input is streamed. Give it at most "
+                f"{LARGE // 10**6} MB of text, without --scheduler or --batch-bytes."
+            )
+        picked = trained.uncertain(corpus, uncertain).document
+        corpus = corpus._take(corpus._index().get_indexer(picked))
     rows_of = partial(_predicted, trained, limits, probabilities)
     added = 2 + is_classifier + (min_familiarity is not None)
     added += len(trained.classes) if probabilities else 0
