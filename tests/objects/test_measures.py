@@ -20,7 +20,7 @@ def sizes(corpus):
 def test_a_table_becomes_metadata_and_depends_on_each_document_alone(name):
     corpus = lx.concat([lx.sample(), lx.Corpus([""], names=["empty"])])
     whole = corpus.measure(name).meta
-    pd.testing.assert_frame_equal(whole, corpus.meta.join(MEASURES[name](corpus)))
+    pd.testing.assert_frame_equal(whole, corpus.meta.join(getattr(corpus, MEASURES[name])()))
     for part in (corpus.sample(5), corpus.head(0)):
         pd.testing.assert_frame_equal(part.measure(name).meta, whole.loc[part.names])
 

@@ -196,6 +196,14 @@ RECIPES = {
     ),
     "corpus-summaries": lambda: corpus().summaries(2, by="kind"),
     "corpus-chunks": lambda: corpus().chunks(3),
+    "corpus-prepared": lambda: (
+        lx.Corpus([*TEXTS, "Jane Smith is at jane@example.org. Call 555-0100."])
+        .measure(quality={"min_words": 2, "max_hashes": None})
+        .drop_duplicates(against=TEXTS[0])
+        .replace("(hot) buns", r"\1 rolls")
+        .redact(people=True)
+        .chunks(6, overlap=2, sentences=True)
+    ),
     "classifier-filtered": lambda: lx.train(words().count().split(0.4)[0], "kind", "nb"),
     "document-vectors-transformer": lambda: lx.Encoder.load(
         transformer(), quantize=False, prefix="hot "

@@ -161,3 +161,29 @@ def test_measures_and_picks(client, workers, notes, same):
     lock = threading.Lock()
     with pytest.raises(lx.LexloomError, match="cannot be sent to the workers"):
         len(both[0].measure(busy=lambda batch: [lock.locked()] * len(batch)))
+
+
+def test_the_whole_line_outlives_a_worker(client, workers):
+    def line(corpus):
+        good = corpus.measure("language", quality={"min_words": 30})
+        good = good.filter("language == 'en' and quality == 'ok'").drop_duplicates()
+        return (
+            good.drop_duplicates(against=texts[:2]).redact().chunks(20, overlap=9, sentences=True)
+        )
+
+    texts = [f"{text} Call 212-555-0100." for text in lx.sample()]
+    pd.DataFrame({"text": [*texts, "Zu kurz.", *texts[::3]]}).to_json(
+        "in.jsonl.gz", orient="records", lines=True
+    )
+    line(lx.read("in.jsonl.gz", text="text")).export("whole.parquet")
+    victim, _ = workers(2)
+    scan = line(lx.scan("in.jsonl.gz", "text", client=client, batch_bytes=1000))
+    with ThreadPoolExecutor(1) as pool:
+        job = pool.submit(scan.export, "out.parquet")
+        while not list(Path().glob(".out.parquet.partial/*/*/*/*/*.rows")) and not job.done():
+            time.sleep(0.005)
+        victim.kill()
+        assert not job.done()
+        victim.wait()
+        job.result()
+    assert pd.read_parquet("out.parquet").equals(pd.read_parquet("whole.parquet"))

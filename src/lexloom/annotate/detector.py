@@ -29,7 +29,7 @@ ANY_SCRIPT = 255
 
 _HANDLE = -1
 _UNLIKELY = 3.0  # The logit that "no language" starts behind.
-_BLOCK = 1 << 20
+_BLOCK = 1 << 23
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -87,7 +87,7 @@ class Detector:
     def judge(self, texts: Strings) -> tuple[Array, Array, Array]:
         """Give each text's likeliest place in `codes`, its probability, and the text's size in letters."""
         parts = max(
-            len(texts.data) // _BLOCK, thread_count() if len(texts.data) > _BLOCK // 8 else 1
+            len(texts.data) // _BLOCK, thread_count() if len(texts.data) > _BLOCK // 64 else 1
         )
         found = run_parts(
             lambda rows: self._decide(*self.sums(texts.between(*rows))),

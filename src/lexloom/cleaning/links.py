@@ -14,12 +14,14 @@ from lexloom.segment.scanner import find_spans
 from lexloom.segment.styles import EMAIL, URL, WORD
 from lexloom.segment.syntax import parse
 
-_KINDS = {"url": 1, "email": 2}
+KINDS = {"url": 1, "email": 2}
 _BLANK, _AT = b" @"
 _SLASHES, _WWW = int.from_bytes(b"://"), int.from_bytes(b"www.")
 
 
-def find_links(texts: Strings, urls: bool, emails: bool) -> Array | None:
+def find_links(
+    texts: Strings, urls: bool, emails: bool, automaton: Automaton | None = None
+) -> Array | None:
     """Give the alternating starts and ends in `texts.data` of the kinds that are switched on."""
 
     def search(rows: tuple[int, int]) -> Array:
@@ -35,7 +37,7 @@ def find_links(texts: Strings, urls: bool, emails: bool) -> Array | None:
     if not len(spans):
         return None
     suspects = Strings.from_spans(texts.data, spans[:, 0], spans[:, 1])
-    edges, kinds, offsets = find_spans(suspects, _automaton())
+    edges, kinds, offsets = find_spans(suspects, automaton or _automaton())
     edges += (spans[:, 0] - suspects.offsets[:-1]).repeat(2 * lengths_of(offsets))
     return edges.reshape(-1, 2)[np.array([False, urls, emails])[kinds]].ravel()  # type: ignore[no-any-return]
 
@@ -43,7 +45,7 @@ def find_links(texts: Strings, urls: bool, emails: bool) -> Array | None:
 @cache
 def _automaton() -> Automaton:
     # Words are matched too, so that no link starts inside one and none is scanned twice.
-    return build(parse(f"(?P<url>{URL})|(?P<email>{EMAIL})|{WORD}"), unicode_ranges, _KINDS)
+    return build(parse(f"(?P<url>{URL})|(?P<email>{EMAIL})|{WORD}"), unicode_ranges, KINDS)
 
 
 @kernel

@@ -22,6 +22,7 @@ from lexloom.cli.commands.freq import freq
 from lexloom.cli.commands.kwic import kwic
 from lexloom.cli.commands.languages import languages
 from lexloom.cli.commands.opinions import aspects, keyphrases, sentiment
+from lexloom.cli.commands.prepare import prepare
 from lexloom.cli.commands.search import index, search
 from lexloom.cli.commands.similar import duplicates, similar
 from lexloom.cli.commands.tokenize import tokenize
@@ -33,6 +34,7 @@ from lexloom.core.messages.errors import LexloomError
 
 COMMANDS = (
     analyze,
+    prepare,
     tokenize,
     freq,
     entities,

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     import pyarrow as pa
 
     from lexloom.objects.corpus import Corpus
+    from lexloom.reading.documents import Reading
     from lexloom.scale.scans import Scan
 
 LARGE = 250_000_000
@@ -63,7 +64,10 @@ class Streaming:
         is_large = sum(map(unpacked_size, reading.files, sizes, strict=True)) > LARGE
         if not (is_large or is_asked):
             return steps.prepare(source.corpus(reading))
+        return steps.prepare(self.scan(source, reading))
 
+    def scan(self, source: Source, reading: "Reading") -> "Scan":
+        """Scan the listed files, in their language, for the documents that pass --where."""
         from lexloom.scale.scans import BATCH_BYTES, scan_of
 
         language = "en" if source.detects else source.language
@@ -74,7 +78,7 @@ class Streaming:
                 scan = scan._in(detected(reduce(lx.Corpus.filter, masks_of(source.where), opening)))
         for mask in masks_of(source.where):
             scan = lx.Scan(replace(scan.filter(mask)._source, if_empty=NONE_PASS))
-        return steps.prepare(scan)
+        return scan
 
 
 def send_rows(corpus: "Corpus | Scan", output: Output, label: str, rows_of: "partial[Any]") -> None:

@@ -5,7 +5,7 @@ rows which reach the threshold must meet there. Lists of the rare columns then f
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -13,6 +13,8 @@ from lexloom.core.compute.arrays import Array, check_memory, lengths_of, offsets
 from lexloom.core.compute.compiled import helper
 from lexloom.core.compute.threads import run_parts
 from lexloom.core.messages import progress
+from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.options import number
 from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.sparse.csr import Rows, stack_rows
 from lexloom.core.text.numbering import renumber
@@ -141,6 +143,13 @@ class PairBudget:
             "Use " + keyword("unique") + ", which lists no pairs.",
         )
         check_memory(_BYTES_A_PAIR * total, f"Listing some {total:,} pairs", remedy)
+
+
+def checked_threshold(threshold: Any, meaning: str) -> float:
+    """Require a threshold above 0 and up to 1."""
+    if not number("threshold", threshold, 0, 1, f"It is {meaning}."):
+        raise InputError("threshold must be above 0, since every pair reaches 0.")
+    return float(threshold)
 
 
 def rarest_first(rows: Rows) -> Rows:

@@ -46,9 +46,9 @@ class NearCopies:
         return leaders
 
     def _join(self, rows: Array) -> JaccardJoin:
-        hashes, offsets, _ = self._shingles
+        hashes, offsets, fingerprints = self._shingles
         hashes, offsets = gather(hashes, offsets[rows], offsets[rows + 1])
-        members, ids = Vocabulary.of(Strings(hashes.view(np.uint8), 8 * np.arange(len(hashes) + 1)))
+        members, ids = Vocabulary.of(Shingles(hashes, offsets, fingerprints[rows]).as_strings())
         width = len(members)
         columns = np.arange(width, dtype=np.int32)
         sets = Tally(ids, offsets, columns, width).arrange(columns, width, dtype=np.float64).rows

@@ -13,6 +13,7 @@ from lexloom.core.compute.arrays import Array, lengths_of, offsets_of
 from lexloom.core.compute.compiled import helper, kernel, unsigned
 from lexloom.core.compute.threads import run_parts, share_rows
 from lexloom.core.text.characters import count_characters
+from lexloom.core.text.hashes import mask_for, slot_of
 from lexloom.core.text.stream import Source
 from lexloom.core.text.strings import Strings
 from lexloom.language.shapes import is_word
@@ -21,6 +22,8 @@ from lexloom.segment.tokenizer import nfc, tokenize
 
 _MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
 _PADDING = 2
+EDGE_SHINGLES = 2 * _PADDING
+"""So many have a mark in them, and are lost where a text stands inside another."""
 _PROSE_MARKS = r"""[\p{Terminal_Punctuation}\p{Quotation_Mark}…¿¡]"""
 
 # What a token is. Words and characters make shingles; a text's symbols and their places are its end mark.
@@ -61,6 +64,19 @@ class Shingles(NamedTuple):
         run_parts(cut, share_rows(stream.offsets))
         return made
 
+    def sets(self, threshold: float) -> Shingles:
+        """Give what texts are compared by at a threshold, with no repeats within a text."""
+        if threshold == 1:
+            return self.whole()
+        hashes, offsets = np.empty_like(self.hashes), np.zeros_like(self.offsets)
+        table = np.empty(4 * lengths_of(self.offsets).max(initial=0) + 2, np.uint64)
+        _drop_repeats(self.hashes, self.offsets, table, hashes, offsets)
+        return Shingles(hashes[: offsets[-1]], offsets, self.fingerprints)
+
+    def as_strings(self) -> Strings:
+        """Give each hash as a string, for a `Vocabulary` to number."""
+        return Strings(self.hashes.view(np.uint8), 8 * np.arange(len(self.hashes) + 1))
+
     def whole(self) -> Shingles:
         """Give each text as one shingle, which only its exact copies share."""
         is_filled = lengths_of(self.offsets) > 0
@@ -70,6 +86,23 @@ class Shingles(NamedTuple):
 def _caseless(token: str) -> str:
     """Going through capitals also joins the spellings that they hide: ß and ss, ı and i."""
     return nfc(token.upper().casefold().replace("i\u0307", "i")).replace("’", "'")
+
+
+@kernel
+def _drop_repeats(hashes: Array, offsets: Array, table: Array, kept: Array, ends: Array) -> None:
+    size = 0
+    for row in range(len(offsets) - 1):
+        mask = mask_for(offsets[row + 1] - offsets[row])
+        for slot in range(mask + 1):
+            table[slot] = 0
+        for index in range(offsets[row], offsets[row + 1]):
+            value = kept[unsigned(size)] = hashes[unsigned(index)]
+            slot = slot_of(value, mask)
+            while table[unsigned(slot)] and table[unsigned(slot)] != value:
+                slot = (slot + 1) & mask
+            size += not table[unsigned(slot)]
+            table[unsigned(slot)] = value
+        ends[row + 1] = size
 
 
 @helper

@@ -5,7 +5,7 @@ from typing import Any, Self
 import pandas as pd
 
 from lexloom.compare.cosine import check_table
-from lexloom.compare.joins import Duplicates
+from lexloom.compare.joins import Duplicates, checked_threshold
 from lexloom.compare.near_copies import OVERLAP, NearCopies
 from lexloom.compare.spaces import neighbour_table
 from lexloom.core.messages.errors import InputError
@@ -13,7 +13,7 @@ from lexloom.core.messages.options import whole_number
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
-from lexloom.objects.deduplicating import Deduplicable, checked_threshold
+from lexloom.objects.deduplicating import Deduplicable
 
 
 class Comparable(Deduplicable):

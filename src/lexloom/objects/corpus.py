@@ -14,7 +14,7 @@ import pyarrow as pa
 
 from lexloom.annotate.languages import identified, is_auto, main_language, other_language
 from lexloom.compare.joins import Duplicates
-from lexloom.compare.near_copies import OVERLAP, NearCopies
+from lexloom.compare.near_copies import NearCopies
 from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion, warn
@@ -25,23 +25,35 @@ from lexloom.core.metadata.groups import find_groups
 from lexloom.core.metadata.originals import TEXTS, add_columns, cells_as_read
 from lexloom.core.metadata.provenance import as_sources, known_sources, with_source_column
 from lexloom.core.savable import require
+from lexloom.core.text.characters import character_spans
 from lexloom.core.text.inputs import Texts, as_strings
 from lexloom.core.text.strings import Strings, well_formed
 from lexloom.explore.statistics import document_statistics
 from lexloom.language.codes import check_assumed, language_code
 from lexloom.objects.collection import PREVIEW_ROWS
-from lexloom.objects.deduplicating import Deduplicable, checked_threshold
+from lexloom.objects.deduplicating import Deduplicable
 from lexloom.objects.matrix import TermMatrix
-from lexloom.objects.measures import measure_step, measured
+from lexloom.objects.measures import measure_step, measured, with_measures
 from lexloom.objects.opinion_verbs import OpinionVerbs
-from lexloom.objects.replay import TextSource
+from lexloom.objects.preparing_verbs import PreparingVerbs, with_parts_rewritten
+from lexloom.objects.replay import Streamed, TextSource
 from lexloom.objects.themes import Themes
 from lexloom.objects.tokens import Tokens
 from lexloom.reading.json_objects import nested
 from lexloom.recipe.base import AnyStep, Cut, Pick, Recipe
-from lexloom.recipe.document_steps import Chunks, Group, Measure, Segment, Sentences, WithMeta
+from lexloom.recipe.document_steps import (
+    Chunks,
+    DropDuplicates,
+    DropHeldOut,
+    Group,
+    Measure,
+    Screen,
+    Segment,
+    Sentences,
+    WithMeta,
+)
 from lexloom.recipe.summary_steps import Summaries
-from lexloom.recipe.text_steps import Clean
+from lexloom.recipe.text_steps import Clean, Redact, Replace
 from lexloom.recipe.token_steps import Tokenize
 from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import warn_if_marks_are_cut
@@ -57,7 +69,7 @@ _COUNT_HINTS = {
 }
 
 
-class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
+class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, saved_as="Corpus"):
     """Texts, each with a name and a row of metadata.
 
     `texts` is a `str`, any iterable of `str`, a pandas or Polars Series, or an Arrow array.
@@ -224,13 +236,32 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
         """The language that the texts are clearly in, where English was only assumed."""
         return other_language(self._texts) if self._is_assumed else None
 
-    def chunks(self, words: int = 1000) -> Corpus:
-        """Cut each text into pieces of so many words. `meta["document"]` names their source.
+    def chunks(self, words: int = 1000, *, overlap: int = 0, sentences: bool = False) -> Corpus:
+        """Cut each text into pieces of so many words, each of which repeats `overlap` of the last.
 
-        >>> lx.Corpus("One, two. “Three” four five").chunks(2).to_list()
-        ['One, two.', '“Three” four', 'five']
+        With `sentences`, both numbers are limits, and cuts lie between sentences.
+        The metadata's `document` names the source, of which a chunk is `[start:end]`.
+
+        >>> lx.Corpus("Stop. Do not take it. Ask.").chunks(5, overlap=4, sentences=True).to_pandas()
+                            text  document  start  end
+        0  Stop. Do not take it.         0      0   21
+        1   Do not take it. Ask.         0      6   26
         """
-        return self._then(Chunks.of(words=words))
+        return self._then(Chunks.of(words=words, overlap=overlap, sentences=sentences))
+
+    def drop_duplicates(
+        self, threshold: float | None = None, *, against: Texts | None = None
+    ) -> Corpus:
+        """Drop each document that is a duplicate of an earlier one that is kept.
+
+        With `against`, drop instead each that is a duplicate of one of those texts, or holds one.
+
+        >>> lx.Corpus(["Red fox.", "Red hen.", "red hen"]).drop_duplicates(against="red fox").names
+        [1, 2]
+        """
+        if against is None:
+            return super().drop_duplicates(threshold)
+        return self._then(held_out_step(threshold, against))
 
     def segment(self, pattern: str | re.Pattern[str], *, keep_match: bool = True) -> Corpus:
         """Start a new document at each match of a regular expression, where `^` is a line's start.
@@ -320,11 +351,13 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
         """List who did what: short for `.tokenize().relations()`."""
         return self.tokenize().relations()
 
-    def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> Corpus:
+    def measure(
+        self, /, *tables: str, **own: Callable[[Corpus], Any] | Mapping[str, Any]
+    ) -> Corpus:
         """Add the columns of named tables, such as "statistics", and your own, to the metadata.
 
         Each of `own` takes a `Corpus` and gives one value a document, which must depend on that
-        document alone. A function is never saved.
+        document alone. A function is never saved. `quality={"min_words": 20}` changes a limit.
 
         >>> corpus = lx.Corpus(["Red fox.", "Ox."]).measure(size=lambda texts: map(len, texts))
         >>> corpus.measure("statistics").filter("tokens > 1").meta[["size", "tokens"]]
@@ -334,8 +367,7 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
         return self._then(measure_step(tables, own))
 
     def _duplicates(self, threshold: float | None) -> Duplicates:
-        overlap = OVERLAP if threshold is None else threshold
-        return NearCopies(self._texts, checked_threshold(overlap, "a share, such as 0.8"))
+        return NearCopies(self._texts, DropDuplicates.of(threshold=threshold).overlap)
 
     @property
     def _text_column(self) -> tuple[str, int] | None:
@@ -375,6 +407,9 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
     def _then(self, step: AnyStep) -> Corpus:
         """Do any step that gives a corpus again. A scan does this to each of its batches."""
         match step:
+            case Screen():
+                dropped = step.faults(self._texts, self._language).index
+                return self._take(np.delete(np.arange(len(self)), dropped), step.record())
             case Pick():
                 return self._pick(step)
             case Measure():
@@ -383,13 +418,26 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, saved_as="Corpus"):
                 return self._but(_documents=step.apply(self._documents))
             case Segment():
                 texts, documents = _segmented(self, step)
+            case Chunks():
+                spans, owners = step.spans(self._texts, self._language)
+                texts = Strings.from_spans(self._texts.data, *spans.T)
+                starts, ends = character_spans(self._texts, spans, owners).T
+                documents = with_measures(self._pieces(owners), {"start": starts, "end": ends})
             case Cut():
                 texts, owners = step.apply((self._texts, self._language))
-                sources = as_sources(self._texts, known_sources(self._documents))
-                documents = self._documents.pieces(owners, sources)
+                documents = self._pieces(owners)
+            case Redact() | Replace():
+                texts, documents = (
+                    step.apply(self._texts),
+                    with_parts_rewritten(self._documents, step),
+                )
             case _:
                 texts, documents = step.apply(self._texts), self._documents
         return self._but(_texts=texts, _documents=documents, _recipe=self._recipe.then(step))
+
+    def _pieces(self, owners: Array) -> Documents:
+        sources = as_sources(self._texts, known_sources(self._documents))
+        return self._documents.pieces(owners, sources)
 
     def _content_at(self, rows: Array) -> dict[str, object]:
         return {"_texts": self._texts.take(rows)}
@@ -420,6 +468,13 @@ def _segmented(corpus: Corpus, step: Segment) -> tuple[Strings, Documents]:
     sources = as_sources(texts, None if known is None else known[owners])
     columns = {name: pd.Series(values, dtype="string") for name, values in groups.items()}
     return texts, replace(documents.with_columns(columns), sources=sources)
+
+
+def held_out_step(threshold: float | None, against: Any) -> DropHeldOut:
+    """Check the arguments of `drop_duplicates(against=...)`. A scan of those texts is read whole."""
+    held = Corpus(against.collect() if isinstance(against, Streamed) else against)
+    names = Strings.from_list(held._documents.index.astype(str).tolist())
+    return DropHeldOut.of(threshold=threshold, held_out=held._texts, names=names)
 
 
 def _warn_if_path(texts: Texts) -> None:

@@ -1,14 +1,12 @@
 """The verbs that find and drop duplicates."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
 
 from lexloom.compare.joins import Duplicates
 from lexloom.compare.spaces import pair_table
-from lexloom.core.messages.errors import InputError
-from lexloom.core.messages.options import number
 from lexloom.objects.collection import Collection
 from lexloom.recipe.document_steps import DropDuplicates
 
@@ -56,15 +54,7 @@ class Deduplicable(Collection):
         ['Man bites dog.', 'Dog bites man.']
         """
         rows = np.flatnonzero(~self.is_duplicate(threshold))
-        plain = threshold if isinstance(threshold, int | None) else float(threshold)
-        return self._take(rows, DropDuplicates(plain))
+        return self._take(rows, DropDuplicates.of(threshold=threshold))
 
     def _duplicates(self, threshold: float | None) -> Duplicates:
         raise NotImplementedError
-
-
-def checked_threshold(threshold: Any, meaning: str) -> float:
-    """Require a threshold above 0 and up to 1."""
-    if not number("threshold", threshold, 0, 1, f"It is {meaning}."):
-        raise InputError("threshold must be above 0, since every pair reaches 0.")
-    return float(threshold)

@@ -18,6 +18,7 @@ from lexloom.core.messages.options import flag, number, one_of, whole_number
 from lexloom.core.messages.spelling import instead, keyword, option
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents, join_documents
+from lexloom.core.metadata.provenance import known_sources
 from lexloom.core.savable import require
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.inputs import Texts
@@ -31,6 +32,7 @@ from lexloom.language.stoplists import ALSO_NAMES, has_stopwords
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.encoders import BaseEncoder
+from lexloom.objects.relevance import grades_of, scored
 from lexloom.objects.replay import TextSource, prepare, replay
 from lexloom.objects.reranking import CANDIDATES, cross_encoder, reranked
 from lexloom.objects.tokens import Tokens
@@ -158,6 +160,43 @@ class Index(TextSource, saved_as="Index"):
         if snippets is not False:
             table["snippet"] = pd.Series(self._snippets(hits, _marks(snippets)), dtype=str)
         return table
+
+    def evaluate(
+        self,
+        queries: Texts,
+        relevant: Any,
+        *,
+        k: int = 10,
+        column: str | None = "auto",
+        **options: Any,
+    ) -> pd.Series:
+        """Score the first `k` hits of `search`, with its options: `ndcg, recall, mrr, queries`.
+
+        `relevant` has for each query its documents' names, or a dict of their grades. In an index of
+        chunks those are the documents that were cut. `column` names other metadata to go by, and
+        `None` the chunks' own names.
+
+        >>> index = lx.Index(["red fox", "red hen", "old hen"], names=["a", "b", "c"])
+        >>> index.evaluate(["fox", "old hen"], [["a"], ["b"]]).round(2).to_dict()
+        {'ndcg': 0.82, 'recall': 1.0, 'mrr': 0.75, 'queries': 2.0}
+        """
+        documents, asked = self._documents, Corpus(queries)
+        if column == "auto":
+            is_cut = known_sources(documents) is not None and "document" in documents.table
+            column = "document" if is_cut else None
+        labels = (
+            pd.Series(documents.index) if column is None else documents.column(column, "column")
+        )
+        grades = grades_of(relevant, asked._documents.index)
+        unnamed = self._but(_documents=replace(documents, names=None))
+        unnamed.__dict__["_space"] = self._space
+        asked = asked._but(_documents=Documents(len(asked)), _language=self._language)
+        return scored(
+            grades,
+            labels,
+            lambda depth: unnamed.search(asked, k=depth, **options),
+            whole_number("k", k),
+        )
 
     def add(self, texts: Texts, *, names: Any = None, meta: Any = None) -> Index:
         """Give an index with more documents, which searches just as one built from all of them.

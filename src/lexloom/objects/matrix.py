@@ -8,7 +8,7 @@ import pandas as pd
 
 from lexloom.compare.spaces import SparseSpace
 from lexloom.core.compute.arrays import Array, check_memory
-from lexloom.core.messages.errors import InputError
+from lexloom.core.messages.errors import InputError, TooLargeError
 from lexloom.core.messages.options import whole_number
 from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.messages.wording import counted
@@ -48,7 +48,8 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
     """
 
     _counts: Counts
-    _dropped: Terms
+    _dropped: Terms | None
+    """A scan does not gather them if they are very many."""
     _is_new: bool = False
     """Whether the rows came through `transform`, and so are not what the recipe learned from."""
     _texts: Strings | Stream | None = None
@@ -72,6 +73,10 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
     @cached_property
     def dropped_terms(self) -> list[str]:
         """The terms that the limits of `count` left out. A saved file does not hold them."""
+        if self._dropped is None:
+            raise TooLargeError(
+                "The limits left out too many terms to list. Try them on a sample()."
+            )
         return ReadOnlyList(spelled(self._dropped.take(term_order(self._dropped))).to_list())
 
     @property

@@ -1,23 +1,25 @@
 """The values that `Corpus.measure` gives each document."""
 
-from collections.abc import Callable, Iterable, Mapping
-from operator import methodcaller
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
 
+from lexloom.annotate.quality.rules import checked_limits
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, warn
 from lexloom.core.messages.options import one_of
+from lexloom.core.metadata.documents import Documents
 from lexloom.core.metadata.series import as_series
 from lexloom.objects.collection import Collection
 from lexloom.recipe.document_steps import Measure
 
-MEASURES: dict[str, Callable[[Any], pd.DataFrame]] = {
-    "language": methodcaller("languages"),
-    "sentiment": methodcaller("sentiment"),
-    "statistics": methodcaller("statistics"),
+MEASURES = {
+    "language": "languages",
+    "quality": "quality",
+    "sentiment": "sentiment",
+    "statistics": "statistics",
 }
-"""Each gives a corpus's table, with a row for each document that depends on it alone."""
+"""The verb that gives each one's table, with a row for each document that depends on it alone."""
 
 _EXAMPLE = "as in measure(size=lambda corpus: [len(text) for text in corpus])"
 
@@ -26,6 +28,10 @@ def measure_step(tables: Iterable[object], own: Mapping[str, object]) -> Measure
     """Check the arguments of `measure`."""
     if any(map(callable, tables)):
         raise InputTypeError(f"Give your function the name of its column, {_EXAMPLE}.")
+    own, limits = dict(own), None
+    if isinstance(changes := own.get("quality"), Mapping):
+        tables, limits = [*tables, "quality"], checked_limits(changes)
+        del own["quality"]
     names = dict.fromkeys(one_of("A measure", name, MEASURES) for name in tables)
     if not names and not own:
         raise InputError(f"Name what to measure: {listing(MEASURES)}, or your own, {_EXAMPLE}.")
@@ -34,7 +40,7 @@ def measure_step(tables: Iterable[object], own: Mapping[str, object]) -> Measure
         raise InputTypeError(
             f"{name} must be a function, {_EXAMPLE}. For values that you have, use with_meta()."
         )
-    return Measure(tuple(names), tuple(own), functions)
+    return Measure(tuple(names), tuple(own), functions, limits or None)
 
 
 def measured[Measured: Collection](corpus: Measured, step: Measure) -> Measured:
@@ -45,19 +51,26 @@ def measured[Measured: Collection](corpus: Measured, step: Measure) -> Measured:
                 f'The metadata already has a column "{name}". Give the measure another name.'
             )
     for table in step.tables:
-        columns = {}
-        for wanted, values in MEASURES[table](corpus).items():
-            name = str(wanted)
-            while corpus._documents.is_given(name):
-                name = f"_{name}"
-            if name != wanted:
-                warn(f'The metadata has its own column "{wanted}", so the measure is "{name}".')
-            columns[name] = values
-        corpus = corpus._but(_documents=corpus._documents.with_measures(columns))
+        options = step.limits or {} if table == "quality" else {}
+        columns = dict(getattr(corpus, MEASURES[table])(**options).items())
+        corpus = corpus._but(_documents=with_measures(corpus._documents, columns))
     for name, function in zip(step.columns, step.functions, strict=True):
         values = _checked(name, function(corpus) if len(corpus) else [], corpus._documents.index)
         corpus = corpus._but(_documents=corpus._documents.with_measures({name: values}))
     return corpus._but(_recipe=corpus.recipe.then(step.record()))
+
+
+def with_measures(documents: Documents, columns: Mapping[str, Any]) -> Documents:
+    """Add columns, which give way to the user's own by taking an underscore."""
+    named = {}
+    for wanted, values in columns.items():
+        name = wanted
+        while documents.is_given(name):
+            name = f"_{name}"
+        if name != wanted:
+            warn(f'The metadata has its own column "{wanted}", so the measure is "{name}".')
+        named[name] = values
+    return documents.with_measures(named)
 
 
 def _checked(name: str, given: Any, names: pd.Index) -> pd.Series:

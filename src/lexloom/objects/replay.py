@@ -31,6 +31,10 @@ class Streamed:
     _empty: Any
     """A corpus or tokens that has this one's recipe and no documents."""
 
+    def collect(self) -> Any:
+        """Give all of it in memory."""
+        raise NotImplementedError
+
     def _transformed(self, fitted: Any) -> Any:
         """Give the shards that a term matrix or document vectors make of these texts."""
         raise NotImplementedError

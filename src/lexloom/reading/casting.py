@@ -3,6 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any, Literal
@@ -27,21 +28,42 @@ _EXACT_DIGITS = 15
 _MOST_FIELDS = 1000
 
 
-def column_types(tables: Iterable[pa.Table], target: Target) -> list[pa.DataType]:
-    """Find for each column a type that changes no cell in any piece. Text always does."""
-    found: dict[int, dict[pa.DataType, None]] = {}
-    too_long_for_floats = set()
-    for table in tables:
+@dataclass
+class TypeCensus:
+    """The types that each column has in the pieces of a table."""
+
+    found: dict[int, dict[pa.DataType, None]] = field(default_factory=dict)
+    too_long_for_floats: set[int] = field(default_factory=set)
+
+    @classmethod
+    def of(cls, table: pa.Table, target: Target) -> TypeCensus:
+        """Look at one piece."""
+        census = cls()
         for place, column in enumerate(table.columns):
             type = _own_type(column, target) if column.type == TAGGED else column.type
-            found.setdefault(place, {})[type] = None
+            census.found[place] = {type: None}
             if pa.types.is_integer(type) and not _fits_floats(as_type(column, type)):
-                too_long_for_floats.add(place)
-    types = [_common(list(types)) for types in found.values()]
+                census.too_long_for_floats.add(place)
+        return census
+
+
+def common_types(pieces: Iterable[TypeCensus]) -> list[pa.DataType]:
+    """Find for each column a type that changes no cell in any piece. Text always does."""
+    total = TypeCensus()
+    for piece in pieces:
+        total.too_long_for_floats |= piece.too_long_for_floats
+        for place, own in piece.found.items():
+            total.found.setdefault(place, {}).update(own)
+    types = [_common(list(types)) for types in total.found.values()]
     return [
-        _TEXT if place in too_long_for_floats and not pa.types.is_integer(type) else type
+        _TEXT if place in total.too_long_for_floats and not pa.types.is_integer(type) else type
         for place, type in enumerate(types)
     ]
+
+
+def column_types(tables: Iterable[pa.Table], target: Target) -> list[pa.DataType]:
+    """Give the `common_types` of a table's pieces."""
+    return common_types(TypeCensus.of(table, target) for table in tables)
 
 
 def as_type(column: pa.ChunkedArray, type: pa.DataType) -> Any:
@@ -58,9 +80,11 @@ def as_type(column: pa.ChunkedArray, type: pa.DataType) -> Any:
     return spellings.cast(type)
 
 
-def with_kinds(tables: Iterable[pa.Table], target: Target) -> Iterator[pa.Table]:
+def with_kinds(
+    tables: Iterable[pa.Table], target: Target, types: list[pa.DataType] | None = None
+) -> Iterator[pa.Table]:
     """Make each CSV column's cells numbers, truth values or dates, or else text."""
-    types = column_types(tables, target)
+    types = types or column_types(tables, target)
 
     def settled(column: pa.ChunkedArray, type: pa.DataType) -> pa.ChunkedArray:
         if column.type != TAGGED:

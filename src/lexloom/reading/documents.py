@@ -250,6 +250,7 @@ def _join_tables(
         if not len(table):
             origins.append(Origin(file.name, file.path, 0, whole=False))
             continue
+        joined: list[str] = []
         if part.text and (text is None or column_key(text) not in names):
             column = part.text
         elif text is None:
@@ -259,10 +260,10 @@ def _join_tables(
         elif len(wanted) == 1:
             column = find_column(table, text, file.shown)
         else:
-            part, column = with_joined_text(part, wanted, file.shown)
+            part, column, joined = with_joined_text(part, wanted, file.shown)
         part = with_texts(part, column, file.shown)
         texts += part.columns[column].cast(pa.large_string()).chunks
-        origins.append(table_origin(file.name, file.path, part, column))
+        origins.append(table_origin(file.name, file.path, part, column, joined))
     if chosen:
         quoted = listing([f'"{name}"' for name in chosen], 5)
         advice = "To choose another, name it with " + option("text") + "."

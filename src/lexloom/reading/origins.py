@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from lexloom.core.messages.errors import InputError, listing, warn
 from lexloom.core.metadata.cells import TAGGED, Kind, join_cells, tagged
-from lexloom.core.metadata.originals import TEXTS, Originals, hollow
+from lexloom.core.metadata.originals import JOINED, TEXTS, Originals, hollow
 from lexloom.core.savable import Savable, require
 from lexloom.reading.arrow_columns import flat, is_text
 from lexloom.reading.headers import column_key, distinct_names
@@ -51,8 +51,10 @@ class Origin(Savable, saved_as="Origin"):
         require(self.convert in CONVERSIONS)
 
 
-def table_origin(name: str, path: str, table: Table, text_name: str) -> Origin:
-    """Describe the rows of a table whose texts are in the column `text_name`."""
+def table_origin(
+    name: str, path: str, table: Table, text_name: str, joined: Sequence[str] = ()
+) -> Origin:
+    """Describe a table's rows. The texts are in `text_name`, perhaps `joined` from other columns."""
     names, own = table.columns.column_names, table.originals or pa.table({})
     cells = dict(zip(own.column_names, own.columns, strict=True))
     fields = {}
@@ -61,7 +63,11 @@ def table_origin(name: str, path: str, table: Table, text_name: str) -> Origin:
     ):
         type = cells[column].type if column in cells else TAGGED
         is_typed_text = type != TAGGED and is_text(table.columns[column])
-        field = pa.field(heading, type if is_typed_text else pa.null())
+        field = pa.field(
+            heading,
+            type if is_typed_text else pa.null(),
+            metadata=JOINED if column in joined else None,
+        )
         fields[TEXTS if column == text_name else column] = field
         if is_typed_text and is_text(cells[column]):
             cells[column] = table.columns[column]  # The header keeps its type of string.

@@ -42,15 +42,17 @@ def with_texts(table: Table, name: str, owner: str) -> Table:
     )
 
 
-def with_joined_text(table: Table, wanted: Sequence[str], owner: str) -> tuple[Table, str]:
-    """Add a column that has the filled cells of the wanted ones as paragraphs. Give its name."""
+def with_joined_text(
+    table: Table, wanted: Sequence[str], owner: str
+) -> tuple[Table, str, list[str]]:
+    """Add a column that has the filled cells of the wanted ones as paragraphs. Give its name and theirs."""
     names = [find_column(table.columns, name, owner) for name in wanted]
     parts = [with_texts(table, name, owner).columns[name].cast(pa.large_string()) for name in names]
     filled = [pc.if_else(pc.equal(pc.utf8_trim_whitespace(it), ""), None, it) for it in parts]
     gap = text_scalar("\n\n")
     joined = reduce(lambda a, b: pc.coalesce(pc.binary_join_element_wise(a, b, gap), a, b), filled)
     name = numbered_repeats([*table.columns.column_names, "text"])[-1]
-    return replace(table, columns=table.columns.append_column(name, joined)), name
+    return replace(table, columns=table.columns.append_column(name, joined)), name, names
 
 
 def _set(table: pa.Table, name: str, cells: Any) -> pa.Table:

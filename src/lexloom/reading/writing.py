@@ -29,7 +29,7 @@ from lexloom.core.metadata.cells import (
 )
 from lexloom.core.text.strings import well_formed
 from lexloom.reading.arrow_columns import flat, is_text, text_scalar
-from lexloom.reading.casting import as_type, column_types, with_kinds
+from lexloom.reading.casting import Target, as_type, column_types, with_kinds
 from lexloom.reading.formulas import MARKED_HEADER_END, guard
 from lexloom.reading.headers import numbered_repeats
 from lexloom.reading.json_objects import json_objects
@@ -40,12 +40,14 @@ type Piece = pd.DataFrame | pa.Table
 """Rows of a result, or a user's own rows."""
 type Frames = Piece | Iterable[Piece]
 """A table, or its rows in pieces that can be gone through more than once."""
-Writer = Callable[[Iterable[Piece], BinaryIO, bool], None]
+Writer = Callable[["Typed", BinaryIO, bool], None]
 """Its last argument tells whether to mark the table as a result."""
 
 _BATCH_CELLS = 1 << 19
 _BATCH_BYTES = 1 << 20
 _WIDE = 64
+_LONG_CELL = 256
+_TARGETS: dict[str, Target] = {".parquet": "parquet", ".json": "json", ".jsonl": "json"}
 
 
 def write_table(
@@ -56,10 +58,26 @@ def write_table(
     The file appears whole or not at all, and never takes the place of one of `inputs`.
     Give the number of rows.
     """
-    write, pieces = writer_for(path), _Counted(pieces_of(frame))
+    write, pieces = writer_for(path), _Counted(typed := pieces_of(frame))
     with atomic_write(path, inputs) as file:
-        write(pieces, file, is_result)
+        write(Typed(pieces, typed.types), file, is_result)
     return sum(pieces.sizes.values())
+
+
+@dataclass(frozen=True)
+class Typed:
+    """A table's pieces, with the columns' types in the output if those are settled already."""
+
+    pieces: Iterable[Piece]
+    types: list[pa.DataType] | None = None
+
+    def __iter__(self) -> Iterator[Piece]:
+        return iter(self.pieces)
+
+
+def target_for(path: PathLike) -> Target | None:
+    """Name the format for which `Typed.types` are settled, if the path's has any."""
+    return _TARGETS.get(suffix_of(path))
 
 
 class _Counted:
@@ -94,9 +112,10 @@ def writer_for(path: PathLike) -> Writer:
     return _FILE_WRITERS[suffix_of(path)]
 
 
-def pieces_of(frame: Frames) -> Iterable[Piece]:
+def pieces_of(frame: Frames) -> Typed:
     """Give a table as pieces."""
-    return [frame] if isinstance(frame, pd.DataFrame | pa.Table) else frame
+    pieces = [frame] if isinstance(frame, pd.DataFrame | pa.Table) else frame
+    return pieces if isinstance(pieces, Typed) else Typed(pieces)
 
 
 @dataclass(frozen=True)
@@ -224,12 +243,12 @@ def _write_joined(records: pa.Array, between: str, stream: BinaryIO) -> None:
     stream.write(pc.binary_join(as_one_list, text_scalar(between))[0].as_buffer())
 
 
-def _write_json(frames: Iterable[Piece], stream: BinaryIO, is_result: bool, *, lines: bool) -> None:
+def _write_json(frames: Typed, stream: BinaryIO, is_result: bool, *, lines: bool) -> None:
     """Join the records in Arrow: pandas would round every float, and `json` is far slower."""
     lead, between, end = ("", "\n", "\n") if lines else ("[", ",\n", "]\n")
     lead, named = lead + JSON_MARK * is_result, _Named(frames, "JSON")
     has_own_rows = isinstance(next(iter(frames), None), pa.Table)
-    for table in with_kinds(named, "json") if has_own_rows else named:
+    for table in with_kinds(named, "json", frames.types) if has_own_rows else named:
         for batch in filter(len, _batches(table, table.num_columns)):
             stream.write(lead.encode())
             records = json_objects(batch.column_names, batch.columns)
@@ -238,17 +257,22 @@ def _write_json(frames: Iterable[Piece], stream: BinaryIO, is_result: bool, *, l
     stream.write(end.encode() if lead == between else b"" if lines else b"[]\n")
 
 
-def _write_parquet(frames: Iterable[Piece], stream: BinaryIO, is_result: bool) -> None:
+def _write_parquet(frames: Typed, stream: BinaryIO, is_result: bool) -> None:
     import pyarrow.parquet
 
     named = _Named(frames, "Parquet")
     first = list(islice(named, 2))
     tables = first if len(first) == 1 else named
-    types = column_types(tables, "parquet")
+    types = frames.types or column_types(tables, "parquet")
     schema = pa.schema(
         zip(first[0].column_names, types, strict=True), {MARK: ""} if is_result else None
     )
-    with pyarrow.parquet.ParquetWriter(stream, schema) as writer:
+    # A dictionary of long texts would only be thrown away.
+    is_long = [it.nbytes > _LONG_CELL * len(it) for it in first[0].columns]
+    short = [name for name, long in zip(schema.names, is_long, strict=True) if not long]
+    with pyarrow.parquet.ParquetWriter(
+        stream, schema, use_dictionary=short, write_statistics=short
+    ) as writer:
         for table in tables:
             writer.write_table(
                 pa.table(list(map(as_type, table.columns, types, strict=True)), schema=schema)

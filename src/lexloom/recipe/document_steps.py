@@ -4,19 +4,24 @@ import re
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 
+from lexloom.compare.held_out import HeldOut
+from lexloom.compare.joins import checked_threshold
+from lexloom.compare.near_copies import OVERLAP
 from lexloom.core.compute.arrays import Array, owners_of
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import flag, whole_number, word_list
+from lexloom.core.messages.spelling import option
 from lexloom.core.metadata.conditions import parse, rules_out_values
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.text.strings import Strings
-from lexloom.language.shapes import word_characters
 from lexloom.recipe.base import Cut, DocumentStep, Pick, Regroup
-from lexloom.segment.chunks import cut_chunks
+from lexloom.segment.chunks import find_chunks
 from lexloom.segment.sections import cut_sections
 from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import checked_pattern
@@ -110,14 +115,64 @@ class Split(Pick, saved_as="Split"):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class DropDuplicates(Pick, saved_as="DropDuplicates"):
-    """A record that duplicates were left out."""
+    """Leaves out duplicates. Finding them takes all documents, so here it is only a record."""
 
     threshold: int | float | None = None
 
     verb = "drop_duplicates"
 
+    @property
+    def overlap(self) -> float:
+        """The share of their wording that two texts must have in common."""
+        return OVERLAP if self.threshold is None else self.threshold
+
+    def _checked(self) -> dict[str, Any]:
+        if self.threshold is None:
+            return {}
+        share = checked_threshold(self.threshold, "a share, such as 0.8")
+        return {"threshold": self.threshold if isinstance(self.threshold, int) else share}
+
     def __repr__(self) -> str:
         return f"drop_duplicates({'' if self.threshold is None else self.threshold})"
+
+
+class Screen(Pick):
+    """Keeps or drops each document by its own text."""
+
+    def faults(self, texts: Strings, language: str) -> pd.DataFrame:
+        """Give the `reason` and the `detail` of each text that is dropped, under its position."""
+        raise NotImplementedError
+
+    def record(self) -> Any:
+        return Filter()
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DropHeldOut(Screen, DropDuplicates, saved_as="DropHeldOut"):
+    """Leaves out the documents that give away a text of a held-out set."""
+
+    held_out: Strings | None = field(default=None, compare=False)
+    names: Strings | None = field(default=None, compare=False)
+
+    unsaved = ("held_out", "names")
+
+    @cached_property
+    def _index(self) -> HeldOut:
+        assert self.held_out is not None
+        return HeldOut(self.held_out, self.overlap)
+
+    def faults(self, texts: Strings, language: str) -> pd.DataFrame:
+        assert self.names is not None
+        rows = np.flatnonzero((matches := self._index.matches(texts)) >= 0)
+        names = self.names.take(matches[rows]).to_list()
+        return pd.DataFrame({"reason": "held_out", "detail": names}, rows)
+
+    def record(self) -> Self:
+        return replace(self, held_out=None, names=None)
+
+    def __repr__(self) -> str:
+        share = "" if self.threshold is None else f"{self.threshold}, "
+        return f"drop_duplicates({share}against=...)"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -163,17 +218,27 @@ class Chunks(Cut, saved_as="Chunks"):
     """Cuts texts into pieces of so many words."""
 
     words: int = 1000
+    overlap: int = 0
+    sentences: bool = False
 
     verb = "chunks"
 
-    def apply(self, data: tuple[Strings, str]) -> tuple[Strings, Array]:
-        return cut_chunks(data[0], self.words, word_characters())
+    def spans(self, texts: Strings, language: str) -> tuple[Array, Array]:
+        """Give each chunk's span in `texts.data`, and its text."""
+        starts = find_sentences(texts, language)[0] if self.sentences else None
+        return find_chunks(texts, self.words, self.overlap, starts)
 
     def _checked(self) -> dict[str, Any]:
-        return {"words": whole_number("words", self.words)}
+        words, overlap = whole_number("words", self.words), whole_number("overlap", self.overlap, 0)
+        if overlap >= words:
+            raise InputError(
+                option("overlap", overlap) + f" must be less than a chunk's {words:,} words."
+            )
+        return {"words": words, "overlap": overlap, "sentences": flag("sentences", self.sentences)}
 
     def __repr__(self) -> str:
-        return f"chunks({self.words})"
+        others = (f", {name}={value}" for name, value in self.settings.items() if name != "words")
+        return f"chunks({self.words}{''.join(others)})"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -210,6 +275,8 @@ class Measure(DocumentStep[Any, Any], saved_as="Measure"):
     columns: tuple[str, ...] = ()
     """The columns that the user's own functions fill."""
     functions: tuple[Callable[[Any], Any], ...] = field(default=(), compare=False)
+    limits: Mapping[str, float | None] | None = None
+    """The quality rules that the user changed."""
 
     verb = "measure"
     unsaved = ("functions",)
@@ -219,7 +286,9 @@ class Measure(DocumentStep[Any, Any], saved_as="Measure"):
 
     def __repr__(self) -> str:
         own = (f"{it}=..." if it.isidentifier() else f"**{{{it!r}: ...}}" for it in self.columns)
-        return f"measure({', '.join([*map(repr, self.tables), *own])})"
+        tables = [repr(it) for it in self.tables if not (it == "quality" and self.limits)]
+        changed = [f"quality={self.limits}"] if self.limits else []
+        return f"measure({', '.join([*tables, *changed, *own])})"
 
 
 @dataclass(frozen=True, eq=False, repr=False)

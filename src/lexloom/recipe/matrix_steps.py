@@ -149,18 +149,23 @@ class Count(Step[Stream, Counts], saved_as="Count"):
             return *self._choose_listed(found, frequency, documents), Strings.from_list([])
         if not frequency.any():
             raise NoTermsError("No terms are left to count.")
-        wanted = self._within_limits(frequency, documents)
+        if not (wanted := self.within_limits(frequency, documents)).any():
+            raise self.leaves_nothing(frequency, documents)
         terms, chosen = subset(found, wanted)
-        chosen = chosen[term_order(terms)]
-        if self.max_terms is not None and len(chosen) > self.max_terms:
-            popularity = (frequency if self.binary else totals())[chosen]
-            wanted[chosen[np.argsort(-popularity, kind="stable")[self.max_terms :]]] = False
-            chosen = chosen[wanted[chosen]]
-        dropped = found.take(np.flatnonzero(~wanted & (frequency > 0)))
+        chosen = self.most_used(chosen[term_order(terms)], frequency, totals)
+        places = places_of(chosen, len(found))
+        dropped = found.take(np.flatnonzero((places < 0) & (frequency > 0)))
         step = replace(
             self, terms=found.take(chosen), frequency=frequency[chosen], documents=documents
         )
-        return step, places_of(chosen, len(found)), dropped
+        return step, places, dropped
+
+    def most_used(self, chosen: Array, frequency: Array, totals: Callable[[], Array]) -> Array:
+        """Keep `max_terms` of the `chosen` positions, in their order. The earlier wins a tie."""
+        if self.max_terms is None or len(chosen) <= self.max_terms:
+            return chosen
+        popularity = (frequency if self.binary else totals())[chosen]
+        return chosen[np.sort(np.argsort(-popularity, kind="stable")[: self.max_terms])]
 
     def respelled(self, spell: Callable[[str], str]) -> Self:
         """Spell `vocabulary` as the tokens are, but for terms that it has in that spelling too."""
@@ -220,7 +225,8 @@ class Count(Step[Stream, Counts], saved_as="Count"):
         mine, theirs = (spelled(subset(it.terms, named)[0]) for it in (self, other))
         return self.documents == other.documents and mine == theirs
 
-    def _within_limits(self, frequency: Array, documents: int) -> Array:
+    def within_limits(self, frequency: Array, documents: int) -> Array:
+        """Mark the terms that are in neither too few documents nor too many."""
         wanted = frequency >= max(self.min_docs or 1, 1)
         if self.max_docs is not None:
             wanted &= frequency <= self.max_docs
@@ -228,16 +234,16 @@ class Count(Step[Stream, Counts], saved_as="Count"):
             wanted &= frequency / documents >= self.min_share
         if self.max_share is not None:
             wanted &= frequency / documents <= self.max_share
-        if not wanted.any():
-            limits = [
-                option(it, value) for it in _LIMITS if (value := getattr(self, it)) is not None
-            ]
-            raise InputError(
-                instead(repr(self), joined(limits))
-                + f" leaves no terms: each is in {frequency[frequency > 0].min():,} to "
-                f"{frequency.max():,} of the {documents:,} documents. Loosen the limits."
-            )
         return wanted
+
+    def leaves_nothing(self, frequency: Array, documents: int) -> InputError:
+        """Build the error for limits that no term is within."""
+        limits = [option(it, value) for it in _LIMITS if (value := getattr(self, it)) is not None]
+        return InputError(
+            instead(repr(self), joined(limits))
+            + f" leaves no terms: each is in {frequency[frequency > 0].min():,} to "
+            f"{frequency.max():,} of the {documents:,} documents. Loosen the limits."
+        )
 
     def _validate(self) -> None:
         super()._validate()

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import count, islice, zip_longest
-from typing import Any
+from typing import Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError, gathering_warnings
 from lexloom.core.messages.spelling import Message
 from lexloom.core.metadata.documents import Documents
@@ -20,9 +22,9 @@ from lexloom.reading.origins import (
     names_of,
 )
 from lexloom.recipe.base import AnyStep
-from lexloom.recipe.document_steps import Selection
+from lexloom.recipe.document_steps import DropDuplicates, Selection
 from lexloom.scale.folders import Folder
-from lexloom.scale.parts import Part
+from lexloom.scale.parts import Part, Stored
 from lexloom.scale.runners import Runner, Sum
 from lexloom.scale.sums import PlainSum
 
@@ -75,14 +77,26 @@ def _placed(documents: Documents, origins: Sequence[Origin], place: Place) -> Do
     return replace(documents, names=pd.RangeIndex(place.start, place.start + documents.count))
 
 
+class Picked(NamedTuple):
+    """Which of a batch's documents a step keeps."""
+
+    is_kept: Array
+    instead: Any = None
+    """For each duplicate, the name of the document that is kept in its place."""
+
+
+Watch = Callable[[Key, AnyStep, Corpus, Corpus, Picked | None], None]
+"""Is shown a batch before and after a step."""
+
+
 @dataclass(frozen=True)
 class Task:
     """A part, with what earlier passes found for its batches."""
 
     number: int
-    part: Part
+    part: Part | Stored
     found: tuple[dict[int, Any], ...] = ()
-    """For each time that they are placed, their `Place`; for each `Selection`, their rows."""
+    """For each time that they are placed, their `Place`; for each pick that took a pass, `Picked`."""
     wanted: frozenset[int] | None = None
     """The batches to read, if not all."""
 
@@ -111,28 +125,37 @@ class Work:
     folder: Folder | None = None
     """Where to keep each draft, and to look for those of an earlier run."""
     keeps_meta: bool = True
+    watch: Watch | None = None
+    """Is called in the passes that keep drafts, which do each step once."""
 
-    def corpus(
-        self, task: Task, index: int, contents: list[Content]
-    ) -> tuple[Corpus, list[Origin]]:
+    def corpus(self, task: Task, index: int, contents: list[Any]) -> tuple[Corpus, list[Origin]]:
         """Make a batch's corpus."""
-        reading = task.part.reading
-        texts, origins = reading.join(reading.without_side_tables(contents))
-        corpus, found = Corpus(texts, language=self.language), iter(task.found)
+        origins: list[Origin] = []
+        if isinstance(task.part, Stored):
+            corpus = contents[0] if contents else Corpus([])
+        else:
+            reading = task.part.reading
+            texts, origins = reading.join(reading.without_side_tables(contents))
+            corpus = Corpus(texts, language=self.language)
+        found = iter(task.found)
         for step in self.steps if len(corpus) else ():
+            before, picked = corpus, None
             if step is None:
                 documents, origins = _placed(corpus._documents, origins, next(found)[index]), []
                 corpus = corpus._but(_documents=documents)
-            elif isinstance(step, Selection):
-                rows, size = next(found)[index]
-                if size != len(corpus):
+                continue
+            if isinstance(step, Selection) or type(step) is DropDuplicates:
+                picked = next(found)[index]
+                if len(picked.is_kept) != len(corpus):
                     raise InputError(
                         "A measure gave other values when it was called again. On a scan, "
                         "it must give the same each time."
                     )
-                corpus = corpus._take(rows, step)
+                corpus = corpus._take(np.flatnonzero(picked.is_kept), step)
             else:
                 corpus = corpus._then(step)
+            if self.watch and self.folder:
+                self.watch((task.number, index), step, before, corpus, picked)
         return corpus, origins
 
     def drafts(self, task: Task) -> Iterator[tuple[Key, Draft]]:
@@ -161,10 +184,6 @@ class Work:
             yield (task.number, index), draft
             if is_last:
                 return
-
-
-def no_gist(key: Key, draft: Draft) -> None:
-    """Add nothing up."""
 
 
 def draft_name(key: Key) -> str:

@@ -96,6 +96,10 @@ class Cluster(Runner):
                     f"lexloom {__version__} on the scheduler and on every worker."
                 )
 
+    @property
+    def width(self) -> int:
+        return max(sum(map(int, self._client.nthreads().values())), 1)
+
     def hold(self, work: Callable[..., Any], *held: Any) -> Any:
         return self._submit("step", work, [held])[0]
 
@@ -125,12 +129,19 @@ class Cluster(Runner):
         self, label: str, work: Callable[..., Value], items: Sequence[Sized], *held: Any
     ) -> list[Value]:
         # These passes are light, so a task for each item would keep the scheduler as busy as a worker.
-        tasks = _TASKS_A_THREAD * max(sum(self._client.nthreads().values()), 1)
+        tasks = _TASKS_A_THREAD * self.width
         size = min(max(len(items) // tasks, 1), _MOST_ITEMS)
         bundles = [_Bundle(items[start : start + size]) for start in range(0, len(items), size)]
         futures = self._submit(label, _each, [(work, _Sealed(it), *held) for it in bundles])
         self._wait(label, list(futures), bundles)
         return shown([result for some in self._client.gather(futures) for result in some])
+
+    def hold_each(
+        self, label: str, work: Callable[..., Any], items: Sequence[Sized], *held: Any
+    ) -> list[Any]:
+        futures = self._submit(label, work, [(_Sealed(item), *held) for item in items])
+        self._wait(label, list(futures), items)
+        return futures
 
     def add_up(
         self,
@@ -150,7 +161,7 @@ class Cluster(Runner):
         self._wait(label, leaves, items, [root] if height else [])
         return root
 
-    def check_folder(self, folder: str) -> None:
+    def check_folder(self, folder: str, remedy: str) -> None:
         name = secrets.token_hex(8)
         Folder(folder).mark(name)
         try:
@@ -160,8 +171,8 @@ class Cluster(Runner):
         for worker, answer in seen.items():
             if answer is False or isinstance(answer, Exception):
                 raise ClusterError(
-                    f"The worker {worker} cannot see {folder}. Save to a folder or a store that "
-                    "all machines share."
+                    f"The worker {worker} cannot see {folder}. This needs a folder that all machines "
+                    f"share. {remedy}"
                 )
 
     def _submit(

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.messages.errors import InputError
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.sparse.csr import Counts, Rows
 from lexloom.core.text.phrases import places_of, spelled
@@ -23,15 +22,17 @@ from lexloom.objects.replay import replay
 from lexloom.reading.origins import Place
 from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.encoding import Embedded
-from lexloom.recipe.matrix_steps import Count, NoTermsError
+from lexloom.recipe.matrix_steps import Count
 from lexloom.recipe.token_steps import word_counts
 from lexloom.recipe.vector_steps import Embed
 from lexloom.scale.batches import Draft, Key, draft_name
 from lexloom.scale.folders import Folder, Staging
-from lexloom.scale.jobs import Job, Outcome
+from lexloom.scale.jobs import Job, Outcome, filled
 from lexloom.scale.runners import shown, with_notes
 from lexloom.scale.shards import Contents, OwnCounts, PackedCounts, Shard
+from lexloom.scale.shuffles import Shuffle
 from lexloom.scale.sums import TermSum, Totals
+from lexloom.scale.vocabulary import merged_terms, send_terms, term_shuffle
 
 _building = threading.Lock()
 
@@ -53,13 +54,19 @@ def write_counts(job: Job, staging: Staging, recipe: Recipe, fitted: TermMatrix 
     is_fitted = fitted is not None
     listed = count if is_fitted else count.with_listed_terms() if count.vocabulary else None
     make = partial(_own_counts, steps, listed)
-    outcome = job.run(
-        "Counting terms", make=make, gist=_totals, new_sum=TermSum, folder=staging.drafts
-    )
-    moves = _moves(outcome, staging)
-    chosen = job.runner.hold(_choose, outcome.total, job.runner.share(count), is_fitted)
-    del outcome  # The merged terms take as much memory as the chosen ones.
-    step, dropped, frequency, tokens = shown([job.runner.fetch(chosen)])[0]
+    runner, doing = job.runner, {"make": make, "folder": staging.drafts}
+    if listed:  # Then there are no more terms than the client has already.
+        outcome = job.run("Counting terms", gist=_totals, new_sum=TermSum, **doing)
+        moves = _moves(outcome, staging)
+        chosen = runner.hold(_among_listed, outcome.total, runner.share(count), is_fitted)
+    else:
+        shuffle = term_shuffle(job, staging.drafts)
+        outcome = job.run("Counting terms", gist=partial(_sent, shuffle), **doing)
+        moves = _moves(outcome, staging)
+        merged = merged_terms(runner, shuffle, outcome.sizes, count)
+        chosen = runner.hold(_learned, count, *merged, outcome.total)
+        del merged  # It takes as much memory as the chosen terms.
+    step, dropped, frequency, tokens = shown([runner.fetch(chosen)])[0]
     job.runner.map("Writing shards", _write_counts, moves, chosen, staging.drafts, staging.shards())
     nothing = np.empty(0, np.int64)
     rows = Rows(nothing, np.empty(0, np.int32), np.zeros(1, np.int64), len(step.terms))
@@ -94,7 +101,7 @@ def write_vectors(job: Job, staging: Staging, recipe: Recipe, is_fitted: bool) -
 
 def _weighted(job: Job, steps: Sequence[AnyStep], embed: Embed) -> Embed:
     words = job.run("Counting words", make=partial(_words, steps, embed), new_sum=TermSum)
-    words.filled()
+    filled(words.sizes)
     totals = job.runner.fetch(words.total)
     embed = embed.with_weights(totals.terms, totals.frequency, totals.occurrences, totals.documents)
     if embed.weights != "sif":
@@ -118,7 +125,7 @@ def totals_of(steps: Sequence[AnyStep], corpus: Corpus) -> Totals:
 def _moves(outcome: Outcome, staging: Staging) -> list[_Move]:
     return [
         _Move(draft_name(key), f"{number:06}-{staging.key}.shard", outcome.places[key], size)
-        for number, (key, size) in enumerate(outcome.filled().items())
+        for number, (key, size) in enumerate(filled(outcome.sizes).items())
     ]
 
 
@@ -150,19 +157,31 @@ def _totals(key: Key, draft: Draft) -> Totals:
     return Totals.of(own.terms, counts)
 
 
-def _choose(totals: Totals, count: Count, is_fitted: bool) -> tuple[Any, list[str]]:
-    """Give the learned step, the dropped terms and the rows' statistics, with any warnings."""
+def _sent(shuffle: Shuffle, key: Key, draft: Draft) -> int:
+    send_terms(shuffle, key, totals := _totals(key, draft))
+    return totals.tokens
+
+
+type _Chosen = tuple[tuple[Count, Any, Array, int], list[str]]
+"""The learned step, the dropped terms and the rows' statistics, with any warnings."""
+
+
+def _among_listed(totals: Totals, count: Count, is_fitted: bool) -> _Chosen:
     if is_fitted:
         frequency = count.by_column(_columns(count, totals.terms), totals.frequency)
         return (count, None, frequency, totals.tokens), []
-    try:
-        found = (totals.terms, totals.frequency, lambda: totals.occurrences, totals.documents)
-        (step, _, dropped), notes = with_notes(count.choose, *found)
-    except NoTermsError:
-        raise InputError(
-            "There are no terms to count. Check the text column, and the steps that drop tokens."
-        ) from None
+    found = (totals.terms, totals.frequency, lambda: totals.occurrences, totals.documents)
+    (step, _, dropped), notes = with_notes(count.choose, *found)
     return (step, dropped, step.frequency, totals.tokens), notes
+
+
+def _learned(count: Count, kept: Totals, dropped: Strings | None, tokens: int) -> _Chosen:
+    rows = np.arange(len(kept.terms))
+    if len(chosen := count.most_used(rows, kept.frequency, lambda: kept.occurrences)) < len(rows):
+        others, kept = kept.terms.take(np.delete(rows, chosen)), kept.take(chosen)
+        dropped = None if dropped is None else Strings.concat([dropped, others])
+    step = replace(count, terms=kept.terms, frequency=kept.frequency, documents=kept.documents)
+    return (step, dropped, step.frequency, tokens), []
 
 
 def _write_counts(move: _Move, chosen: Any, drafts: Folder, shards: Folder) -> None:

@@ -5,13 +5,14 @@ import re
 import secrets
 import shutil
 import stat
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from lexloom.core.files.atomic import keeping_mode, sole_writer
+from lexloom.core.files.paths import is_among, resolved
 from lexloom.core.files.remote import is_url, reaching, uploading
 from lexloom.core.messages.errors import FileError, InputError, MissingFileError, listing, warn
 from lexloom.core.savable import Savable
@@ -21,7 +22,9 @@ CONTENTS = "contents.lexloom"
 """The file that lists a folder's shards. It is written last."""
 SHARD_NAME = re.compile(r"\d+-\w+\.shard")
 _OLD, _RUN = "old", ".run"
-_OWN_NAME = re.compile(rf"{CONTENTS}|{SHARD_NAME.pattern}|\.DS_Store|Thumbs\.db|desktop\.ini")
+_OWN_NAME = re.compile(
+    rf"{CONTENTS}|{SHARD_NAME.pattern}|shard-\d+\.\w+|\.DS_Store|Thumbs\.db|desktop\.ini"
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,11 @@ class Folder:
         with reaching(self.path) as (system, inner):
             found = system.ls(inner, detail=False) if system.isdir(inner) else []
         return sorted(name.rstrip("/").rpartition("/")[2] for name in found)
+
+    def has_files(self) -> bool:
+        """Tell whether there is a file in it, at any depth."""
+        with reaching(self.path) as (system, inner):
+            return any(files for _, _, files in system.walk(inner))
 
     def write(
         self, name: str, value: Savable, *, lasting: bool = True, bundle: bool = False
@@ -146,13 +154,14 @@ class Staging:
         self._own.remove("new")
         return self.new.create()
 
-    def publish(self, contents: Savable, names: Sequence[str], bundle: bool = False) -> None:
-        """Write the list of the shards, and put their folder in the target's place."""
+    def publish(self, contents: Savable | None, names: Sequence[str], bundle: bool = False) -> None:
+        """Write the list of the shards, if they need one, and put their folder in the target's place."""
         with sole_writer(self.target.path):
             check_replaceable(self.target.path)
             if not self._is_own():
                 raise self._taken_over()
-            self.new.write(CONTENTS, contents, bundle=bundle)
+            if contents is not None:
+                self.new.write(CONTENTS, contents, bundle=bundle)
             if self.new != self.target:
                 with reaching(self.target.path):
                     self._swap(Path(self.target.path), Path(self.new.path))
@@ -177,7 +186,7 @@ class Staging:
                 if self._can_resume
                 else f"The run for {self._name} starts anew, since your function may have changed."
             )
-        if self.drafts.create().names():
+        if self.drafts.create().has_files():
             warn(f"Resuming the unfinished run for {self._name}.")
 
     def _keep_private(self) -> None:
@@ -211,7 +220,7 @@ class Staging:
             is_own = self._is_own()
             # After an InputError the input or a setting must change, so nothing can be resumed.
             is_spent = (
-                isinstance(error, InputError) or not self._can_resume or not self.drafts.names()
+                isinstance(error, InputError) or not self._can_resume or not self.drafts.has_files()
             )
             if is_own and is_spent and _OLD not in self._root.names():
                 self._root.remove()
@@ -228,8 +237,13 @@ class Staging:
         )
 
 
-def check_replaceable(target: str) -> None:
-    """Refuse a path that holds anything but an earlier result."""
+def check_replaceable(target: str, inputs: Iterable[str] = ()) -> None:
+    """Refuse a path that holds anything but an earlier result, or holds one of the `inputs`."""
+    above = {path.rpartition("/")[0] if is_url(path) else Path(path).parent for path in inputs}
+    if is_among(resolved(target), above):
+        raise InputError(
+            f"The folder {target} holds the input. Choose another name for the output."
+        )
     with reaching(target) as (system, inner):
         is_file = system.isfile(inner)
     if not is_url(target) and not Path(target).parent.is_dir():

@@ -9,12 +9,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from operator import attrgetter, itemgetter
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
 from lexloom.core.compute.arrays import offsets_of
 from lexloom.core.messages.errors import InputError, gathering_warnings, warn
+from lexloom.core.messages.spelling import Message
 from lexloom.core.metadata.documents import Documents
 from lexloom.objects.corpus import Corpus
 from lexloom.reading.documents import Reading
@@ -27,7 +28,10 @@ from lexloom.reading.origins import (
 )
 from lexloom.recipe.base import AnyStep, Cut, DocumentStep, Regroup
 from lexloom.recipe.document_steps import Head, Selection
-from lexloom.scale.batches import Draft, Key, Task, Work, sizes_of
+from lexloom.recipe.text_steps import Redact, Replace
+from lexloom.scale.batches import Draft, Key, Picked, Task, Work, draft_name, sizes_of
+from lexloom.scale.folders import Folder
+from lexloom.scale.parts import Part, Stored
 from lexloom.scale.runners import Runner, Sum
 
 _MOST_ALIKE = 3
@@ -98,11 +102,14 @@ class Outcome(NamedTuple):
     sizes: dict[Key, int]
     """The batches that have documents, in order."""
 
-    def filled(self) -> dict[Key, int]:
-        """Give `sizes`, for work that needs at least one document."""
-        if not self.sizes:
-            raise InputError("The scan has no documents left. Check its filter().")
-        return self.sizes
+
+def filled[Name](sizes: dict[Name, int]) -> dict[Name, int]:
+    """Give the sizes of the batches, for work that needs at least one document."""
+    if not sizes:
+        raise InputError(
+            Message("The scan has no documents left. Check its filter().", "No documents are left.")
+        )
+    return sizes
 
 
 @dataclass(frozen=True)
@@ -115,6 +122,8 @@ class Job:
     work: Work
     check: Callable[[int], None]
     """Is called after each pass, with the number of documents that it left."""
+    text_bytes: int = 0
+    """About how much text the files hold."""
     is_placed: bool = False
     sizes: dict[Key, int] | None = None
     """The documents of each batch, if no step may have changed them since they were counted."""
@@ -123,12 +132,40 @@ class Job:
 
     def then(self, step: AnyStep) -> Job:
         """Add a step, after the passes that it needs."""
-        job = self.placed() if isinstance(step, DocumentStep) else self
-        job = job._selected(step) if isinstance(step, Selection) else job
-        work = replace(job.work, steps=(*job.work.steps, step))
-        is_placed = job.is_placed and not isinstance(step, Cut)
-        sizes = None if isinstance(step, Regroup) else job.sizes
-        return replace(job, work=work, is_placed=is_placed, sizes=sizes)
+        # Masking is told by the documents' names, and reaches the columns that make up the texts.
+        is_masked = isinstance(step, Redact | Replace) and (
+            self.work.watch or len(self.reading.options.texts) > 1
+        )
+        job = self.placed() if isinstance(step, DocumentStep) or is_masked else self
+        return (job._selected(step) if isinstance(step, Selection) else job).adding(step)
+
+    def adding(self, step: AnyStep) -> Job:
+        """Add a step that needs no more passes."""
+        work = replace(self.work, steps=(*self.work.steps, step))
+        is_placed = self.is_placed and not isinstance(step, Cut)
+        sizes = None if isinstance(step, Regroup) else self.sizes
+        return replace(self, work=work, is_placed=is_placed, sizes=sizes)
+
+    @property
+    def has_metadata(self) -> bool:
+        """Whether the batches have been placed at least once."""
+        return None in self.work.steps or isinstance(self.tasks[0].part, Stored)
+
+    def stored(self, folder: Folder, gist: Callable[[Key, Draft], Any]) -> tuple[Job, Any]:
+        """Keep each batch in a folder, where later passes start from. Hold the list of gists too."""
+        work = {"make": _itself, "gist": partial(_with_bytes, gist), "keeps_meta": False}
+        outcome = self.placed().run("Storing the texts", folder=folder.create(), **work)
+        weights = self.runner.call(_sizes_in, outcome.total) or [0]
+        names = map(draft_name, outcome.sizes or outcome.places)
+        parts = (Stored(folder, name, size) for name, size in zip(names, weights, strict=False))
+        job = replace(
+            self,
+            tasks=tuple(Task(number, part) for number, part in enumerate(parts)),
+            work=replace(self.work, steps=()),
+            is_placed=True,
+            sizes={(number, 0): size for number, size in enumerate(outcome.sizes.values())},
+        )
+        return job, self.runner.hold(_gists_in, outcome.total)
 
     def placed(self) -> Job:
         """Make a pass, so that later steps see each document's name and metadata."""
@@ -136,9 +173,7 @@ class Job:
             return self
         outcome = self.run("Reading the metadata")
         work = replace(self.work, steps=(*self.work.steps, None))
-        return replace(
-            self._knowing(outcome.places), work=work, is_placed=True, sizes=outcome.sizes
-        )
+        return replace(self.knowing(outcome.places), work=work, is_placed=True, sizes=outcome.sizes)
 
     def _selected(self, step: Selection) -> Job:
         """Count the documents, and hand each batch its own among those that the step picks."""
@@ -146,13 +181,11 @@ class Job:
         sizes = self.sizes or sizes_of(self.runner, self.tasks, self.work, most)
         starts = offsets_of(np.array(list(sizes.values()), np.int64))
         rows = step.apply(Documents(int(starts[-1])))
-        parts = np.split(rows, rows.searchsorted(starts[1:-1]))
-        picks = {
-            key: (own - start, sizes[key])
-            for key, own, start in zip(sizes, parts, starts, strict=False)
-        }
-        kept = [key for key, (own, _) in picks.items() if len(own)]
-        return self._knowing(picks).only(kept or list(picks)[:1])
+        parts, picks = np.split(rows, rows.searchsorted(starts[1:-1])), dict[Key, Picked]()
+        for key, own, start in zip(sizes, parts, starts, strict=False):
+            if len(own) or not (len(rows) or picks):
+                picks[key] = Picked(np.isin(np.arange(sizes[key]), own - start))
+        return self.knowing(picks).only(picks)
 
     def only(self, batches: Iterable[Key]) -> Job:
         """Read no other batches from here on."""
@@ -162,7 +195,8 @@ class Job:
             self, tasks=tuple(replace(it, wanted=frozenset(wanted[it.number])) for it in tasks)
         )
 
-    def _knowing(self, found: Mapping[Key, Any]) -> Job:
+    def knowing(self, found: Mapping[Key, Any]) -> Job:
+        """Hand each batch what a pass has found for it."""
         own = _by_part(found)
         tasks = (replace(it, found=(*it.found, own.get(it.number, {}))) for it in self.tasks)
         return replace(self, tasks=tuple(tasks))
@@ -198,7 +232,7 @@ class Job:
         batches = dict(sorted(census.batches.items()))
         self.check(sum(batch.documents for batch in batches.values()))
         self._show([note for batch in batches.values() for note in batch.notes])
-        if None in work.steps:
+        if self.has_metadata:
             found, start = [], 0
             for batch in batches.values():
                 found.append(Place(start))
@@ -215,7 +249,7 @@ class Job:
     def _unread(self, batches: Sequence[Sequence[Origin]]) -> list[Origin]:
         """Stand in for the files that `head` never reaches, since their names make columns too."""
         read = [origin for batch in batches for origin in batch if origin.size]
-        files, last = self.reading.files, self.tasks[-1].part.file
+        files, last = self.reading.files, cast(Part, self.tasks[-1].part).file
         later = files[[file.path for file in files].index(last.path) + 1 :] if read else ()
         return [Origin(file.name, file.path, whole=read[-1].whole) for file in later]
 
@@ -229,6 +263,23 @@ def _by_part(found: Mapping[Key, Any]) -> dict[int, dict[int, Any]]:
     for (part, index), value in found.items():
         by_part.setdefault(part, {})[index] = value
     return by_part
+
+
+def _itself(corpus: Corpus) -> Corpus:
+    return corpus
+
+
+def _with_bytes(gist: Callable[[Key, Draft], Any], key: Key, draft: Draft) -> list[Any]:
+    assert isinstance(draft.content, Corpus)
+    return [(key, len(draft.content._texts.data), gist(key, draft))]
+
+
+def _sizes_in(found: list[Any] | None) -> list[int]:
+    return [size for _, size, _ in sorted(found or (), key=itemgetter(0))]
+
+
+def _gists_in(found: list[Any] | None) -> list[Any]:
+    return [gist for _, _, gist in found or ()]
 
 
 def _kept(with_meta: bool, key: Key, draft: Draft) -> list[tuple[Key, Draft]]:

@@ -3,17 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Any
 
 import pyarrow as pa
 
 from lexloom.core.compute.arrays import check_memory
 from lexloom.core.files.remote import opened
 from lexloom.core.messages.spelling import option
+from lexloom.objects.corpus import Corpus
 from lexloom.reading.decoding import accessing
 from lexloom.reading.documents import Content, Reading
 from lexloom.reading.finding import File
 from lexloom.reading.framing import LONGEST_RECORD, Framing, too_long
 from lexloom.reading.parquet import limited_batches, parquet_rows, reading_parquet, unpacked_bytes
+from lexloom.scale.folders import Folder
 from lexloom.scale.runners import report
 
 _WORKING_MEMORY = 4
@@ -46,6 +49,24 @@ class Part:
     @property
     def file(self) -> File:
         return self.reading.files[-1]
+
+
+@dataclass(frozen=True)
+class Stored:
+    """One batch, as an earlier pass left it."""
+
+    folder: Folder
+    name: str
+    size: int
+    is_one_batch = True
+
+    def batches(self, skip: int = 0) -> Iterator[list[Any]]:
+        """Do as `Part.batches`. The content is the corpus."""
+        yield [self.corpus()]
+
+    def corpus(self) -> Corpus:
+        """Read the batch."""
+        return self.folder.read(self.name).content or Corpus([])
 
 
 @dataclass(frozen=True)

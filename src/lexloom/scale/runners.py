@@ -56,6 +56,11 @@ class Runner:
 
     is_remote = False
 
+    @property
+    def width(self) -> int:
+        """The number of pieces that are worked on at once."""
+        return min(thread_count(), MOST_LANES)
+
     def hold(self, work: Callable[..., Any], *held: Any) -> Any:
         """Call `work` on small or held values, and hold its result."""
         return work(*held)
@@ -78,6 +83,12 @@ class Runner:
         """Give `work(item, *held)` for each item."""
         return shown(list(self._each(label, lambda item: with_notes(work, item, *held), items)))
 
+    def hold_each(
+        self, label: str, work: Callable[..., Any], items: Sequence[Sized], *held: Any
+    ) -> list[Any]:
+        """Hold `work(item, *held)` for each item."""
+        return list(self._each(label, lambda item: work(item, *held), items))
+
     def add_up(
         self,
         label: str,
@@ -92,13 +103,13 @@ class Runner:
             total.add(value)
         return total.result()
 
-    def check_folder(self, folder: str) -> None:
+    def check_folder(self, folder: str, remedy: str) -> None:
         """Refuse a folder that the workers cannot see."""
 
     def _each[Value](
         self, label: str, work: Callable[[Any], Value], items: Sequence[Sized]
     ) -> Iterator[Value]:
-        lanes = max(min(len(items), thread_count(), MOST_LANES), 1)
+        lanes = max(min(len(items), self.width), 1)
         threads, called_off = max(thread_count() // lanes, 1), threading.Event()
 
         def run(item: Sized, advance: Advance) -> Value:

@@ -24,7 +24,7 @@ from lexloom.explore.dictionaries import categories_of
 from lexloom.explore.frequencies import GroupCounts
 from lexloom.language.codes import check_assumed, language_code
 from lexloom.language.folding import fold_word
-from lexloom.objects.corpus import Corpus, check_count_options, concat
+from lexloom.objects.corpus import Corpus, check_count_options, concat, held_out_step
 from lexloom.objects.document_vectors import DocumentVectors
 from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.measures import measure_step
@@ -40,6 +40,7 @@ from lexloom.reading.writing import write_table, writer_for
 from lexloom.recipe.base import AnyStep, DocumentStep, Recipe
 from lexloom.recipe.document_steps import (
     Chunks,
+    DropDuplicates,
     Filter,
     Head,
     Measure,
@@ -49,6 +50,7 @@ from lexloom.recipe.document_steps import (
     WithMeta,
 )
 from lexloom.recipe.matrix_steps import Count
+from lexloom.recipe.text_steps import Replace
 from lexloom.recipe.token_steps import TokenStep, word_counts
 from lexloom.scale.cluster import checked_client
 from lexloom.scale.fitting import last_of, totals_of, write_counts, write_vectors
@@ -324,15 +326,45 @@ class Scan(_Scan):
         """Do as `Corpus.sentences`, a batch at a time."""
         return self._with(Sentences.of(abbreviations=abbreviations))
 
-    def chunks(self, words: int = 1000) -> Scan:
+    def chunks(self, words: int = 1000, *, overlap: int = 0, sentences: bool = False) -> Scan:
         """Do as `Corpus.chunks`, a batch at a time."""
-        return self._with(Chunks.of(words=words))
+        return self._with(Chunks.of(words=words, overlap=overlap, sentences=sentences))
+
+    def replace(self, pattern: str | re.Pattern[str], replacement: str) -> Scan:
+        """Do as `Corpus.replace`, a batch at a time."""
+        return self._with(Replace.of(pattern=pattern, replacement=replacement))
+
+    def redact(self, **kinds: bool) -> Scan:
+        """Do as `Corpus.redact`, a batch at a time."""
+        return self._with(self._redaction(kinds))
+
+    def redactions(self, **kinds: bool) -> pd.DataFrame:
+        """Do as `Corpus.redactions`, a batch at a time."""
+        self._redaction(kinds)
+        return self._rows("Finding personal data", methodcaller("redactions", **kinds))
+
+    def drop_duplicates(self, threshold: float | None = None, *, against: Any = None) -> Scan:
+        """Do as `Corpus.drop_duplicates`, across all files. The work spills to disk."""
+        if against is None:
+            return self._with(DropDuplicates.of(threshold=threshold))
+        return self._with(held_out_step(threshold, against))
+
+    def quality(self, **limits: float | None) -> pd.DataFrame:
+        """Do as `Corpus.quality`, a batch at a time."""
+        nothing = self._empty.quality(**limits)
+        tables, documents = self._gathered("Judging texts", methodcaller("quality", **limits))
+        return _stacked(tables or [nothing], documents)
+
+    def _redaction(self, kinds: dict[str, bool]) -> AnyStep:
+        step = self._empty.redact(**kinds).recipe[-1]
+        check_assumed("redact", self._other_language if step.people else None)
+        return step  # type: ignore[no-any-return]
 
     def segment(self, pattern: str | re.Pattern[str], *, keep_match: bool = True) -> Scan:
         """Do as `Corpus.segment`, a batch at a time."""
         return self._with(Segment.of(pattern=pattern, keep_match=keep_match))
 
-    def measure(self, /, *tables: str, **own: Callable[[Corpus], Any]) -> Scan:
+    def measure(self, /, *tables: str, **own: Callable[[Corpus], Any] | Mapping[str, Any]) -> Scan:
         """Do as `Corpus.measure`. A function is called on each batch, perhaps on several at once."""
         step = measure_step(tables, own)
         check_assumed("sentiment", self._other_language if "sentiment" in step.tables else None)
@@ -365,11 +397,15 @@ class Scan(_Scan):
         check_assumed("summaries", self._other_language)
         return self._with(self._empty.summaries(sentences).recipe[-1])
 
-    def export(self, path: PathLike) -> None:
-        """Write the names, texts and metadata as one table, as `Corpus.export` does."""
-        writer_for(check_output(path, self.files))
+    def export(self, path: PathLike, *, shards: int | None = None) -> None:
+        """Write the names, texts and metadata as one table, as `Corpus.export` does.
+
+        With `shards`, the path is a folder of so many files, which all workers write.
+        """
+        shards = None if shards is None else whole_number("shards", shards)
+        writer_for(path if shards else check_output(path, self.files))
         write = partial(write_table, path=as_location(path))
-        self._source.export_rows(path, "Reading", Corpus._exported, "export", write)
+        self._source.export_texts(path, Corpus._exported, write, shards)
 
 
 class TokenScan(_Scan, TokenVerbs):

@@ -1,12 +1,11 @@
 """What a scan reads, and the start of each job on it."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import partial
 from hashlib import sha256
 from itertools import count, islice, takewhile, tee
-from operator import attrgetter
 from typing import Any
 
 import pyarrow as pa
@@ -16,21 +15,24 @@ from lexloom.core.files.scratch import Scratch
 from lexloom.core.messages.errors import InputError, TooLargeError
 from lexloom.core.messages.spelling import option
 from lexloom.core.release import __version__
+from lexloom.core.text.strings import Strings
 from lexloom.objects.corpus import Corpus
 from lexloom.reading.documents import Reading
 from lexloom.reading.formats import PROSE_READERS
-from lexloom.reading.sizes import stamps_of
+from lexloom.reading.sizes import stamps_of, unpacked_size
+from lexloom.reading.writing import Typed
 from lexloom.recipe.base import AnyStep, Cut, DocumentStep, Pick, Recipe, Regroup
-from lexloom.recipe.document_steps import Head, Measure, Selection
+from lexloom.recipe.document_steps import DropDuplicates, Head, Measure, Selection
 from lexloom.recipe.file_format import digest
-from lexloom.scale.batches import Task, Work, draft_name, no_gist, sizes_of
+from lexloom.scale.batches import Task, Work, sizes_of
 from lexloom.scale.cluster import connected
-from lexloom.scale.folders import Staging
+from lexloom.scale.deduplicating import without_duplicates
+from lexloom.scale.exporting import Drafted, drafted, write_shards
+from lexloom.scale.folders import Folder, Staging, check_replaceable
 from lexloom.scale.jobs import Job
 from lexloom.scale.parts import Part
 from lexloom.scale.planning import plan, plan_as_needed
 from lexloom.scale.runners import Runner
-from lexloom.scale.shards import Each, OwnRows
 
 MOST_BATCHES = 1_000_000
 
@@ -49,6 +51,8 @@ class Source:
     """Whether English stands for a language that nobody gave."""
     if_empty: str | None = None
     """The error for a pass that leaves no documents, if that is one."""
+    watch: Callable[..., None] | None = None
+    """A `Watch` whose first argument is the folder of the job's drafts."""
 
     def then(self, step: AnyStep) -> Source:
         """Add a step."""
@@ -73,8 +77,12 @@ class Source:
     @contextmanager
     def job(self, *, placed: bool = False) -> Iterator[Job]:
         """Start a job. If it is `placed`, each batch has its names and metadata."""
-        with connected(self.client) as runner:
-            job = self._planned(runner, stamps_of(self.reading.files))
+        with connected(self.client) as runner, ExitStack() as held:
+            folder = None
+            if any(type(step) is DropDuplicates for step in self.recipe):
+                folder = Folder(str(held.enter_context(Scratch())))
+                runner.check_folder(folder.path, "Name one in the environment variable TMPDIR.")
+            job = self._planned(runner, stamps_of(self.reading.files), folder)
             yield job.placed() if placed else job
 
     @contextmanager
@@ -94,8 +102,8 @@ class Source:
             connected(self.client) as runner,
             Staging.held(target, key, is_file=is_file) as staging,
         ):
-            runner.check_folder(staging.drafts.path)
-            yield self._planned(runner, stamps), staging
+            runner.check_folder(staging.drafts.path, "Save to one, or to a store.")
+            yield self._planned(runner, stamps, staging.drafts), staging
 
     def export(
         self,
@@ -108,14 +116,13 @@ class Source:
 
         Without a target they wait in a temporary folder, and the client writes them.
         """
-        if target is None:
-            with (
-                Scratch() as folder,
-                self.staged(str(folder / "output"), settings, is_file=True) as (job, staging),
-            ):
-                return write(make(job, staging))
-        with self.staged(as_location(target), settings, is_file=True) as (job, staging):
-            return job.runner.call(write, job.runner.share(make(job, staging)))
+        with ExitStack() as held:
+            path = str(held.enter_context(Scratch()) / "output") if target is None else target
+            job, staging = held.enter_context(
+                self.staged(as_location(path), settings, is_file=True)
+            )
+            made = make(job, staging)
+            return write(made) if target is None else job.runner.call(write, job.runner.share(made))
 
     def export_rows(
         self,
@@ -123,18 +130,41 @@ class Source:
         label: str,
         rows_of: Callable[[Corpus], pa.Table],
         settings: Any,
-        write: Callable[[Each], Any],
+        write: Callable[[Typed], Any],
     ) -> Any:
         """Export a table that has some rows for each batch. `settings` stand for `rows_of`."""
 
-        def make(job: Job, staging: Staging) -> Each:
-            work = {"make": partial(_own_rows, rows_of), "gist": no_gist, "keeps_meta": False}
-            sizes = job.placed().run(label, folder=staging.drafts, **work).filled()
-            return Each(
-                "Writing", staging.drafts, list(map(draft_name, sizes)), attrgetter("content.table")
-            )
+        def make(job: Job, staging: Staging) -> Typed:
+            return drafted(job.placed(), staging, label, rows_of).whole()
 
         return self.export(target, settings, make, write)
+
+    def export_texts(
+        self,
+        target: PathLike | None,
+        rows_of: Callable[[Corpus], pa.Table],
+        write: Callable[[Typed], int],
+        shards: int | None = None,
+        after: Callable[[Job, Folder], None] = lambda job, drafts: None,
+    ) -> int:
+        """Export a row for each document, perhaps as a folder of `shards`, and count them.
+
+        `rows_of` must not give the names of pieces, whose numbering would take another pass.
+        `after` is called once the rows are drafted.
+        """
+
+        def make(job: Job, staging: Staging) -> Drafted:
+            table = drafted(
+                job if job.has_metadata else job.placed(), staging, "Preparing", rows_of
+            )
+            after(job, staging.drafts)
+            return table
+
+        if shards is None or target is None:
+            return int(self.export(target, rows_of.__name__, lambda *it: make(*it).whole(), write))
+        check_replaceable(folder := as_location(target), self.reading.paths)
+        with self.staged(folder, rows_of.__name__) as (job, staging):
+            return write_shards(job, staging, make(job, staging), shards)
 
     def _settings(self) -> tuple[Any, ...]:
         """Give all that a batch depends on, but for the content of files on disk."""
@@ -148,13 +178,11 @@ class Source:
             pattern and (pattern.pattern, pattern.flags),
             (self.language, self.batch_bytes),
             # The saved form of a step on documents lacks the user's values.
-            tuple(
-                f"{it.verb}{vars(it)}" if isinstance(it, DocumentStep) else it
-                for it in self.corpus_steps
-            ),
+            tuple(_in_full(it) if isinstance(it, DocumentStep) else it for it in self.corpus_steps),
+            repr(self.watch),
         )
 
-    def _planned(self, runner: Runner, stamps: list[tuple[int, ...]]) -> Job:
+    def _planned(self, runner: Runner, stamps: list[tuple[int, ...]], folder: Folder | None) -> Job:
         files, sizes = self.reading.files, [stamp[0] for stamp in stamps]
         if runner.is_remote and any(file.content is not None or file.is_piped for file in files):
             raise InputError(
@@ -175,14 +203,22 @@ class Source:
             if self.if_empty and not documents:
                 raise InputError(self.if_empty)
 
-        job = Job(runner, self.reading, (), Work(self.language, ()), check)
+        work = Work(self.language, (), watch=self.watch and partial(self.watch, folder))
+        text_bytes = sum(map(unpacked_size, files, sizes, strict=True))
+        job = Job(runner, self.reading, (), work, check, text_bytes)
         first = next((it for it in self.recipe if isinstance(it, Pick)), None)
         if isinstance(first, Head) and len({it.reader in PROSE_READERS for it in files}) == 1:
             job = self._up_to(first, job, plan_as_needed(self.reading, sizes, runner))
         else:
             parts = plan(self.reading, sizes, self.batch_bytes, runner)
             job = replace(job, tasks=tuple(map(Task, count(), parts)))
-        return reduce(Job.then, self.corpus_steps, job)
+        for place, step in enumerate(self.corpus_steps):
+            if type(step) is DropDuplicates:
+                assert folder
+                job = without_duplicates(job, step, folder / f"step-{place}")
+            else:
+                job = job.then(step)
+        return job
 
     def _up_to(self, head: Head, job: Job, parts: Iterator[Part]) -> Job:
         """Leave out all that follows the batch in which `head` has its documents."""
@@ -195,5 +231,6 @@ class Source:
         return replace(job, tasks=tuple(islice(behind, max(batches)[0] + 1))).only(batches)
 
 
-def _own_rows(rows_of: Callable[[Corpus], pa.Table], corpus: Corpus) -> OwnRows:
-    return OwnRows(rows_of(corpus))
+def _in_full(step: AnyStep) -> tuple[Any, ...]:
+    values = step.__getstate__().values()
+    return type(step).__name__, *(it if isinstance(it, Strings) else repr(it) for it in values)

@@ -34,6 +34,11 @@ class Totals:
         occurrences, tokens = counts.rows.column_sums(), int(counts.lengths.sum())
         return cls(terms, counts.frequency, occurrences, len(counts.rows), tokens)
 
+    def take(self, rows: Array) -> Totals:
+        """Pick terms."""
+        columns = self.terms.take(rows), self.frequency[rows], self.occurrences[rows]
+        return Totals(*columns, self.documents, self.tokens)
+
 
 class TermSum:
     """Adds `Totals`. Its memory follows the vocabulary."""

@@ -30,13 +30,11 @@ def languages(
     ] = False,
 ) -> None:
     """Give the rows back, each with its language and the confidence in that."""
-    from lexloom.language.codes import NAMES, language_code, language_name
+    from lexloom.language.codes import language_name
 
     if keep and summary:
         raise BadParameter("Give either --keep or --summary.")
-    kept = list(map(language_code, listed_words(keep) or ()))
-    for code in (code for code in kept if code not in NAMES):
-        raise BadParameter(f'No language with the code "{code}" is detected.', param_hint="--keep")
+    kept = detectable(keep)
     output.check_suffix()
     corpus = streaming.read(output.path, source.for_saved(), TextSteps(sentences=steps.sentences))
     cleaning = replace(steps, sentences=False)
@@ -48,6 +46,16 @@ def languages(
     names = [language_name(it) if isinstance(it, str) else "" for it in table["language"]]
     table.insert(1, "name", names)
     output.write(table.assign(share=table["documents"] / len(codes)), whole=True)
+
+
+def detectable(keep: list[str] | None) -> list[str]:
+    """Give the codes of the languages that --keep names."""
+    from lexloom.language.codes import NAMES, language_code
+
+    codes = list(map(language_code, listed_words(keep) or ()))
+    for code in (code for code in codes if code not in NAMES):
+        raise BadParameter(f'No language with the code "{code}" is detected.', param_hint="--keep")
+    return codes
 
 
 def _with_languages(cleaning: TextSteps, kept: list[str], corpus: "Corpus") -> "Table":

@@ -19,6 +19,8 @@ TEXTS = "\0texts"
 """Stands for the column of texts among the names of the metadata."""
 WITHIN = "\0"
 """In a header, it parts the keys of a path into nested JSON. The metadata has a dot there."""
+JOINED = {b"joined": b""}
+"""In a header, it marks the columns that the texts were joined from."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,6 +52,11 @@ class Originals(Savable, saved_as="Originals"):
     def paths(self) -> dict[str, str]:
         """The names in the header of the columns that came from inside JSON objects."""
         return {name: it.name for name, it in self.fields.items() if WITHIN in it.name}
+
+    @property
+    def joined(self) -> list[str]:
+        """The columns of the metadata that are also part of the texts."""
+        return [name for name, it in self.fields.items() if it.metadata == JOINED]
 
     @property
     def text_column(self) -> tuple[str, int]:

@@ -6,16 +6,13 @@ Pieces without a hash are known by the columns that cutting and reading gave the
 """
 
 import re
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.compute.compiled import kernel, unsigned
-from lexloom.core.compute.threads import run_parts, share_rows
 from lexloom.core.metadata.documents import Documents
-from lexloom.core.text.hashing import read_padded
+from lexloom.core.text.hashes import hash_strings
 from lexloom.core.text.strings import Strings
 
 COLUMN = "_cut_from"
@@ -24,7 +21,6 @@ COLUMN = "_cut_from"
 _SPELLING = re.compile(r"t[0-9a-f]{16}")  # The letter keeps readers from seeing a number.
 _NAMES = re.compile(r"document(_\d+)?")  # Each further cut moves the last one's column aside.
 _MANY_NAMES = 10
-_MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
 
 
 def known_sources(documents: Documents) -> Array | None:
@@ -73,11 +69,8 @@ def as_sources(texts: Strings, known: Array | None) -> Array:
     """Give the `known` sources. A text without one is its own, unless it is empty."""
     if known is not None and known.all():
         return known
-    hashes = np.empty(len(texts), np.uint64)
-    run_parts(
-        lambda part: _hash(texts.data, texts.offsets, *part, hashes), share_rows(texts.offsets)
-    )
-    return hashes.view(np.int64) if known is None else _first_of(known, hashes.view(np.int64))
+    hashes = hash_strings(texts).view(np.int64)
+    return hashes if known is None else _first_of(known, hashes)
 
 
 def with_source_column(documents: Documents) -> Documents:
@@ -98,16 +91,3 @@ def _codes(column: pd.Series) -> Array:
 
 def _first_of(sources: Array, others: Array) -> Array:
     return np.where(sources != 0, sources, others)
-
-
-@kernel
-def _hash(data: Array, offsets: Array, first: int, last: int, hashes: Array) -> None:
-    """Hash each text, eight bytes at a time. Files hold the results, so they must never change."""
-    for row in range(first, last):
-        start, end = offsets[row], offsets[row + 1]
-        total = unsigned(end - start)
-        for position in range(start, end, 8):
-            beyond = unsigned(8 * max(position + 8 - end, 0))
-            total = (total ^ read_padded(data, position) << beyond) * _MULTIPLIER
-            total ^= total >> unsigned(32)
-        hashes[row] = total

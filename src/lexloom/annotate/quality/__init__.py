@@ -1,0 +1,1 @@
+"""Signals of whether a text is prose worth keeping."""
