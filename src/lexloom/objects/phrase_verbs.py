@@ -10,6 +10,7 @@ import pandas as pd
 
 from lexloom.cleaning.accents import strip_accents
 from lexloom.core.compute.arrays import Array, check_memory
+from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import flag, one_of, whole_number, word_list
 from lexloom.core.metadata.groups import find_groups
@@ -97,7 +98,7 @@ class PhraseVerbs(TextSource):
 
     def lookup(
         self,
-        dictionary: Dictionary,
+        dictionary: Dictionary | PathLike,
         *,
         by: Any = None,
         period: str | None = None,
@@ -105,6 +106,7 @@ class PhraseVerbs(TextSource):
     ) -> pd.DataFrame:
         """Count each category's words, phrases and wildcards in each document, or in each group.
 
+        `dictionary` may be the path of a CSV, Excel, JSON or LIWC `.dic` file, or of a plain list.
         Dropped stop words count too. A category `b` inside `a` is the column `a.b`.
         With `share`, counts are divided by the number of words.
 

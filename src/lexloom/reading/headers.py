@@ -60,9 +60,8 @@ def numbered_repeats(names: Iterable[str]) -> list[str]:
     return list(uses)
 
 
-def find_column(table: pa.Table, wanted: str, owner: str) -> str:
-    """Find the column that the user named."""
-    names: list[str] = table.column_names
+def matching_names(names: list[str], wanted: str) -> list[str]:
+    """List the columns that a user may mean by a name."""
     if wanted in names:
         found = [wanted]
     else:
@@ -71,6 +70,13 @@ def find_column(table: pa.Table, wanted: str, owner: str) -> str:
         paths = [name for name in names if names_text(name, wanted)]
         levels = min((name.count(".") for name in paths), default=0)
         found = [name for name in paths if name.count(".") == levels]
+    return found
+
+
+def find_column(table: pa.Table, wanted: str, owner: str) -> str:
+    """Find the column that the user named."""
+    names: list[str] = table.column_names
+    found = matching_names(names, wanted)
     if not found:
         raise unknown_column(owner, wanted, names)
     if len(found) > 1:
