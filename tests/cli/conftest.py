@@ -58,3 +58,17 @@ def start():
         return subprocess.Popen(command, env=settings, **streams)
 
     return start
+
+
+@pytest.fixture
+def shops(folder):
+    """Reviews in `shops.csv`, from two shops and two months."""
+    (folder / "shops.csv").write_text(
+        "Shop,Day,Unit Price,review\n"
+        "north,2024-01-05,1,Late parcel from Paris. A late parcel again.\n"
+        "north,2024-01-20,2,The late parcel came from Paris\n"
+        "south,2024-01-09,3,Fresh bread and good coffee\n"
+        "south,2024-02-11,4,Good coffee in London\n"
+        "south,2024-02-12,5,Such good coffee\n"
+    )
+    return "shops.csv"

@@ -52,10 +52,13 @@ def test_help_imports_nothing_heavy(start):
     ],
 )
 def test_bad_input_is_one_message_and_no_output(run, folder, name, arguments, status, words):
-    if name == "train" and arguments[0] == "note.txt" and "--name-pattern" not in arguments:
+    needs_label = name in ("train", "keyness")
+    if needs_label and arguments[0] == "note.txt" and "--name-pattern" not in arguments:
         arguments = ["pets.csv", "--text", "review", "--label", "kind", *arguments[1:]]
     if name in WITHOUT_TERMS and TERM_FLAGS.intersection(arguments):
         status, words = 2, "No such option"
+    if name == "lookup":
+        arguments = [*arguments, "--category", "fox"]
     if name == "duplicates":
         arguments = [*arguments, "--cosine", "0.9"]
     if name in ("search", "kwic"):

@@ -18,9 +18,12 @@ from lexloom.cli import messages
 from lexloom.cli.commands.analyze import analyze
 from lexloom.cli.commands.annotate import entities, relations
 from lexloom.cli.commands.classify import predict, shares, train
+from lexloom.cli.commands.collocations import collocations
 from lexloom.cli.commands.freq import freq
+from lexloom.cli.commands.keyness import keyness
 from lexloom.cli.commands.kwic import kwic
 from lexloom.cli.commands.languages import languages
+from lexloom.cli.commands.lookup import lookup
 from lexloom.cli.commands.opinions import aspects, keyphrases, sentiment
 from lexloom.cli.commands.search import index, search
 from lexloom.cli.commands.similar import duplicates, similar
@@ -35,6 +38,9 @@ COMMANDS = (
     analyze,
     tokenize,
     freq,
+    keyness,
+    collocations,
+    lookup,
     entities,
     relations,
     languages,

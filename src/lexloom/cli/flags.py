@@ -4,13 +4,18 @@ import dataclasses
 import functools
 import inspect
 from collections.abc import Callable, Iterator
-from typing import Annotated, Any
+from typing import Annotated, Any, get_args
 
 from typer import BadParameter, Option
 
+JOINED = "joined"
+"""Marks a field of text whose flag may be repeated. Its values are joined by commas."""
+
 Period = Annotated[
     str | None,
-    Option(metavar="UNIT", help="Group the --label dates by day, week, month, quarter or year."),
+    Option(
+        metavar="UNIT", help="Group the --label dates by hour, day, week, month, quarter or year."
+    ),
 ]
 
 
@@ -51,13 +56,18 @@ def _spread(parameter: inspect.Parameter) -> Iterator[inspect.Parameter]:
         return
     for field in inspect.signature(parameter.annotation).parameters.values():  # type: ignore[arg-type]
         default = getattr(parameter.default, field.name, field.default)
-        yield field.replace(kind=field.KEYWORD_ONLY, default=default)
+        annotation: Any = field.annotation
+        if JOINED in get_args(annotation):
+            annotation = Annotated[list[str] | None, get_args(annotation)[1]]
+        yield field.replace(kind=field.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
 def _gathered(parameter: inspect.Parameter, flags: dict[str, Any]) -> object:
     group = parameter.annotation
     if not dataclasses.is_dataclass(group):
         return flags[parameter.name]
-    return parameter.annotation(
-        **{field.name: flags[field.name] for field in dataclasses.fields(group)}
-    )
+    values = {field.name: flags[field.name] for field in dataclasses.fields(group)}
+    for field in dataclasses.fields(group):
+        if JOINED in get_args(field.type):
+            values[field.name] = ",".join(given) if (given := values[field.name]) else None
+    return parameter.annotation(**values)

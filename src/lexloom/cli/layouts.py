@@ -11,6 +11,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
+from lexloom.cli.columns import columns_named
 from lexloom.core.compute.arrays import lengths_of, offsets_of, owners_of
 from lexloom.core.files.atomic import atomic_write
 from lexloom.core.files.paths import PathLike
@@ -124,19 +125,41 @@ def wide_table(matrix: TermMatrix, label: str | None) -> pd.DataFrame:
     """Give one row a document and one column a term, after `_document` and the label."""
     table = matrix.to_pandas().reset_index(drop=True)
     leading: list[tuple[str, Any]] = [("document", matrix.meta.index)]
-    if label is not None:
-        leading.append((label, matrix._documents.column(label, "").array))
+    leading += [(str(name), it.array) for name, it in labels_of(matrix.meta, label).items()]
     for position, (name, values) in enumerate(leading):
         table.insert(position, _unused(f"_{name}", table), values)
     return table
 
 
+def labels_of(meta: pd.DataFrame, label: str | None) -> pd.DataFrame:
+    """Give the columns that --label names."""
+    documents = Documents(len(meta), columns=meta)
+    return pd.DataFrame({it: documents.column(it, "") for it in columns_named(label, meta)})
+
+
 def with_label(table: pd.DataFrame, meta: pd.DataFrame, label: str | None) -> pd.DataFrame:
-    """Put each document's label after its name."""
-    if label is not None:
-        labels = Documents(len(meta), columns=meta).column(label, "").reindex(table["document"])
-        table.insert(list(table).index("document") + 1, _unused(label, table), labels.array)
+    """Put each document's labels after its name."""
+    if label is None:
+        return table
+    labels = labels_of(meta, label).reindex(table["document"])
+    return with_leading(table, labels, list(table).index("document") + 1)
+
+
+def with_leading(table: pd.DataFrame, columns: pd.DataFrame, start: int = 0) -> pd.DataFrame:
+    """Put columns into a table, row by row. One whose name is taken gets an underscore."""
+    table = table.copy(deep=False)
+    for place, (name, column) in enumerate(columns.items(), start):
+        table.insert(place, _unused(str(name), table), column.array)
     return table
+
+
+def filled_cells(table: pd.DataFrame, name: str, value: str) -> pd.DataFrame:
+    """Give a row for each cell that is not zero, under its row's index and with its column's name."""
+    cells = table.to_numpy()
+    rows, columns = cells.nonzero()
+    return pd.DataFrame(
+        {name: table.columns[columns], value: cells[rows, columns]}, table.index[rows]
+    )
 
 
 def with_names(table: pd.DataFrame) -> pd.DataFrame:

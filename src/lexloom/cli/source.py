@@ -11,16 +11,19 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 import lexloom as lx
+from lexloom.cli.columns import column_named, columns_named
+from lexloom.cli.flags import JOINED
 from lexloom.cli.messages import say
 from lexloom.cli.saved import refuse_saved
 from lexloom.cli.where import masks_of, why_none_pass
 from lexloom.core.files.paths import PathLike, as_path
 from lexloom.core.files.remote import is_url
-from lexloom.core.messages.errors import InputError, unknown_column, warn
+from lexloom.core.messages.errors import InputError, listing, unknown_column, warn
 
 if TYPE_CHECKING:
     from lexloom.objects.corpus import Corpus
     from lexloom.reading.documents import Reading
+    from lexloom.scale.scans import Scan
 
 LABELS_FOR_FILES = (
     "Text files get labels from their subfolders (--label folder), or from their names, "
@@ -44,7 +47,9 @@ class Source:
         ),
     ] = None
     label: Annotated[
-        str | None, Option(metavar="COLUMN", help="The metadata column that groups the documents.")
+        str | None,
+        Option(metavar="COLUMN,COLUMN", help="The metadata columns that group the documents."),
+        JOINED,
     ] = None
     language: Annotated[
         str | None, Option(metavar="CODE", help="The texts' language. By default it is detected.")
@@ -105,12 +110,32 @@ class Source:
         return given
 
     def read(self, *, or_sample: bool = False) -> "Corpus":
-        """Read the documents, and check that they have the --label column."""
-        if self.paths:
-            return self.corpus(self.listed())
-        if not or_sample or self.options:
+        """Read the documents, with one column called `label`.
+
+        If that names several columns, or spells one in another way, the column is added.
+        """
+        from lexloom.core.metadata.groups import find_groups
+
+        if not self.paths and (not or_sample or self.options):
             raise _no_path()
-        return self._picked(lx.sample())
+        corpus = self.corpus(self.listed()) if self.paths else self._picked(lx.sample())
+        documents = corpus._documents
+        if self.label is None or self.label in documents.table:
+            return corpus
+        if isinstance(by := self.by(corpus), str):
+            return corpus.with_meta(**{self.label: documents.table[by]})
+        groups = find_groups(documents, by)
+        return corpus.with_meta(**{self.label: groups.names()[groups.codes]})
+
+    def by(self, corpus: "Corpus | Scan") -> str | list[str] | None:
+        """Give the column or columns of --label as the corpus spells them, to pass as `by=`."""
+        if self.label is None:
+            return None
+        known = corpus if isinstance(corpus, lx.Corpus) else corpus._opening()
+        names = columns_named(self.label, known._documents.table)
+        if known is corpus:  # A scan's later files may have columns that its first lacks.
+            _check_labels(names, known)
+        return names[0] if len(names) == 1 else names
 
     def listed(self, most_piped: int | None = None) -> "Reading":
         """List the files. Standard input of over `most_piped` bytes goes to a temporary one."""
@@ -164,27 +189,13 @@ class Source:
         return replace(self, paths=paths), query
 
     def _picked(self, corpus: "Corpus") -> "Corpus":
-        kept = self._with_label(corpus)
-        for mask in masks_of(self.where):
+        self.by(corpus)
+        kept = corpus
+        for mask in masks_of(self.where, corpus._documents.table):
             kept = kept.filter(mask)
         if self.where and not len(kept):
             raise InputError(why_none_pass(corpus._documents, self.where))
         return kept
-
-    def _with_label(self, corpus: "Corpus") -> "Corpus":
-        if self.label is not None and self.label not in corpus.meta.columns:
-            if corpus._text_column and corpus._text_column[0] == self.label:
-                raise InputError(
-                    f'The column "{self.label}" holds the texts, so it cannot be the --label. '
-                    "Name another column with --label, or with --text."
-                )
-            error = unknown_column("The metadata", self.label, list(corpus.meta.columns))
-            if corpus._text_column is None and corpus.meta.columns.empty:
-                raise InputError(f"{error} {LABELS_FOR_FILES}")
-            raise InputError(
-                f"{error} --label takes a table's column, or a named group of --name-pattern."
-            )
-        return corpus
 
     @property
     def title(self) -> str:
@@ -202,6 +213,29 @@ class Source:
         with suppress(OSError):
             if "-" in (self.paths or ()) and os.path.samestat(os.fstat(0), Path(output).stat()):
                 raise InputError(f"{output} is an input file. Choose another name for the output.")
+
+
+def no_label(request: str, corpus: "Corpus") -> BadParameter:
+    """Build the error of a command that needs --label."""
+    columns = listing(list(corpus._documents.table))
+    known = f"The columns: {columns}." if columns else LABELS_FOR_FILES
+    return BadParameter(f"{request} {known}", param_hint="--label")
+
+
+def _check_labels(names: list[str], corpus: "Corpus") -> None:
+    columns, text = list(corpus._documents.table), corpus._text_column
+    for name in (name for name in names if name not in columns):
+        if text and column_named(name, text[:1]) == text[0]:
+            raise InputError(
+                f'The column "{text[0]}" holds the texts, so it cannot be the --label. '
+                "Name another column with --label, or with --text."
+            )
+        error = unknown_column("The metadata", name, columns)
+        if text is None and not columns:
+            raise InputError(f"{error} {LABELS_FOR_FILES}")
+        raise InputError(
+            f"{error} --label takes a table's column, or a named group of --name-pattern."
+        )
 
 
 def _header_rows(typed: str) -> list[int]:

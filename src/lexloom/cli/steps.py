@@ -125,6 +125,11 @@ class Steps(TextSteps):
         return () if self.stopwords.isalpha() and not path.is_file() else (path,)
 
     @property
+    def has_ngrams(self) -> bool:
+        """Whether a term may be several words."""
+        return self._orders() != (1, 1)
+
+    @property
     def is_plain(self) -> bool:
         """Whether no flag changes how the prepared texts become terms."""
         return self.is_like(Steps())

@@ -68,11 +68,12 @@ class Streaming:
 
         language = "en" if source.detects else source.language
         scan = scan_of(reading, language, self.scheduler, self.batch_bytes or BATCH_BYTES)
+        opening = scan._opening() if source.detects or source.where else lx.Corpus([])
+        masks = masks_of(source.where, opening._documents.table)
         if source.detects:
-            opening = scan._opening()
             with suppress(LexloomError):  # The scan itself tells of a bad --where.
-                scan = scan._in(detected(reduce(lx.Corpus.filter, masks_of(source.where), opening)))
-        for mask in masks_of(source.where):
+                scan = scan._in(detected(reduce(lx.Corpus.filter, masks, opening)))
+        for mask in masks:
             scan = lx.Scan(replace(scan.filter(mask)._source, if_empty=NONE_PASS))
         return steps.prepare(scan)
 

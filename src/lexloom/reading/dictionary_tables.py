@@ -88,7 +88,8 @@ def read_rows(rows: list[Row], path: str, name: str) -> Pairs:
     for place in range(len(used)):
         if all(NUMBER.fullmatch(row(place)) for row in body):
             problem = f"has the number {body[0](place)} where a word or a category belongs."
-            raise body[0].fault(path, f"{problem} {_REMEDY}")
+            remedy = "Words are counted, not weighed: sort them into named categories."
+            raise body[0].fault(path, f"{problem} {remedy}")
     return _unnamed(rows, path)
 
 

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import BadParameter, Option
 
 import lexloom as lx
+from lexloom.cli.flags import Period, check_period
 from lexloom.cli.output import Output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import TextSteps, listed_words, read_words
@@ -17,6 +18,7 @@ from lexloom.core.messages.options import one_of
 if TYPE_CHECKING:
     import pandas as pd
 
+    from lexloom.core.metadata.groups import Groups
     from lexloom.objects.corpus import Corpus
 
 type Lists = dict[str, list[str]]
@@ -44,6 +46,7 @@ def entities(
     counts: Annotated[
         bool, Option("--counts", help="Count each entity in all, as --label does for each group.")
     ] = False,
+    period: Period = None,
     top: Annotated[
         int | None,
         Option("--top", "-k", metavar="N", min=1, help="Count, and keep the N most frequent."),
@@ -54,6 +57,7 @@ def entities(
     from lexloom.explore.entity_counts import summed
 
     output.check_suffix()
+    check_period(period, source.label)
     files = list(map(_list_file, extra or ()))
     lists: Lists = {}
     for name, path in files:
@@ -63,9 +67,17 @@ def entities(
     if not (counts or top or source.label is not None):
         send_rows(corpus, output, "Finding entities", partial(_mentions, lists, wanted))
         return
-    count = partial(_counts, lists, wanted, source.label)
-    parts = count(corpus) if isinstance(corpus, lx.Corpus) else corpus._rows("Counting", count)
-    output.write(summed(parts, source.label, top), whole=top is not None)
+    count = partial(_counts, lists, wanted)
+    if source.label is None:
+        parts = count(corpus) if isinstance(corpus, lx.Corpus) else corpus._rows("Counting", count)
+        table = summed(parts, None, top)
+    else:
+        from lexloom.cli.groups import GROUP, Tallies
+
+        tallies = Tallies.of(corpus, source.label, period, count)
+        table = summed(tallies.table, GROUP, top)
+        table = tallies.named(table.drop(columns=GROUP), table[GROUP].to_numpy())
+    output.write(table, whole=top is not None)
 
 
 def relations(source: Source, output: Output, steps: TextSteps, streaming: Streaming) -> None:
@@ -88,10 +100,14 @@ def _mentions(lists: Lists, wanted: list[str], corpus: "Corpus") -> "pd.DataFram
     return table[table["type"].isin(wanted)] if wanted else table
 
 
-def _counts(lists: Lists, wanted: list[str], label: str | None, corpus: "Corpus") -> "pd.DataFrame":
+def _counts(
+    lists: Lists, wanted: list[str], corpus: "Corpus", groups: "Groups | None" = None
+) -> "pd.DataFrame":
+    import pandas as pd
+
     from lexloom.explore.entity_counts import tallied
 
-    labels = None if label is None else corpus._documents.column(label, "--label")
+    labels = None if groups is None else pd.Series(groups.codes)
     return tallied(_mentions(lists, wanted, corpus), corpus._documents.index, labels)
 
 

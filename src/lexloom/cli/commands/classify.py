@@ -9,16 +9,17 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, BadParameter, Option
 
 import lexloom as lx
+from lexloom.cli.columns import column_named
 from lexloom.cli.flags import Period, check_period
 from lexloom.cli.meaning import Bundle, Meaning, OwnFunction, check_bundle, given_again
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for, standard_output
 from lexloom.cli.saved import load_as, saved_path
-from lexloom.cli.source import LABELS_FOR_FILES, Source
+from lexloom.cli.source import Source, no_label
 from lexloom.cli.steps import Steps
 from lexloom.cli.streaming import LARGE, Streaming
 from lexloom.core.files.paths import check_output
-from lexloom.core.messages.errors import InputError, listing, warning_once
+from lexloom.core.messages.errors import InputError, warning_once
 from lexloom.core.messages.wording import counted, visible
 
 if TYPE_CHECKING:
@@ -90,16 +91,10 @@ def train(
     named_member(model, regression, settings)
     target = None if output is None else saved_path(output)
     check_bundle(bundle, target is not None)
-    label: Any = source.label
-    source = replace(source, label=None) if label and "," in label else source
     corpus = read_for(target, source, steps, other_inputs=meaning.files)
     source = replace(source, language=corpus.language)
-    marked = label.split(",") if label and label not in corpus._documents.table else []
-    corpus, label = _with_lists(corpus, marked), _LISTS if marked else label
-    if label is None:
-        columns = listing(list(corpus.meta.columns))
-        known = f"The columns: {columns}." if columns else LABELS_FOR_FILES
-        raise BadParameter(f"Name the column to predict. {known}", param_hint="--label")
+    group, time = (it and column_named(it, corpus._documents.table) for it in (group, time))
+    corpus, label = _with_labels(corpus, source)
     rows, labels = labelled(corpus._documents, label)
     data: Any = corpus
     options: dict[str, Any] = {"regression": regression, "balanced": balanced, **settings}
@@ -126,13 +121,13 @@ def train(
     tested = read_for(target, replace(source, paths=[test]), steps) if test else None
     if tested is not None:
         _note_seen(data, tested)
-        tested = _with_lists(tested, marked)
+        tested, tested_label = _with_labels(tested, source)
     strata = labels.factorize()[0] if has_classes else 0 * rows
     is_large = len(data) >= _FEWEST_FOR_ONE_SPLIT and not (folds or group)
     with embedding_once(), warning_once():
         final = fit(data)
         if tested is not None:
-            how, scores = f"Scored on {test}", final.evaluate(tested, label)
+            how, scores = f"Scored on {test}", final.evaluate(tested, tested_label)
         elif time or (is_large and not _has_pieces(data, steps, strata)):
             learned, tested = data.split(
                 stratify=label if has_classes and not time else None, time=time
@@ -153,16 +148,16 @@ def train(
         print(f"{final!r}\n\n{visible(how)}:\n{scores!r}")
 
 
-def _with_lists(corpus: "Corpus", columns: list[str]) -> "Corpus":
-    """Add each document's labels, from columns of 0 and 1 that are named after them."""
-    from pandas import DataFrame
-
+def _with_labels(corpus: "Corpus", source: Source) -> tuple["Corpus", str]:
+    """Give the column of labels, which is added if they are the names of columns of 0 and 1."""
     from lexloom.supervised.label_lists import from_marks
 
-    if not columns:
-        return corpus
-    marks = DataFrame({it: corpus._documents.column(it, "") for it in map(str.strip, columns)})
-    return corpus.with_meta(**{_LISTS: from_marks(marks, corpus._documents)})
+    if (by := source.by(corpus)) is None:
+        raise no_label("Name the column to predict.", corpus)
+    if isinstance(by, str):
+        return corpus, by
+    lists = from_marks(corpus._documents.table[by], corpus._documents)
+    return corpus.with_meta(**{_LISTS: lists}), _LISTS
 
 
 def _note_seen(corpus: "Corpus", tested: "Corpus") -> None:
@@ -228,6 +223,15 @@ def predict(
     if not is_classifier and (probabilities or limits or uncertain):
         raise InputError(f"{model} predicts numbers, which have no confidence or probabilities.")
     corpus: Any = streaming.read(output.path, source.for_saved(), Steps())
+    label = source.by(corpus)
+    if isinstance(label, list) and not (
+        isinstance(trained, lx.MultiLabelClassifier) and isinstance(corpus, lx.Corpus)
+    ):
+        raise BadParameter(
+            "Name the one column that has the right answers. Columns of 0 and 1 need a model of "
+            "several labels, and input that is not streamed.",
+            param_hint="--label",
+        )
     if uncertain:
         if not isinstance(corpus, lx.Corpus):
             raise InputError(
@@ -255,8 +259,10 @@ def predict(
     if limits:
         say(f"Left {counted(empty, 'prediction')} empty.")
     output.report(rows)
-    if source.label is not None:
-        say(repr(trained.evaluate(corpus, source.label)).partition("\n")[0])
+    if isinstance(label, list):
+        corpus, label = _with_labels(corpus, source)
+    if label is not None:
+        say(repr(trained.evaluate(corpus, label)).partition("\n")[0])
 
 
 def shares(
@@ -274,7 +280,8 @@ def shares(
         raise InputError(f"{model} predicts numbers, which have no shares.")
     check_period(period, source.label)
     corpus = streaming.read(output.path, source.for_saved(), Steps())
-    table = trained.shares(corpus, source.label, period=period, min_familiarity=min_familiarity)
+    by = source.by(corpus)
+    table = trained.shares(corpus, by, period=period, min_familiarity=min_familiarity)
     output.write(table, whole=True)
 
 

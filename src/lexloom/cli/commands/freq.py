@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from lexloom.cli.flags import Period, check_period
 from lexloom.cli.output import Output
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
@@ -16,6 +17,7 @@ def freq(
     output: Output,
     steps: Steps,
     streaming: Streaming,
+    period: Period = None,
     top: Annotated[
         int | None,
         Option(
@@ -29,7 +31,8 @@ def freq(
 ) -> None:
     """Count the terms, most frequent first."""
     output.check_suffix()
+    check_period(period, source.label)
     corpus = streaming.read(output.path, source, steps)
     with task("Building the table"):
-        table = steps.apply(corpus).frequencies(by=source.label, top=top)
+        table = steps.apply(corpus).frequencies(by=source.by(corpus), period=period, top=top)
     output.write(table, whole=top is not None)

@@ -76,7 +76,8 @@ def aspects(
     check_period(period, source.label)
     weights, corpus = words.weights, read_for(output.path, source, steps)
     with task("Finding aspects"):
-        table = corpus.aspects(own or None, by=source.label, period=period, top=top, words=weights)
+        by = source.by(corpus)
+        table = corpus.aspects(own or None, by=by, period=period, top=top, words=weights)
     quotes = {name: table[name].map(" | ".join) for name in ("negative_quotes", "positive_quotes")}
     table = table.assign(**quotes)
     output.write(table.drop(columns=list(quotes)) if output.is_pretty else table, whole=True)
@@ -86,6 +87,7 @@ def keyphrases(
     source: Source,
     output: Output,
     steps: TextSteps,
+    period: Period = None,
     top: Annotated[
         int,
         Option(
@@ -99,9 +101,11 @@ def keyphrases(
 ) -> None:
     """List each document's keyphrases, the best first."""
     output.check_suffix()
+    check_period(period, source.label)
     corpus = read_for(output.path, source, steps)
     with task("Finding keyphrases"):
-        table = (corpus if source.label is None else corpus.group(source.label)).keyphrases(top)
+        by = source.by(corpus)
+        table = (corpus if by is None else corpus.group(by, period=period)).keyphrases(top)
     output.write(table)
 
 

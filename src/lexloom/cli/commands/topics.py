@@ -81,10 +81,11 @@ def topics(
     if not all(map(str.strip, names.values())):
         raise BadParameter("Write it as in --rename 0=Delivery.", param_hint="--rename")
     # The column "document" comes to be only once the texts are cut.
-    readable = replace(source, label=None) if chunks and source.label == "document" else source
+    readable = replace(source, label=None) if chunks else source
     original = read_for(output.path, readable, steps, other_inputs=meaning.files, prepared=False)
     corpus = steps.prepare(original)
     corpus = corpus.chunks(chunks) if chunks else corpus
+    by = source.by(corpus)
     settings = {"k": k, "seeds": named_words(seeds) or None, "seed": seed}
     themes = _found(corpus, steps.within(corpus.language), meaning, cluster, nmf, settings)
     for own in merges:
@@ -99,12 +100,12 @@ def topics(
         added = added.rename(columns=lambda name: name.replace(themes._kind, kind))
         output.write(user_rows(corpus if chunks or steps.sentences else original, added))
     elif intervals:
-        table = themes.shares(source.label, period=period, intervals=True)
+        table = themes.shares(by, period=period, intervals=True)
         output.write(table.rename(columns={themes._kind: kind}), whole=True)
     else:
         typical = themes.typical()
         table = _summary(themes, typical).rename_axis(kind)
-        groups = _by_group(themes, source.label, period) if source.label else None
+        groups = _by_group(themes, by, period) if by else None
         if output.is_pretty:
             _print_themes(table, themes, typical)
             if groups is not None:
@@ -112,7 +113,7 @@ def topics(
                 output.write(percentages.reset_index(allow_duplicates=True), whole=True)
         else:
             if groups is not None:
-                table = _with_shares(table, groups.T.add_prefix(f"{source.label}="))
+                table = _with_shares(table, groups.set_axis(_headings(groups)).T)
             output.write(table.reset_index(), whole=True)
 
 
@@ -167,6 +168,13 @@ def _summary(themes: "Themes", typical: "DataFrame") -> "DataFrame":
     return table
 
 
+def _headings(groups: "DataFrame") -> list[str]:
+    """Name each group as in "shop=north, stars=5"."""
+    keys = groups.index.to_frame().astype(object)
+    rows = (zip(keys.columns, row, strict=True) for row in keys.itertuples(index=False))
+    return [", ".join(f"{name}={value}" for name, value in row) for row in rows]
+
+
 def _with_shares(table: "DataFrame", shares: "DataFrame") -> "DataFrame":
     from pandas import concat
 
@@ -175,7 +183,7 @@ def _with_shares(table: "DataFrame", shares: "DataFrame") -> "DataFrame":
     return concat(parts, axis=1).rename_axis(str(table.index.name))
 
 
-def _by_group(themes: "Themes", label: str, period: str | None) -> "DataFrame":
+def _by_group(themes: "Themes", label: str | list[str], period: str | None) -> "DataFrame":
     smallest = themes.shares(label, period=period, intervals=True).iloc[:, -1].min()
     if smallest < _SMALL_GROUP:
         say(

@@ -57,14 +57,12 @@ def embed(
 
 
 def _write(output: Output, label: str | None, vectors: Any) -> int:
-    from lexloom.cli.layouts import Pieces, with_names, write_npy
+    from lexloom.cli.layouts import Pieces, labels_of, with_leading, with_names, write_npy
 
     def table_of(shard: "DocumentVectors") -> "DataFrame":
         table = shard.to_pandas().iloc[:, : 6 if output.is_pretty else None]
         table.insert(0, "coverage", shard.coverage)
-        if label:
-            table.insert(0, f"_{label}", shard._documents.column(label, "").array)
-        return with_names(table)
+        return with_names(with_leading(table, labels_of(shard.meta, label).add_prefix("_")))
 
     _note_unknown(vectors)
     if not output.path or output.suffix != ".npy":
