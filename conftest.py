@@ -11,6 +11,7 @@ DATA = Path(os.environ.get("LEXLOOM_DATA", ROOT.parent / "shared" / "data"))
 
 os.environ["NUMBA_BOUNDSCHECK"] = "1"
 os.environ["NUMBA_CACHE_DIR"] = str(ROOT / ".numba_cache")
+os.environ["LEXLOOM_PROGRESS"] = "0"  # Which test has to compile depends on their order.
 
 settings.register_profile(
     "seeded",

@@ -16,7 +16,7 @@ import typer
 
 import lexloom as lx
 import lexloom.sklearn
-from lexloom.cli.app import app, main
+from lexloom.cli.app import app_of, main
 from lexloom.core.savable import SAVED_TYPES
 from lexloom.supervised.evaluation import Evaluation, MultiLabelEvaluation, RegressionEvaluation
 
@@ -207,7 +207,7 @@ def test_the_command_reference_has_every_command_and_flag_and_no_other():
             for flag in [*parameter.opts, *parameter.secondary_opts]
             if flag.startswith("-")
         }
-        for name, command in typer.main.get_command(app).commands.items()
+        for name, command in typer.main.get_command(app_of()).commands.items()
     }
 
 

@@ -40,6 +40,27 @@ pandas.DataFrame(near.kneighbors(matrix, min(5, len(texts)))[1]).to_csv("out.csv
     "kwic battery": f"""{READ}
 import nltk
 nltk.Text(texts.map(nltk.wordpunct_tokenize).explode().dropna()).concordance("battery")""",
+    "keyness --label side -o out.csv": f"""{TFIDF}
+from sklearn.feature_selection import chi2
+pandas.Series(chi2(matrix, table["side"])[0]).to_csv("out.csv")""",
+    "collocations -o out.csv": f"""{READ}
+import nltk
+finder = nltk.BigramCollocationFinder.from_documents(texts.str.lower().map(nltk.wordpunct_tokenize))
+pandas.DataFrame(finder.score_ngrams(nltk.BigramAssocMeasures.likelihood_ratio)).to_csv("out.csv")""",
+    "languages -o out.csv": f"""{READ}
+import pycld2
+printable = texts.str.replace("[\\x00-\\x1f\\x7f-\\x9f]", " ", regex=True)
+table.assign(language=[pycld2.detect(it)[2][0][1] for it in printable]).to_csv("out.csv")""",
+    "sentiment -o out.csv": f"""{READ}
+from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+scores = pandas.DataFrame(map(SentimentIntensityAnalyzer().polarity_scores, texts))
+table.join(scores).to_csv("out.csv")""",
+    "prepare --quality --limit min_words=1 --redact -o out.csv": f"""{READ}
+from datatrove.data import Document
+from datatrove.pipeline import filters, formatters
+rules = filters.GopherQualityFilter(min_doc_words=1), filters.GopherRepetitionFilter()
+kept = [it for it in texts if all(rule.filter(Document(it, "")) is True for rule in rules)]
+pandas.Series(map(formatters.PIIFormatter().format, kept)).to_csv("out.csv")""",
     "topics -k 5": f"""{TFIDF}
 from sklearn.decomposition import NMF
 NMF(5).fit(matrix)""",
@@ -68,7 +89,7 @@ from wordcloud import WordCloud
 NMF(min(8, *matrix.shape)).fit(matrix)
 WordCloud().generate(" ".join(texts)).to_file("out.png")""",
 }
-NEED_MANY = ("topics", "word2vec", "train", "predict")
+NEED_MANY = ("keyness", "collocations", "prepare", "topics", "word2vec", "train", "predict")
 QUICK = ("freq", "vectorize", "index", "search", "kwic", "embed", "predict")
 """Their scripts can take 100 MB. Start-up keeps a script's time from being scaled up from less."""
 

@@ -10,7 +10,7 @@ import lexloom as lx
 from lexloom.cli.app import COMMANDS
 
 # `predict` takes its steps from the model.
-NAMES = [command.__name__ for command in COMMANDS if command.__name__ not in ("predict", "shares")]
+NAMES = [name for name in COMMANDS if name not in ("predict", "shares", "prepare", "compile")]
 WITHOUT_TERMS = {"languages", "entities", "relations", "sentiment", "aspects", "keyphrases"}
 TERM_FLAGS = {"--ngrams", "--stopwords", "--pattern"}
 OUTPUTS = {"analyze": "out.html", "index": "out.lexloom", "train": "out.lexloom"}

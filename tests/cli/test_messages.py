@@ -7,7 +7,7 @@ import pytest
 from typer.main import get_command
 
 import lexloom as lx
-from lexloom.cli.app import app
+from lexloom.cli.app import app_of
 from lexloom.cli.messages import notes_shown, say, worded
 from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.spelling import option
@@ -135,7 +135,7 @@ def _is_plain_call(node):
 
 def test_no_message_spells_an_option_by_hand():
     """Use `option` or `keyword`. If no command can bring the message about, list it above."""
-    commands = get_command(app).commands.values()
+    commands = get_command(app_of()).commands.values()
     flags = {flag for command in commands for it in command.params for flag in it.opts}
     names = {flag.lstrip("-").replace("-", "_") for flag in flags if flag[0] == "-"}
     # Only an equals sign tells a name of one word from English.

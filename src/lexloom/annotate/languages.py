@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from lexloom.core.messages.errors import warn
 from lexloom.core.messages.spelling import Message
 from lexloom.core.text.strings import Strings
 from lexloom.language.codes import language_name
+from lexloom.language.stoplists import stopwords
 
 SAMPLE = 400
 """The texts that a corpus is judged by."""
@@ -43,7 +45,9 @@ def main_language(texts: Strings) -> str | None:
     """Give the commonest language of a sample, if that tells one, and warn of a mix."""
     passages = _passages(texts, SAMPLE)
     worded = [it for it in passages if it.count(b" ") > 6 or not it.isascii()]
-    if worded and sum(map(_is_english, worded)) > (1 - _WORTH_NAMING) * len(worded):
+    if worded and sum(_is_english(it) or _has_stop_words(it) for it in worded) > (
+        1 - _WORTH_NAMING
+    ) * len(worded):
         return "en"
     mix = _Mix.of(passages)
     if not mix.tells(_LETTERS_TO_CHOOSE):
@@ -125,6 +129,18 @@ def _judged(texts: Strings) -> tuple[Array, Array, Array]:
 def _is_english(passage: bytes) -> bool:
     words, foreign = passage.lower().split(), len(passage) - len(passage.decode("ascii", "ignore"))
     return 10 * foreign < len(passage) and len(_ENGLISH.intersection(words)) >= 2 + len(words) // 25
+
+
+def _has_stop_words(passage: bytes) -> bool:
+    """Tell whether a passage is English by the whole stop list, though it has few of the surest words."""
+    words = passage.lower().split()
+    is_sure = passage.isascii() and not _ENGLISH.isdisjoint(words)
+    return is_sure and 3 * sum(map(_stop_words().__contains__, words)) >= len(words)
+
+
+@cache
+def _stop_words() -> frozenset[bytes]:
+    return frozenset(map(str.encode, stopwords("en")))
 
 
 def _passages(texts: Strings, most: int) -> list[bytes]:

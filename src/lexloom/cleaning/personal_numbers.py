@@ -4,6 +4,8 @@ import ipaddress
 import re
 from collections.abc import Iterator
 
+import regex
+
 PHONE, CARD, IBAN, IP = range(1, 5)
 
 _IBAN_LENGTHS = {
@@ -58,6 +60,7 @@ _NATIONAL = re.compile(
     r"|(?:8 ?)?\(\d{2,3}\) ?\d{3}|\(0[1-9]|1[3-9]\d[- ]\d{4}[- ]\d{4}$|[6-9]\d{4} \d{5}$"
     r"|\d\d 9\d{4}-\d{4}$"
 )
+_WITH_TRUNK = re.compile(r"0[1-9]\d*[- /]")
 _NO_PHONE = re.compile(
     r"\d+\.\d+$|[12]\d{3} ?[-/] ?[12]\d{3}$|\d-\d+-\d+-\d$|\d{5}-\d{4}$|\d{1,3}(?:[ .]\d00)+$"
     r"|\d\d?[-./]\d\d ?- ?\d\d?[-./]\d\d$"
@@ -68,27 +71,29 @@ _IPV6 = re.compile(
     re.ASCII,
 )
 
-# A sure cue may stand a few words off. One with other senses must lead straight to the number.
-_PHONE_CUE = re.compile(
-    r"(?:(?<![a-z])(?:(?:tele|cell)?phone[sd]?|t[eé]l(?:[eé][fp]\w+)?|fax|call(?:s|ed|ing|back)?|dial"
-    r"|whatsapp|hotline|m[oó]vil|celular|my (?:new )?number|тел\w*)(?![a-z])|电话|電話|手机|手機|携帯|전화)"
-    r"[^\d\n]{0,18}$"
+# A cue is what stands just before a number, so it is matched backwards from there.
+# A sure one may stand a few words off. One with other senses must lead straight to the number.
+_PHONE_CUE = regex.compile(
+    r"(?r)(?:(?<![a-z])(?:(?:tele|cell)?phone[sd]?|t[eé]l(?:[eé][fp]\w+)?|fax|call(?:s|ed|ing|back)?"
+    r"|dial|whatsapp|hotline|m[oó]vil|celular|my (?:new )?number|тел\w*)(?![a-z])"
+    r"|电话|電話|手机|手機|携帯|전화)[^\d\n]{0,18}"
     r"|(?<![a-z])(?:ph|mobile?|mob|cell|ring|text|txt|sms|voice|handy|portable|reach(?:ed)?|contact)"
-    r"(?:[-\s.:#=(]|number|no|is|me|us|him|her|at|on)*$"
+    r"(?:[-\s.:#=(]|number|no|is|me|us|him|her|at|on)*"
 )
-_OTHER_CUE = re.compile(
-    r"(?:(?<![a-z])(?:orders?|invoice|ticket|case|ref(?:erence)?|tracking|serial|sku|item|part|model"
+_OTHER_CUE = regex.compile(
+    r"(?r)(?<![a-z])(?:orders?|invoice|ticket|case|ref(?:erence)?|tracking|serial|sku|item|part|model"
     r"|is[bs]n(?:-1[03])?|doi|ean|upc|imei|id|po|transaction|booking|confirmation|claim|policy|account"
-    r"|receipt|shipment|parcel|patent|pp|bestell\w+|rechnung\w*|auftrag\w*|commande|facture|pedido)"
-    r"(?:[-\s.:#=(\"']|number|num|nr|no|id|code|is|was)*|订单号?[:：]?|注文番号[:：]?|[$€£¥₹] ?)$"
+    r"|receipt|shipment|parcel|patent|pp|ord|inv|bestell\w+|rechnung\w*|auftrag\w*|commande|facture|pedido)"
+    r"(?:[-\s.:#=(\"']|number|num|nr|no|id|code|is|was)*|订单号?[:：]?|注文番号[:：]?|[$€£¥₹] ?"
 )
-_VERSION_CUE = re.compile(
-    r"(?:(?<![a-z])(?:v|ver|versions?|build|release|firmware|driver|rev|sections?|clause|chapter|ec"
-    r"|up(?:dat|grad)\w+(?: to| from)?)(?:[\s.:=]|is|was)*|§ ?|[a-z]/|==)$"
+_VERSION_CUE = regex.compile(
+    r"(?r)(?<![a-z])(?:v|ver|versions?|build|release|firmware|driver|rev|sections?|clause|chapter|ec"
+    r"|up(?:dat|grad)\w+(?: to| from)?)(?:[\s.:=]|is|was)*|§ ?|[a-z]/?|=="
 )
+_IN_CODE = regex.compile(r"(?r)[a-z_#/=]|[a-z0-9][-.]")
 _IP_CUE = re.compile(r"(?<![a-z])(?:ip|ipv4|address|host|server|dns|gateway|ping)(?![a-z])|//$")
 _UNIT = re.compile(r"[A-Za-wyzXYZ_%]|,\d\d(?!\d)|[-/][A-Za-z]*\d| ?(?:[€$£%]|(?:USD|EUR|GBP|kr)\b)")
-_CONTEXT = 40
+_CONTEXT, _SHORTEST = 40, 7
 
 
 def numbers_in(text: str, start: int, end: int) -> Iterator[tuple[int, int, int]]:
@@ -99,7 +104,7 @@ def numbers_in(text: str, start: int, end: int) -> Iterator[tuple[int, int, int]
     >>> list(numbers_in("On 2024-01-05 212-555-0100", 3, 26))
     [(14, 26, 1)]
     """
-    while match := _NUMBER.search(text, start, end):
+    while end - start >= _SHORTEST and (match := _NUMBER.search(text, start, end)):
         (first, start), shape = match.span(), match.lastgroup
         if shape == "date":
             continue
@@ -111,8 +116,8 @@ def numbers_in(text: str, start: int, end: int) -> Iterator[tuple[int, int, int]
             yield first, (start := last), CARD
         elif last := _phone_end(text, match, before):
             yield first, (start := last), PHONE
-        elif not _OTHER_CUE.search(before) or shape == "other":
-            start = min(start, first + len(text[first:start].partition(" ")[0]))
+        elif " " in match[0]:  # A later group may start another number.
+            start = text.index(" ", first)
 
 
 def iban_end(text: str, start: int) -> int:
@@ -145,7 +150,7 @@ def ipv6_span(text: str, start: int, end: int) -> tuple[int, int] | None:
 
 def _is_address(parts: list[int], before: str) -> bool:
     """Four small numbers are a version or a section, unless they are called an address."""
-    if _VERSION_CUE.search(before) or (before[-1:].isalpha() and before[-1:].isascii()):
+    if _VERSION_CUE.match(before):
         return False
     return parts[0] == 10 or parts[0] > 20 or max(parts[1:3]) > 30 or bool(_IP_CUE.search(before))
 
@@ -153,7 +158,7 @@ def _is_address(parts: list[int], before: str) -> bool:
 def _card_end(text: str, match: re.Match[str], before: str) -> int:
     """One number in ten passes Luhn's check, so an unbroken one must not be called something else."""
     digits, end = "".join(_DIGIT_GROUP.findall(match[0])), match.end()
-    if digits == match[0] and (_OTHER_CUE.search(before) or before[-1:] == "_"):
+    if digits == match[0] and (_OTHER_CUE.match(before) or before[-1:] == "_"):
         return 0
     if _is_card(digits):
         return end
@@ -169,27 +174,30 @@ def _is_card(digits: str) -> bool:
 def _phone_end(text: str, match: re.Match[str], before: str) -> int:
     """Give the end of the phone number that a match starts with, or 0."""
     number = match[0]
-    is_abroad, is_cued = _INTERNATIONAL.match(number), _PHONE_CUE.search(before)
+    is_abroad = "+" in number and _INTERNATIONAL.match(number)
     is_usual = match.lastgroup == "american" or _NATIONAL.match(number)
+    if not is_abroad and _OTHER_CUE.match(before):
+        return 0
+    if match.lastgroup == "american" and not number.replace(" ", "").isdigit():
+        is_plain = not (_IN_CODE.match(before) or _UNIT.match(text, match.end()))
+        return match.end() if is_plain or is_abroad or _PHONE_CUE.match(before) else 0
+    is_cued = _PHONE_CUE.match(before)
     if not (is_abroad or is_cued or is_usual):
         return 0
+    least = 7 if is_cued else 8 if is_abroad else 9 if _WITH_TRUNK.match(number) else 10
     most = 15 if is_abroad or (is_cued and not is_usual) else 14 if number[:2] == "00" else 12
     while (digits := sum(map(str.isdigit, number))) > most and " " in number:
         number = number.rpartition(" ")[0].rstrip("- ")
     end = match.start() + len(number)
     if " " in number and text[end : end + 1] == ":":  # That group is an hour.
         end = match.start() + len(number := number.rpartition(" ")[0])
-    least = 7 if is_cued else 8 if is_abroad else 9 if re.match(r"0[1-9]\d*[- /]", number) else 10
     if not least <= digits <= most:
         return 0
     if is_abroad:
         return end
-    if _OTHER_CUE.search(before) or (_NO_PHONE.match(number) and not (is_cued and "." in number)):
+    if _NO_PHONE.match(number) and not (is_cued and "." in number):
         return 0
-    if is_cued:
-        return end
-    is_in_code = re.search(r"[a-z_#/=]$|[a-z0-9][-.]$", before) or _UNIT.match(text, end)
     is_in_table = not re.search(r"^0|[-./()]", number) and (
-        re.search(r"\d +$", before) or re.match(r" +\d", text[end:])
+        before.rstrip(" ")[-1:].isdigit() or text[end:].lstrip(" ")[:1].isdigit()
     )
-    return 0 if is_in_code or is_in_table else end
+    return end if is_cued or not (is_in_table or _IN_CODE.match(before) or _UNIT.match(text, end)) else 0

@@ -5,8 +5,9 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated, NoReturn
 
@@ -15,63 +16,50 @@ from typer.core import TyperGroup
 
 from lexloom import __version__
 from lexloom.cli import messages
-from lexloom.cli.commands.analyze import analyze
-from lexloom.cli.commands.annotate import entities, relations
-from lexloom.cli.commands.classify import predict, shares, train
-from lexloom.cli.commands.collocations import collocations
-from lexloom.cli.commands.freq import freq
-from lexloom.cli.commands.keyness import keyness
-from lexloom.cli.commands.kwic import kwic
-from lexloom.cli.commands.languages import languages
-from lexloom.cli.commands.lookup import lookup
-from lexloom.cli.commands.opinions import aspects, keyphrases, sentiment
-from lexloom.cli.commands.prepare import prepare
-from lexloom.cli.commands.search import index, search
-from lexloom.cli.commands.similar import duplicates, similar
-from lexloom.cli.commands.tokenize import tokenize
-from lexloom.cli.commands.topics import topics
-from lexloom.cli.commands.vectorize import vectorize
-from lexloom.cli.commands.vectors import embed, word2vec
 from lexloom.cli.flags import with_flag_groups
 from lexloom.core.messages.errors import LexloomError
 
-COMMANDS = (
-    analyze,
-    prepare,
-    tokenize,
-    freq,
-    keyness,
-    collocations,
-    lookup,
-    entities,
-    relations,
-    languages,
-    sentiment,
-    aspects,
-    keyphrases,
-    vectorize,
-    similar,
-    duplicates,
-    index,
-    search,
-    kwic,
-    topics,
-    embed,
-    word2vec,
-    train,
-    predict,
-    shares,
-)
+COMMANDS = {
+    "analyze": "analyze",
+    "prepare": "prepare",
+    "tokenize": "tokenize",
+    "freq": "freq",
+    "keyness": "keyness",
+    "collocations": "collocations",
+    "lookup": "lookup",
+    "entities": "annotate",
+    "relations": "annotate",
+    "languages": "languages",
+    **dict.fromkeys(("sentiment", "aspects", "keyphrases"), "opinions"),
+    "vectorize": "vectorize",
+    "similar": "similar",
+    "duplicates": "similar",
+    "index": "search",
+    "search": "search",
+    "kwic": "kwic",
+    "topics": "topics",
+    "embed": "vectors",
+    "word2vec": "vectors",
+    **dict.fromkeys(("train", "predict", "shares"), "classify"),
+    "compile": "compile",
+}
+"""Each command's module in `commands`."""
 
-app = typer.Typer(
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode=None,  # Rich's help pages take longer to import than all the rest.
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
-for command in COMMANDS:
-    app.command()(with_flag_groups(command))
+
+def app_of(names: Iterable[str] = COMMANDS) -> typer.Typer:
+    """Build the program with some commands. All of them would slow the start of each."""
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,  # Rich's help pages take longer to import than all the rest.
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_root)
+    for name in names:
+        module = import_module(f"lexloom.cli.commands.{COMMANDS[name]}")
+        app.command()(with_flag_groups(getattr(module, name)))
+    return app
 
 
 def _print_version(wanted: bool) -> None:
@@ -80,7 +68,6 @@ def _print_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _root(
     context: typer.Context,
     version: Annotated[
@@ -112,6 +99,8 @@ def main(arguments: Sequence[str] | None = None) -> None:
     flags: set[str] = set()  # Those of the running command, which `_root` fills in.
     with _clean_ending(flags), messages.notes_shown(flags):
         # `lx.read` expands wildcards itself; Typer would also expand a --pattern on Windows.
+        first = (sys.argv[1:] if arguments is None else arguments)[:1]
+        app = app_of([name for name in first if name in COMMANDS] or COMMANDS)
         app(arguments, prog_name="lexloom", obj=flags, windows_expand_args=False)
 
 

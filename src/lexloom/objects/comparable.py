@@ -9,7 +9,7 @@ from lexloom.compare.joins import Duplicates, checked_threshold
 from lexloom.compare.near_copies import OVERLAP, NearCopies
 from lexloom.compare.spaces import neighbour_table
 from lexloom.core.messages.errors import InputError
-from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.options import k_or_top, whole_number
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
@@ -36,6 +36,7 @@ class Comparable(Deduplicable):
         table.clip(-1, 1, out=table)  # Rounding can leave a hair over 1, which arccos would refuse.
         return pd.DataFrame(table, self._index(), other._index(), copy=False)
 
+    @k_or_top
     def nearest(self, queries: Texts = None, *, k: int = 10) -> pd.DataFrame:
         """List the `k` closest documents to each query, or to each document but itself.
 

@@ -14,7 +14,7 @@ from lexloom.compare.overlap import jaccard_table
 from lexloom.core.compute.arrays import owners_of
 from lexloom.core.compute.threads import thread_count
 from lexloom.core.messages.errors import InputError
-from lexloom.core.messages.options import flag, number, one_of, whole_number
+from lexloom.core.messages.options import flag, k_or_top, number, one_of, whole_number
 from lexloom.core.sparse.ranking import ranks_in
 from lexloom.core.text.inputs import Texts, as_strings, is_missing
 from lexloom.core.text.normalizing import normalized
@@ -90,6 +90,7 @@ def hamming(a: Texts, b: Texts) -> Any:
     return _distances(a, b, *sides, Hamming.distance)
 
 
+@k_or_top
 def match(
     queries: Texts, choices: Texts, *, k: int = 1, min_score: float = 0, scorer: str = "whole"
 ) -> pd.DataFrame:

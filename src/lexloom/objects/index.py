@@ -14,7 +14,7 @@ from lexloom.compare.spaces import SparseSpace, neighbour_table
 from lexloom.core.compute.arrays import Array
 from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError, InputTypeError
-from lexloom.core.messages.options import flag, number, one_of, whole_number
+from lexloom.core.messages.options import flag, k_or_top, number, one_of, whole_number
 from lexloom.core.messages.spelling import instead, keyword, option
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents, join_documents
@@ -109,6 +109,7 @@ class Index(TextSource, saved_as="Index"):
     def __getitem__(self, name: Any) -> str:
         return self._texts[self._position(name)]
 
+    @k_or_top
     def search(
         self,
         queries: Texts,
@@ -161,6 +162,7 @@ class Index(TextSource, saved_as="Index"):
             table["snippet"] = pd.Series(self._snippets(hits, _marks(snippets)), dtype=str)
         return table
 
+    @k_or_top
     def evaluate(
         self,
         queries: Texts,

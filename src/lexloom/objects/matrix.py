@@ -9,7 +9,7 @@ import pandas as pd
 from lexloom.compare.spaces import SparseSpace
 from lexloom.core.compute.arrays import Array, check_memory
 from lexloom.core.messages.errors import InputError, TooLargeError
-from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.options import k_or_top, whole_number
 from lexloom.core.messages.spelling import instead, keyword
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
@@ -181,6 +181,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
             _is_new=False,
         )
 
+    @k_or_top
     def top_terms(self, k: int = 10) -> pd.DataFrame:
         """List what sets each document apart: its terms with the highest count times ln(N/df).
 
@@ -200,6 +201,7 @@ class TermMatrix(Comparable, saved_as="TermMatrix"):
             self._counts, idf, self._count.terms, self._documents.index, whole_number("k", k)
         )
 
+    @k_or_top
     def keyness(
         self, by: Any, target: Any = None, *, period: str | None = None, top: int | None = None
     ) -> pd.DataFrame:

@@ -15,7 +15,7 @@ from lexloom.annotate.quoting import as_column, on_one_line
 from lexloom.compare.near_copies import OVERLAP, NearCopies
 from lexloom.core.compute.arrays import owners_of
 from lexloom.core.messages.errors import InputTypeError
-from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.options import k_or_top, whole_number
 from lexloom.core.metadata.groups import find_groups
 from lexloom.core.sparse.ranking import ranks_in
 from lexloom.core.text.characters import character_spans
@@ -81,6 +81,7 @@ class OpinionVerbs(Collection):
         }
         return pd.DataFrame(table, copy=False)
 
+    @k_or_top
     def aspects(
         self,
         aspects: Mapping[str, Iterable[str]] | None = None,
@@ -113,6 +114,7 @@ class OpinionVerbs(Collection):
         )
         return table if groups is None else groups.before(table, owners)
 
+    @k_or_top
     def keyphrases(self, k: int = 10) -> pd.DataFrame:
         """List each text's `k` best phrases: `document, rank, phrase, score`.
 

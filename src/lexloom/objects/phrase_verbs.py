@@ -12,7 +12,7 @@ from lexloom.cleaning.accents import strip_accents
 from lexloom.core.compute.arrays import Array, check_memory
 from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError
-from lexloom.core.messages.options import flag, one_of, whole_number, word_list
+from lexloom.core.messages.options import flag, k_or_top, one_of, whole_number, word_list
 from lexloom.core.metadata.groups import find_groups
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import Stream
@@ -34,6 +34,7 @@ class PhraseVerbs(TextSource):
 
     _stream: Stream
 
+    @k_or_top
     def frequencies(
         self, by: Any = None, *, period: str | None = None, top: int | None = None
     ) -> pd.DataFrame:
@@ -78,6 +79,7 @@ class PhraseVerbs(TextSource):
         )
         return concordance(matches, stream.offsets, texts, locate, window, self._documents.index)
 
+    @k_or_top
     def collocations(
         self, *, min_count: int = 2, by: str = "log_likelihood", top: int | None = None
     ) -> pd.DataFrame:

@@ -20,7 +20,7 @@ from lexloom.core.messages.errors import (
     listing,
     suggestion,
 )
-from lexloom.core.messages.options import flag, whole_number
+from lexloom.core.messages.options import flag, k_or_top, whole_number
 from lexloom.core.messages.wording import counted, visible
 from lexloom.core.metadata.documents import beside
 from lexloom.core.metadata.groups import find_groups
@@ -74,6 +74,7 @@ class Themes(Collection, saved_as="Themes"):
         """The ten top terms of each: `topic` or `cluster`, `rank, term, weight`."""
         return self.top_terms()
 
+    @k_or_top
     def top_terms(self, k: int = 10) -> pd.DataFrame:
         """List the `k` top terms of each."""
         terms, weights = self._term_weights
@@ -124,6 +125,7 @@ class Themes(Collection, saved_as="Themes"):
         table = beside(self.meta, added)
         return table[[*table.columns[len(added) :], *added]]
 
+    @k_or_top
     def typical(self, k: int = 3) -> pd.DataFrame:
         """List `k` documents that fit each well: `topic` or `cluster`, `rank, document, score`.
 

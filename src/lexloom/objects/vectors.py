@@ -12,7 +12,7 @@ from lexloom.core.compute.arrays import Array, check_vector, frozen
 from lexloom.core.files.edits import Opened
 from lexloom.core.files.paths import PathLike, as_path
 from lexloom.core.messages.errors import InputError, InputTypeError, UnknownNameError, suggestion
-from lexloom.core.messages.options import whole_number, word_list
+from lexloom.core.messages.options import k_or_top, whole_number, word_list
 from lexloom.core.messages.wording import counted
 from lexloom.core.savable import ReadOnlyList, require
 from lexloom.core.text.strings import Strings
@@ -153,10 +153,12 @@ class Vectors(BaseEncoder, saved_as="Vectors"):
         first, second = unit_vectors(self[[a, b]])
         return float(np.clip(first @ second, -1, 1))
 
+    @k_or_top
     def nearest(self, word: str, *, k: int = 10) -> pd.DataFrame:
         """List the `k` most similar other words: `word, score`."""
         return self._closest(unit_vectors(self[[word]]), [word], k)
 
+    @k_or_top
     def analogy(self, a: str, b: str, c: str, *, k: int = 10) -> pd.DataFrame:
         """Answer "`a` is to `b` as `c` is to what?", as in `analogy("man", "king", "woman")`."""
         given = unit_vectors(self[[a, b, c]])[:, np.newaxis]

@@ -14,7 +14,7 @@ from lexloom.annotate.entities.mentions import checked_lists
 from lexloom.annotate.languages import is_auto, main_language, other_language
 from lexloom.core.files.paths import PathLike, as_location, check_output
 from lexloom.core.messages.errors import LexloomError, NotStreamableError, gathering_warnings
-from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.options import k_or_top, whole_number
 from lexloom.core.messages.progress import task
 from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
@@ -422,6 +422,7 @@ class TokenScan(_Scan, TokenVerbs):
         check_count_options(options)
         return self._counted(self.recipe.then(Count.of(**options).respelled(fold_word)))
 
+    @k_or_top
     def frequencies(
         self, by: Any = None, *, period: str | None = None, top: int | None = None
     ) -> pd.DataFrame:
@@ -441,7 +442,9 @@ class TokenScan(_Scan, TokenVerbs):
             counts = job.runner.fetch(job.run("Counting terms", make=make, new_sum=GroupSum).total)
         return self._empty.frequencies() if counts is None else counts.table(top)  # type: ignore[no-any-return]
 
-    def lookup(self, dictionary: Mapping[str, Any], *, share: bool = False) -> pd.DataFrame:
+    def lookup(
+        self, dictionary: Mapping[str, Any] | PathLike, *, share: bool = False
+    ) -> pd.DataFrame:
         """Do as `Tokens.lookup` for each document, a batch at a time."""
         dictionary = categories_of(dictionary)  # Its words may come from iterators.
         nothing = self._empty.lookup(dictionary, share=share)

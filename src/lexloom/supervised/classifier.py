@@ -9,7 +9,7 @@ import pandas as pd
 
 from lexloom.core.compute.arrays import Array, check_vector
 from lexloom.core.messages.errors import InputError, UnknownNameError, listing, suggestion
-from lexloom.core.messages.options import number, whole_number
+from lexloom.core.messages.options import k_or_top, number, whole_number
 from lexloom.core.messages.spelling import keyword
 from lexloom.core.messages.wording import counted, shorten, visible
 from lexloom.core.metadata.documents import Documents
@@ -131,6 +131,7 @@ class Classifier(Model, saved_as="Classifier"):
         judged = self._unbalanced(outputs), known, familiarity
         return share_table(self._estimator, self._classes, judged, groups, min_familiarity)
 
+    @k_or_top
     def uncertain(self, texts: Texts, k: int = 10) -> pd.DataFrame:
         """List `k` texts that are best labelled next: doubtful, and unlike each other.
 
@@ -174,6 +175,7 @@ class Classifier(Model, saved_as="Classifier"):
         about = (int(self._sizes.argmax()), documents.index[rows], texts_of(texts, rows))
         return self._scored(given, self._chances(outputs[rows]), *about)
 
+    @k_or_top
     def explain(self, text: Texts, *, label: Any = None, k: int = 10) -> pd.DataFrame:
         """List the `k` terms that speak most for the prediction, or for `label`, and against it.
 
@@ -190,6 +192,7 @@ class Classifier(Model, saved_as="Classifier"):
         wanted = int(logits.argmax()) if label is None else self._place_of(label)
         return self._explanation(text, data, self._contrast(wanted, logits), k)
 
+    @k_or_top
     def top_terms(self, k: int = 10) -> pd.DataFrame:
         """List the terms that speak most for each class.
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.options import k_or_top
 from lexloom.core.messages.wording import counted, shorten, visible
 from lexloom.core.text.strings import Strings
 from lexloom.supervised.label_lists import joined, lists_of
@@ -92,6 +93,7 @@ class Evaluation(_Report):
             texts,
         )
 
+    @k_or_top
     def mistakes(self, k: int | None = 20) -> pd.DataFrame:
         """List the `k` wrong predictions of which the model was surest, or with `None` all."""
         return _surest_mistakes(self.predictions, k, self._texts)
@@ -154,6 +156,7 @@ class MultiLabelEvaluation(_Report):
             texts,
         )
 
+    @k_or_top
     def mistakes(self, k: int | None = 20) -> pd.DataFrame:
         """List the `k` wrong predictions of which the model was surest, or with `None` all."""
         return _surest_mistakes(self.predictions, k, self._texts)
@@ -200,6 +203,7 @@ class RegressionEvaluation(_Report):
             texts,
         )
 
+    @k_or_top
     def mistakes(self, k: int | None = 20) -> pd.DataFrame:
         """List the `k` predictions that are furthest off, or with `None` all."""
         errors = (self.predictions["label"] - self.predictions["prediction"]).abs().to_numpy()

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.options import k_or_top, whole_number
 from lexloom.core.messages.wording import counted, visible
 from lexloom.core.savable import require
 from lexloom.core.text.inputs import Texts
@@ -51,6 +51,7 @@ class Regressor(Model, saved_as="Regressor"):
             as_numbers(given), guesses, self._mean, names, texts_of(texts, rows)
         )
 
+    @k_or_top
     def explain(self, text: Texts, *, k: int = 10) -> pd.DataFrame:
         """List the `k` terms that raise the prediction most, and those that lower it."""
         text = list(text) if isinstance(text, Iterator) else text
@@ -59,6 +60,7 @@ class Regressor(Model, saved_as="Regressor"):
             return self.neighbours(text).drop(columns="query")
         return self._explanation(text, data, np.ones(1), k)
 
+    @k_or_top
     def top_terms(self, k: int = 10) -> pd.DataFrame:
         """List the `k` terms that speak most for a high number, then those for a low one."""
         k = whole_number("k", k)

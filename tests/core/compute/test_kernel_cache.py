@@ -38,7 +38,7 @@ def core(tmp_path):
 
 
 def run(core):
-    """Give the kernel's answer, whether its code was loaded, and whether compiling was announced."""
+    """Give the kernel's answer, and whether its code was loaded."""
     environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
     done = subprocess.run(
         [sys.executable, "-B", "-c", CODE],
@@ -49,17 +49,17 @@ def run(core):
         check=True,
     )
     answer, hits = map(int, done.stdout.split())
-    return answer, bool(hits), "Compiling" in done.stderr
+    return answer, bool(hits)
 
 
 def test_a_change_in_another_file_is_compiled(core):
-    assert [run(core), run(core)] == [(11, False, True), (11, True, False)]
+    assert [run(core), run(core)] == [(11, False), (11, True)]
     (core / "constant.py").write_text("STEP = 2\n")
-    assert run(core) == (12, False, False)
+    assert run(core) == (12, False)
     (core / "helping.py").write_text(FILES["helping"].replace("+", "-"))
-    assert run(core) == (8, False, False)
+    assert run(core) == (8, False)
     (core / "messages" / "wording.py").write_text("# The kernel does not import this.")
-    assert run(core) == (8, True, False)
+    assert run(core) == (8, True)
     assert len(list(core.rglob("*.kernel"))) == 1
 
 
@@ -69,5 +69,5 @@ def test_damaged_code_is_compiled_again(core):
     content = file.read_bytes()
     for damaged in (content[:600] + bytes(4096) + content[4696:], content[:30], b""):
         file.write_bytes(damaged)
-        assert run(core) == (11, False, False)
-    assert run(core) == (11, True, False)
+        assert run(core) == (11, False)
+    assert run(core) == (11, True)

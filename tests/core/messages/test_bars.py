@@ -9,6 +9,11 @@ from lexloom.core.messages import progress
 from lexloom.core.messages.bars import Bars, is_watched
 
 
+@pytest.fixture(autouse=True)
+def _allowed(monkeypatch):
+    monkeypatch.delenv("LEXLOOM_PROGRESS")
+
+
 @pytest.fixture
 def draw(capsys, monkeypatch):
     def draw(*, terminal, patience):

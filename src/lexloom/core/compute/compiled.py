@@ -7,6 +7,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import event
 from numba.extending import intrinsic
 
 from lexloom.core.compute.arrays import Array
@@ -17,6 +18,9 @@ from lexloom.core.compute.numba_internals import (
     call_llvm,
     span_pointer,
 )
+from lexloom.core.compute.pauses import Notice
+
+event.register("numba:compile", Notice())
 
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
@@ -38,7 +42,7 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 
 def helper[Function: Callable[..., Any]](function: Function) -> Function:
-    """Compile a function that only kernels call."""
+    """Compile a function that only kernels call, and copy it into each of them."""
     return cast(Function, numba.njit(forceinline=True, **_OPTIONS, **HELPER_OPTIONS)(function))
 
 

@@ -5,16 +5,15 @@ finds. Here a file starts with a digest of its code and of every source that the
 """
 
 import hashlib
-import logging
 import re
 import sys
+from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
-from numba.core import event
 
 from lexloom.core.compute.numba_internals import cache_folder, use_store
 from lexloom.core.release import __version__
@@ -26,8 +25,23 @@ _DIGEST_SIZE = hashlib.sha256().digest_size
 
 def keep_on_disk(compiled: Any) -> None:
     """Have one of lexloom's compiled functions load and save its code, if a folder is writable."""
-    if compiled.__module__.startswith("lexloom.") and (folder := _folder()):
+    if compiled.__module__.startswith("lexloom.") and (folder := kernel_folder()):
         use_store(compiled, _CheckedStore(folder, compiled.__module__, compiled.__name__))
+
+
+def kept(make: Callable[[str], bytes], release: str) -> Callable[[str], bytes]:
+    """Keep on disk what a slow function makes of a text, as long as `release` and its source stay."""
+    folder = kernel_folder()
+    store = folder and _CheckedStore(folder, make.__module__, make.__name__)
+
+    def read(text: str) -> bytes:
+        if not store:
+            return make(text)
+        if (made := store.read(key := f"{release} {text}")) is None:
+            store.write(key, made := make(text))
+        return made
+
+    return read
 
 
 class _CheckedStore:
@@ -61,7 +75,8 @@ class _CheckedStore:
 
 
 @cache
-def _folder() -> Path | None:
+def kernel_folder() -> Path | None:
+    """Give the folder for compiled code, if any is writable."""
     folder = cache_folder(keep_on_disk)
     return None if folder is None else Path(folder)
 
@@ -98,35 +113,3 @@ def _package(module: str) -> Path | None:
 
 def _place(module: str) -> Path:
     return _ROOT.joinpath(*module.split("."))
-
-
-class _FirstRunNotice(event.Listener):  # type: ignore[misc]
-    """Explains the pauses for compiling, once for each installation."""
-
-    given = False
-
-    def on_start(self, happening: Any) -> None:
-        module = happening.data["dispatcher"].py_func.__module__ or ""
-        if module.startswith("lexloom.") and not self.given:
-            self.given = True
-            if _is_first_run():
-                logging.getLogger("lexloom").warning(
-                    "Compiling lexloom for this computer. "
-                    "Each feature takes a few seconds more on its first use."
-                )
-
-    def on_end(self, happening: Any) -> None:
-        pass
-
-
-def _is_first_run() -> bool:
-    """Leave a mark among the compiled code, and tell whether there was none."""
-    try:
-        if folder := _folder():
-            (folder / "announced").touch(exist_ok=False)
-    except OSError as error:  # With no folder to write to, every run is the first.
-        return not isinstance(error, FileExistsError)
-    return True
-
-
-event.register("numba:compile", _FirstRunNotice())

@@ -4,8 +4,10 @@ A `name` is shown as its flag by a command that has one. If the flag is another,
 """
 
 from collections.abc import Callable, Collection, Iterable
+from functools import wraps
 from math import inf, isfinite
 from numbers import Integral, Real
+from typing import Any, cast
 
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion
 from lexloom.core.messages.spelling import Message, keyword
@@ -56,6 +58,21 @@ def number(name: str, value: object, least: float = 0, most: float = inf, hint: 
     )
 
 
+def k_or_top[Verb: Callable[..., Any]](verb: Verb) -> Verb:
+    """Let a verb that ranks take its number of results as `k` or as `top`, as commands do."""
+    own, other = ("k", "top") if "k" in _parameters(verb) else ("top", "k")
+
+    @wraps(verb)
+    def call(*arguments: Any, **options: Any) -> Any:
+        if other in options:
+            if own in options:
+                raise InputTypeError("k and top mean the same. Give only one of them.")
+            options[own] = options.pop(other)
+        return verb(*arguments, **options)
+
+    return cast(Verb, call)
+
+
 def word_list(name: str, words: object) -> tuple[str, ...]:
     """Require words. A lone `str` is one word, and a set comes back sorted."""
     if isinstance(words, str):
@@ -71,6 +88,11 @@ def word_list(name: str, words: object) -> tuple[str, ...]:
                 _named(name) + f" must hold only words (str), but it holds {word!r}."
             )
     return tuple(map(str, sorted(found) if isinstance(words, set | frozenset) else found))
+
+
+def _parameters(function: Callable[..., Any]) -> tuple[str, ...]:
+    code = function.__code__
+    return code.co_varnames[: code.co_argcount + code.co_kwonlyargcount]
 
 
 def _named(name: str) -> str:

@@ -9,6 +9,7 @@ import regex
 
 from lexloom.core.compute.arrays import Array, frozen
 from lexloom.core.compute.compiled import helper, kernel, unsigned
+from lexloom.core.compute.kernel_cache import kept
 from lexloom.core.compute.threads import run_parts, share_rows, split_range
 from lexloom.core.text.strings import Strings, decode
 
@@ -26,9 +27,16 @@ def unicode_ranges(expression: str) -> Array:
 
     The result alternates between a range's first code point and the one after its last.
     """
+    return np.frombuffer(_kept_ranges(expression), "<i8")
+
+
+def _find_ranges(expression: str) -> bytes:
     # Planes 4 to 13 are empty and 15 and 16 private, so one character speaks for each stretch.
     codes, text = _repertoire(((0, 0x40001), (_TAGS, _TAGS + 0x1001)))
-    return _ranges(regex.finditer(f"(?V1)(?:{expression})+", text), codes)
+    return _ranges(regex.finditer(f"(?V1)(?:{expression})+", text), codes).astype("<i8").tobytes()
+
+
+_kept_ranges = kept(_find_ranges, regex.__version__)
 
 
 def python_ranges(expression: str, flags: int) -> Array:
