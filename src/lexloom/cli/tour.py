@@ -37,6 +37,9 @@ def _reading(folder: Path) -> None:
     for suffix in ("csv", "jsonl", "parquet", "xlsx"):
         _corpus().with_meta(note="é,\n").export(path := folder / f"a.{suffix}")
         lx.read(path, text="text")
+    (folder / "a.json").write_text('[{"text": "a"}, {"text": "b"}]')
+    (folder / "b.csv").write_bytes(b"id,text\r\n1,a\r\n")
+    lx.read([folder / "a.json", folder / "b.csv"], text="text")
 
 
 def _counting(folder: Path) -> None:
