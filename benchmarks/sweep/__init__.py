@@ -82,7 +82,10 @@ def sweep(name, jobs, folder):
 def run():
     mpl.use("agg")
     inputs, wanted = (os.environ.get(f"LEXLOOM_{kind}", "") for kind in ("INPUTS", "JOBS"))
-    jobs, timings = [job for job in (*JOBS, *judging.JOBS, *COMMANDS) if re.search(wanted, job.name)], []
+    jobs, timings = (
+        [job for job in (*JOBS, *judging.JOBS, *COMMANDS) if re.search(wanted, job.name)],
+        [],
+    )
     for name in filter(re.compile(inputs).search, INPUTS):
         with tempfile.TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             timings += sweep(name, jobs, Path(folder))

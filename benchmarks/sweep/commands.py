@@ -55,7 +55,7 @@ table.assign(language=[pycld2.detect(it)[2][0][1] for it in printable]).to_csv("
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 scores = pandas.DataFrame(map(SentimentIntensityAnalyzer().polarity_scores, texts))
 table.join(scores).to_csv("out.csv")""",
-    "prepare --quality --limit min_words=1 --redact -o out.csv": f"""{READ}
+    "prepare --quality --rule min_words=1 --redact -o out.csv": f"""{READ}
 from datatrove.data import Document
 from datatrove.pipeline import filters, formatters
 rules = filters.GopherQualityFilter(min_doc_words=1), filters.GopherRepetitionFilter()

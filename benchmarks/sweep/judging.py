@@ -98,7 +98,13 @@ if find_spec(SPACY_MODEL):
     JOBS += [
         Job("entities", lambda s: s.corpus.entities(), "spaCy", by_spacy("ner"), **SLOW),
         *(
-            Job(verb, lambda s, verb=verb: getattr(s.corpus, verb)(), "spaCy's parse", by_spacy("tok2vec parser"), **SLOW)
+            Job(
+                verb,
+                lambda s, verb=verb: getattr(s.corpus, verb)(),
+                "spaCy's parse",
+                by_spacy("tok2vec parser"),
+                **SLOW,
+            )
             for verb in ("noun_phrases", "relations", "aspects")
         ),
     ]

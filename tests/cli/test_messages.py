@@ -140,7 +140,7 @@ def test_no_message_spells_an_option_by_hand():
     names = {flag.lstrip("-").replace("-", "_") for flag in flags if flag[0] == "-"}
     # Only an equals sign tells a name of one word from English.
     by_hand = re.compile(
-        "|".join(rf"\b{name}\b(?!\()" if "_" in name else rf"\b{name}=" for name in names)
+        "|".join(rf"\b{name}\b(?!\()" if "_" in name else rf"(?<!\\)\b{name}=" for name in names)
     )
     root = Path(lx.__file__).parent
     found = [

@@ -71,7 +71,7 @@ def test_text_files_keep_their_names(run):
 
 
 def test_when_nothing_is_left_the_reasons_are_still_told(run):
-    ended = run("prepare", "crawl.csv", *STEPS, "--limit", "min_words=900", "--rejected", "no.csv")
+    ended = run("prepare", "crawl.csv", *STEPS, "--rule", "min_words=900", "--rejected", "no.csv")
     assert ended.status == 1
     assert "min_words 6" in ended.err
     assert len(rows("no.csv")) == 7
@@ -88,7 +88,7 @@ def test_another_column_with_personal_data_is_pointed_out(run):
     ("flags", "problem"),
     [
         ([], "Choose steps"),
-        (["--limit", "min_word=3"], "min_words"),
+        (["--rule", "min_word=3"], "min_words"),
         (["--redact", "--rejected", "crawl.csv"], "is an input file"),
         (["--against", "test.csv", "-o", "test.csv"], "is an input file"),
         (["--redact", "--rejected", "a.csv", "-o", "./a.csv"], "of their own"),

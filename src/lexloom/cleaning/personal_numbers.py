@@ -200,4 +200,8 @@ def _phone_end(text: str, match: re.Match[str], before: str) -> int:
     is_in_table = not re.search(r"^0|[-./()]", number) and (
         before.rstrip(" ")[-1:].isdigit() or text[end:].lstrip(" ")[:1].isdigit()
     )
-    return end if is_cued or not (is_in_table or _IN_CODE.match(before) or _UNIT.match(text, end)) else 0
+    return (
+        end
+        if is_cued or not (is_in_table or _IN_CODE.match(before) or _UNIT.match(text, end))
+        else 0
+    )

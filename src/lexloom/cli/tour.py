@@ -13,6 +13,7 @@ import lexloom as lx
 from lexloom.core.compute.threads import thread_count
 from lexloom.core.files.scratch import Scratch
 from lexloom.core.messages.progress import task
+from lexloom.embeddings.formats.spacy_models import hash_words
 
 type Stop = Callable[[Path], object]
 """Is given an empty folder."""
@@ -80,6 +81,7 @@ def _embedding(folder: Path) -> None:
     for name in ("a.vec", "a.bin"):
         vectors.export(folder / name)
         lx.Vectors.load(folder / name).nearest("the")
+    hash_words(corpus._texts)  # For spaCy's models.
     for weights in ("mean", "sif"):
         rows = vectors.embed(corpus, weights=weights)
     rows.nearest(), rows.cluster(2), rows.duplicates(0.99), lx.train(rows, "subject").predict(rows)

@@ -3,8 +3,7 @@
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.compute.compiled import helper, kernel, prefetch, unsigned
-from lexloom.core.sparse.csr import Rows
+from lexloom.core.compute.compiled import helper, prefetch, unsigned
 
 _SCALE = 2.0**40
 _SMALLEST_TABLE = 256
@@ -16,14 +15,6 @@ _LINE = 16  # Columns in a cache line.
 def rounded(score: float) -> float:
     """Round to about 12 decimals, so that scores that are equal on paper are equal here."""
     return np.rint(score * _SCALE) / _SCALE  # type: ignore[no-any-return]
-
-
-def pair_products(left: Rows, right: Rows, partners: Array, offsets: Array) -> Array:
-    """Multiply each row of `left` with its `partners` in `right`. A partner of -1 gives 0."""
-    products = np.empty(len(partners))
-    sides = (left.values, left.columns, left.offsets, right.values, right.columns, right.offsets)
-    _multiply_pairs(*sides, partners, offsets, *row_table(len(left.values)), products)
-    return products
 
 
 def row_table(stored: int) -> tuple[Array, Array]:
@@ -75,25 +66,3 @@ def multiply_row(
                 if keys[unsigned(slot)] >= 0:
                     total += weights[unsigned(slot)] * other_values[unsigned(index)]
             products[pair] = rounded(total)
-
-
-@kernel
-def _multiply_pairs(
-    values: Array,
-    columns: Array,
-    offsets: Array,
-    other_values: Array,
-    other_columns: Array,
-    other_offsets: Array,
-    partners: Array,
-    partner_offsets: Array,
-    keys: Array,
-    weights: Array,
-    products: Array,
-) -> None:
-    others, table = (other_values, other_columns, other_offsets), (keys, weights)
-    for row in range(len(offsets) - 1):
-        own = slice(offsets[row], offsets[row + 1])
-        pairs = slice(partner_offsets[row], partner_offsets[row + 1])
-        if partner_offsets[row] < partner_offsets[row + 1]:
-            multiply_row(values[own], columns[own], others, partners[pairs], table, products[pairs])

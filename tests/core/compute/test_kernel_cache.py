@@ -37,11 +37,11 @@ def core(tmp_path):
     return tmp_path / "lexloom" / "core"
 
 
-def run(core):
+def run(core, before=""):
     """Give the kernel's answer, and whether its code was loaded."""
     environment = {name: value for name, value in os.environ.items() if name != "NUMBA_CACHE_DIR"}
     done = subprocess.run(
-        [sys.executable, "-B", "-c", CODE],
+        [sys.executable, "-B", "-c", before + CODE],
         capture_output=True,
         text=True,
         env=environment,
@@ -71,3 +71,10 @@ def test_damaged_code_is_compiled_again(core):
         file.write_bytes(damaged)
         assert run(core) == (11, False)
     assert run(core) == (11, True)
+
+
+def test_code_is_loaded_from_a_folder_that_this_user_cannot_write_to(core):
+    run(core)
+    refusal = "import tempfile\ndef refuse(**options): raise PermissionError\n"
+    refusal += "tempfile.TemporaryFile = refuse\n"
+    assert run(core, refusal) == (11, True)

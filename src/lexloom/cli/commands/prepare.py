@@ -39,9 +39,9 @@ class Preparation:
     quality: Annotated[
         bool, Option("--quality", help="Keep only the texts that pass Gopher's quality rules.")
     ] = False
-    limit: Annotated[
+    rule: Annotated[
         list[str] | None,
-        Option(metavar="RULE=N", help="Change a quality rule: min_words=20, or max_hashes=none."),
+        Option(metavar="NAME=N", help="Change a quality rule: min_words=20, or max_hashes=none."),
     ] = None
     against: Annotated[
         list[str] | None,
@@ -88,7 +88,7 @@ class Preparation:
         steps: list[AnyStep] = []
         if self.keep:
             steps.append(KeepLanguages(tuple(detectable(self.keep))))
-        if self.quality or self.limit:
+        if self.quality or self.rule:
             steps.append(KeepQuality(self._limits()))
         if held_out is not None:
             steps.append(held_out_step(self.threshold, held_out))
@@ -105,13 +105,13 @@ class Preparation:
         from lexloom.annotate.quality.rules import checked_limits
 
         limits: dict[str, float | None] = {}
-        for given in self.limit or ():
+        for given in self.rule or ():
             rule, _, value = given.lower().replace(" ", "").partition("=")
             try:
                 limits[rule.replace("-", "_")] = None if value == "none" else float(value)
             except ValueError:
                 message = f"Give a rule and a number, as in min_words=20, not {given!r}."
-                raise BadParameter(message, param_hint="--limit") from None
+                raise BadParameter(message, param_hint="--rule") from None
         return checked_limits(limits)
 
     def _kinds(self) -> dict[str, bool]:

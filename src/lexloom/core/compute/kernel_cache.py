@@ -5,6 +5,7 @@ finds. Here a file starts with a digest of its code and of every source that the
 """
 
 import hashlib
+import os
 import re
 import sys
 from collections.abc import Callable
@@ -24,19 +25,16 @@ _DIGEST_SIZE = hashlib.sha256().digest_size
 
 
 def keep_on_disk(compiled: Any) -> None:
-    """Have one of lexloom's compiled functions load and save its code, if a folder is writable."""
-    if compiled.__module__.startswith("lexloom.") and (folder := kernel_folder()):
-        use_store(compiled, _CheckedStore(folder, compiled.__module__, compiled.__name__))
+    """Have one of lexloom's compiled functions load its code, and save it if a folder is writable."""
+    if compiled.__module__.startswith("lexloom."):
+        use_store(compiled, _CheckedStore(compiled.__module__, compiled.__name__))
 
 
 def kept(make: Callable[[str], bytes], release: str) -> Callable[[str], bytes]:
     """Keep on disk what a slow function makes of a text, as long as `release` and its source stay."""
-    folder = kernel_folder()
-    store = folder and _CheckedStore(folder, make.__module__, make.__name__)
+    store = _CheckedStore(make.__module__, make.__name__)
 
     def read(text: str) -> bytes:
-        if not store:
-            return make(text)
         if (made := store.read(key := f"{release} {text}")) is None:
             store.write(key, made := make(text))
         return made
@@ -47,27 +45,26 @@ def kept(make: Callable[[str], bytes], release: str) -> Callable[[str], bytes]:
 class _CheckedStore:
     """A file for each signature. One that is stale, damaged or half written only costs time."""
 
-    def __init__(self, folder: Path, module: str, name: str) -> None:
+    def __init__(self, module: str, name: str) -> None:
         # Read at import: lexloom may be upgraded while this process still runs the old code.
-        self._folder, self._name, self._sources = folder, (module, name), _sources_of(module)
+        self._name, self._sources = (module, name), _sources_of(module)
 
     def read(self, key: str) -> bytes | None:
-        path = self._path(key)
-        try:
-            content = path.read_bytes()
-        except OSError:
-            return None
-        digest, code = content[:_DIGEST_SIZE], content[_DIGEST_SIZE:]
-        return code if digest == self._digest(path, code) else None
+        for path in (folder / self._file(key) for folder in _readable_folders()):
+            with suppress(OSError):
+                content = path.read_bytes()
+                if content[:_DIGEST_SIZE] == self._digest(path, code := content[_DIGEST_SIZE:]):
+                    return code
+        return None
 
     def write(self, key: str, code: bytes) -> None:
-        path = self._path(key)
-        with suppress(OSError):
-            path.write_bytes(self._digest(path, code) + code)
+        if folder := kernel_folder():
+            with suppress(OSError):
+                (path := folder / self._file(key)).write_bytes(self._digest(path, code) + code)
 
-    def _path(self, key: str) -> Path:
+    def _file(self, key: str) -> str:
         digest = hashlib.sha256(repr((self._name, key, sys.version_info[:2])).encode()).hexdigest()
-        return self._folder / f"{self._name[1]}-{digest[:16]}.kernel"
+        return f"{self._name[1]}-{digest[:16]}.kernel"
 
     def _digest(self, path: Path, code: bytes) -> bytes:
         origin = f"{path.name} {self._sources} {__version__} {numba.__version__}"
@@ -79,6 +76,14 @@ def kernel_folder() -> Path | None:
     """Give the folder for compiled code, if any is writable."""
     folder = cache_folder(keep_on_disk)
     return None if folder is None else Path(folder)
+
+
+@cache
+def _readable_folders() -> list[Path]:
+    """Add the folder that `lexloom compile` filled, which in a shared install only its owner can write to."""
+    here, named = Path(__file__).parent, os.environ.get("NUMBA_CACHE_DIR")
+    shared = Path(named).glob(f"{here.name}_*") if named else [here / "__pycache__"]
+    return list(dict.fromkeys(filter(None, [kernel_folder(), *shared])))
 
 
 @cache
