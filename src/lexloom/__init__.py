@@ -38,7 +38,8 @@ if TYPE_CHECKING:
     from lexloom.objects.vectors import Vectors
     from lexloom.saving import load
     from lexloom.scale.results import ShardedMatrix, ShardedVectors
-    from lexloom.scale.scans import Scan, TokenScan, scan
+    from lexloom.scale.scans import Scan, scan
+    from lexloom.scale.token_scans import TokenScan
     from lexloom.supervised.classifier import Classifier
     from lexloom.supervised.multilabel import MultiLabelClassifier
     from lexloom.supervised.regressor import Regressor
@@ -105,7 +106,8 @@ _HOMES = {
         "objects.vectors": "Vectors",
         "saving": "load",
         "scale.results": "ShardedMatrix ShardedVectors",
-        "scale.scans": "Scan TokenScan scan",
+        "scale.scans": "Scan scan",
+        "scale.token_scans": "TokenScan",
         "supervised.classifier": "Classifier",
         "supervised.multilabel": "MultiLabelClassifier",
         "supervised.regressor": "Regressor",

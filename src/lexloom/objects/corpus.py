@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
 
 from lexloom.annotate.languages import identified, is_auto, main_language, other_language
 from lexloom.compare.joins import Duplicates
@@ -19,15 +18,13 @@ from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion, warn
 from lexloom.core.messages.wording import counted
-from lexloom.core.metadata.cells import from_series
 from lexloom.core.metadata.documents import Documents, beside, join_documents
 from lexloom.core.metadata.groups import find_groups
-from lexloom.core.metadata.originals import TEXTS, add_columns, cells_as_read
-from lexloom.core.metadata.provenance import as_sources, known_sources, with_source_column
+from lexloom.core.metadata.provenance import as_sources, known_sources
 from lexloom.core.savable import require
 from lexloom.core.text.characters import character_spans
 from lexloom.core.text.inputs import Texts, as_strings
-from lexloom.core.text.strings import Strings, well_formed
+from lexloom.core.text.strings import Strings
 from lexloom.explore.statistics import document_statistics
 from lexloom.language.codes import check_assumed, language_code
 from lexloom.objects.collection import PREVIEW_ROWS
@@ -35,11 +32,11 @@ from lexloom.objects.deduplicating import Deduplicable
 from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.measures import measure_step, measured, with_measures
 from lexloom.objects.opinion_verbs import OpinionVerbs
+from lexloom.objects.own_rows import Tabular
 from lexloom.objects.preparing_verbs import PreparingVerbs, with_parts_rewritten
 from lexloom.objects.replay import Streamed, TextSource
 from lexloom.objects.themes import Themes
 from lexloom.objects.tokens import Tokens
-from lexloom.reading.json_objects import nested
 from lexloom.recipe.base import AnyStep, Cut, Pick, Recipe
 from lexloom.recipe.document_steps import (
     Chunks,
@@ -69,7 +66,7 @@ _COUNT_HINTS = {
 }
 
 
-class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, saved_as="Corpus"):
+class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, Tabular, saved_as="Corpus"):
     """Texts, each with a name and a row of metadata.
 
     `texts` is a `str`, any iterable of `str`, a pandas or Polars Series, or an Arrow array.
@@ -368,41 +365,6 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, saved_as="C
 
     def _duplicates(self, threshold: float | None) -> Duplicates:
         return NearCopies(self._texts, DropDuplicates.of(threshold=threshold).overlap)
-
-    @property
-    def _text_column(self) -> tuple[str, int] | None:
-        """The name and place that the texts had in the table that they were read from."""
-        originals = self._documents.originals
-        return originals.text_column if originals else None
-
-    def _cells(self, documents: Documents) -> dict[str, Any]:
-        """Give the cells as they were read, by their names in the metadata or `TEXTS`."""
-        texts, is_cleaned = self._texts.to_arrow(), bool(self._recipe.replayed)
-        return cells_as_read(documents.originals, texts, documents.table, is_cleaned=is_cleaned)
-
-    def _rows(self) -> pa.Table:
-        """Give the table that was read, or else names and texts; and then any other metadata."""
-        documents = with_source_column(self._documents)
-        cells, originals = self._cells(documents), documents.originals
-        if originals:
-            table = pa.table(list(map(cells.pop, originals.names)), originals.header.column_names)
-            return add_columns(nested(table), cells.items())
-        leading = {"document": from_series(pd.Series(documents.index)), "text": cells.pop(TEXTS)}
-        return add_columns(pa.table(cells), leading.items(), first=True)
-
-    def _exported(self) -> pa.Table:
-        """Give the columns of `to_pandas`, after the names if those say more than a row's number."""
-        documents, names = with_source_column(self._documents), self._documents.names
-        cells = self._cells(documents)
-        columns = [cells[name] for name in (TEXTS, *documents.table)]
-        header = beside(documents.table.iloc[:0], {"text": []})
-        if not (names is None or (isinstance(names, pd.RangeIndex) and not self._recipe.picks)):
-            columns.insert(0, from_series(pd.Series(names)))
-            header = beside(header, {"name": []})
-        paths = documents.originals.paths if documents.originals else {}
-        return nested(
-            pa.table(columns, [paths.get(it) or well_formed(it) for it in header.columns])
-        )
 
     def _then(self, step: AnyStep) -> Corpus:
         """Do any step that gives a corpus again. A scan does this to each of its batches."""
