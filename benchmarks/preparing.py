@@ -154,7 +154,7 @@ def their_line(crawl):
     )
     gopher_rules = [filters.GopherQualityFilter(), filters.GopherRepetitionFilter()]
     first = [
-        readers.JsonlReader(str(crawl)),
+        readers.JsonlReader(str(crawl), id_key="url"),
         *gopher_rules,
         writers.JsonlWriter(kept, compression=None),
     ]

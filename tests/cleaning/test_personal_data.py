@@ -41,6 +41,8 @@ def test_it_is_masked_whole_and_listed(kind, value, around):
         "Order 4111111111111111, order #212-555-0100, invoice no. 0123456789, 112-1234567-1234567",
         "ISBN 0-306-40615-2, 978-0-306-40615-7, doi:10.1000/0123456789, ZIP 02134-1234, 1704067200",
         "4111 1111 1111 1112 and GB82 WEST 1234 5698 7654 33 have wrong check digits",
+        "I called on 20240105. Refund of +1 250 000.00; phone price 1 299 000, call re: RMA 88231234",
+        "meet 0900-1700 05 01 2024 at icon@2x.png, pi is 3.1415926535897932 or 0,0123456789",
         "the Ford GT40 and the first win at Daytona February 1965",
         "std::vector, face::add, x[1::2], 00:1a:2b:3c:4d:5e, @handle, a@b, pkg@1.2.3, 300.1.1.1",
         "100 200 300 4000 5000; 0010 0111 1101; a cell contains 3000–4000 pores; 48.8583701, 2.2944813",
@@ -61,6 +63,17 @@ def test_other_numbers_stay(text):
         ("for my order 4111 1111 1111 1111", "for my order [CARD]"),
         ("DNS 8.8.4.4, http://203.0.113.7:8080/a", "DNS [IP], http://[IP]:8080/a"),
         ("https://example.org/?to=ann@example.org&x=1", "https://example.org/?to=[EMAIL]&x=1"),
+        ("Ann,34,4111111111111111,212-555-0100,12", "Ann,34,[CARD],[PHONE],12"),
+        ("10.0.0.1,10.0.0.2 tcp/192.168.1.5", "[IP],[IP] tcp/[IP]"),
+        ("Since the update 203.0.113.7 fails", "Since the update [IP] fails"),
+        ("Cancel my order\n\n212-555-0100", "Cancel my order\n\n[PHONE]"),
+        ("On my order. 212-555-0100 is mine", "On my order. [PHONE] is mine"),
+        ("Caller ID: 212-555-0100; order (212) 555-0100", "Caller ID: [PHONE]; order [PHONE]"),
+        ("the card for my order is 4111111111111111", "the card for my order is [CARD]"),
+        ("my account\n4111111111111111", "my account\n[CARD]"),
+        ('Phone:\n2125550100 {"mobile": "2125550101"}', 'Phone:\n[PHONE] {"mobile": "[PHONE]"}'),
+        ("Apt 4 212 555 0100 2 times", "Apt 4 [PHONE] 2 times"),
+        ("call 020 7946 0958 9am-5pm", "call [PHONE] 9am-5pm"),
         ("212-555-0100@sms.example.org", "[EMAIL]"),
         ("ES91 2100 0418 4502 0005 1332 BIC", "[IBAN] BIC"),
     ],
@@ -117,3 +130,8 @@ def test_replace_is_replayed_on_new_texts():
 def test_a_bad_replacement(pattern, replacement, problem):
     with pytest.raises(lx.LexloomError, match=problem):
         lx.Corpus("a").replace(pattern, replacement)
+
+
+def test_texts_that_have_lost_their_punctuation_are_refused():
+    with pytest.raises(ValueError, match="Redact first"):
+        lx.Corpus("ann@example.org").clean(punctuation=True).redact()

@@ -28,7 +28,7 @@ def test_graded_ndcg_is_scikit_learns():
     ],
 )
 def test_judgements_as_people_have_them(relevant):
-    queries = lx.Corpus(["sat hen", "ox", "red"], names=["hen", "ox", "red"])
+    queries = {"hen": "sat hen", "ox": "ox", "red": "red"}
     found = lx.Index(CORPUS).evaluate(queries, relevant)
     assert found.tolist() == pytest.approx([(1 + 1 / np.log2(3)) / 2, 1, 0.75, 2])
 

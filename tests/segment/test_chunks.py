@@ -80,3 +80,17 @@ def test_offsets_give_way_to_a_column_of_subtitles():
 def test_an_overlap_that_would_never_move_on():
     with pytest.raises(ValueError, match="less than a chunk's 5 words"):
         lx.Corpus("a").chunks(5, overlap=5)
+
+
+def test_scripts_without_spaces_are_cut_between_their_words():
+    corpus = lx.Corpus("วันนี้อากาศดีมากเราไปเที่ยวทะเลกัน", language="th")
+    words = corpus.tokenize()[0]
+    assert corpus.chunks(5).to_list() == ["".join(words[:5]), "".join(words[5:])]
+
+
+def test_chunks_do_not_repeat_the_columns_that_were_joined(tmp_path):
+    (tmp_path / "in.csv").write_text("id,title,text\n007,Red fox,It ran far\n")
+    lx.read(tmp_path / "in.csv", text=["title", "text"]).chunks(3).export(tmp_path / "out.csv")
+    table = lx.read(tmp_path / "out.csv", text="text").to_pandas()
+    assert list(table) == ["text", "document", "id", "start", "end", "_cut_from"]
+    assert table["id"].tolist() == ["007", "007"]

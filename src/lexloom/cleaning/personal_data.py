@@ -23,7 +23,8 @@ TYPES = ("email", "phone", "card", "iban", "ip")
 # Looser than the tokenizer's: an address is also found inside a link, and whatever its name has.
 _SIGN = f"[{ALPHANUMERIC}{MARK}_]"
 _DOMAIN = rf"(?:{_SIGN}+(?:-+{_SIGN}+)*\.)+[A-Za-z\p{{Cyrillic}}]{{2}}{_SIGN}*"
-_EMAIL = f"{_SIGN}+(?:[-.+%'’]+{_SIGN}+)*[-.+]*@{_DOMAIN}"
+_NAME = f"{_SIGN}+(?:[-.+%'’]+{_SIGN}+)*[-.+]*@"
+_EMAIL = rf"{_NAME}[2-4]x\.(?:png|jpe?g|webp|gif|svg)|(?P<email>{_NAME}{_DOMAIN})|{_SIGN}+"
 
 _SPACES, _DASHES = r"\p{Zs}", r"\p{Pd}\u2212\u30fc"
 _SEPARATORS = rf"[{_SPACES}{_DASHES}./()+（）＋．]"
@@ -57,7 +58,7 @@ def without_overlaps(spans: Array, kinds: Array) -> tuple[Array, Array]:
 
 @cache
 def _addresses() -> Automaton:
-    return build(parse(f"(?P<email>{_EMAIL})|{_SIGN}+"), unicode_ranges, KINDS)
+    return build(parse(_EMAIL), unicode_ranges, KINDS)
 
 
 @cache

@@ -40,7 +40,7 @@ _GAP = r"(?:[-./]|[ ](?:-[ ])?|-[ ])"
 _GROUP = rf"(?:{_GAP}?\(\d{{1,5}}\){_GAP}?|{_GAP})\d+"
 _NUMBER = re.compile(
     rf"""
-    (?<![0-9])(?<![0-9][.,]) (?:
+    (?<![0-9])(?<![0-9]\.)(?<!\b0,) (?:
     (?P<ip>       \d{{1,3}} (?:\.\d{{1,3}}){{3}} (?!\.?\d) )
   | (?P<date>     (?: [12]\d{{3}}(?P<a>[-./])[01]?\d(?P=a)[0-3]?\d
                     | [0-3]?\d(?P<b>[-./])[0-3]?\d(?P=b)(?:[12]\d)?\d\d ) (?![-./]?\d) )
@@ -53,7 +53,7 @@ _NUMBER = re.compile(
     re.VERBOSE,
 )
 _DIGIT_GROUP = re.compile(r"\d+")
-_INTERNATIONAL = re.compile(r"\(?\+\+? ?[1-9](?!\d*\.\d+$)")
+_INTERNATIONAL = re.compile(r"\(?\+\+? ?[1-9](?!\d*\.\d+$|\d{0,2}(?: \d{3})+\.\d\d$)")
 # With a trunk prefix or an area code in brackets; or a mobile number of China, India or Brazil.
 _NATIONAL = re.compile(
     r"(?![01 ]*$)(?:0[1-9]|00[1-9]\d{0,2}[- ]|00 [1-9])"
@@ -61,9 +61,11 @@ _NATIONAL = re.compile(
     r"|\d\d 9\d{4}-\d{4}$"
 )
 _WITH_TRUNK = re.compile(r"0[1-9]\d*[- /]")
+_AFTER_HOUR = re.compile(r":\d|(?<= \d) ?[ap]m\b|(?<= 1[0-2]) ?[ap]m\b")
 _NO_PHONE = re.compile(
-    r"\d+\.\d+$|[12]\d{3} ?[-/] ?[12]\d{3}$|\d-\d+-\d+-\d$|\d{5}-\d{4}$|\d{1,3}(?:[ .]\d00)+$"
-    r"|\d\d?[-./]\d\d ?- ?\d\d?[-./]\d\d$"
+    r"\d+\.\d+$|[12]\d{3} ?[-/] ?[12]\d{3}$|\d-\d+-\d+-\d$|\d{5}-\d{4}$|[1-9]\d{0,2}(?:[ .]\d{3})*[ .]000$"
+    r"|[0-2]\d[03]0-[0-2]\d[03]0\b"
+    r"|(?:19|20)\d\d(?:0\d|1[0-2])[0-3]\d$|\d\d?[-./]\d\d ?- ?\d\d?[-./]\d\d$"
 )
 _IPV6 = re.compile(
     r"(?<![\w.])(?:[0-9a-fA-F]{4}(?::[0-9a-fA-F]{0,4}){2,7}(?:(?:\.\d{1,3}){3})?"
@@ -74,25 +76,30 @@ _IPV6 = re.compile(
 # A cue is what stands just before a number, so it is matched backwards from there.
 # A sure one may stand a few words off. One with other senses must lead straight to the number.
 _PHONE_CUE = regex.compile(
-    r"(?r)(?:(?<![a-z])(?:(?:tele|cell)?phone[sd]?|t[eé]l(?:[eé][fp]\w+)?|fax|call(?:s|ed|ing|back)?"
+    r"(?r)(?:(?<![a-z])(?:(?:tele|cell)?phone(?:s|d|number)?|t[eé]l(?:[eé][fp]\w+)?|fax|call(?:s|ed|ing|back)?"
     r"|dial|whatsapp|hotline|m[oó]vil|celular|my (?:new )?number|тел\w*)(?![a-z])"
-    r"|电话|電話|手机|手機|携帯|전화)[^\d\n]{0,18}"
+    r"|电话|電話|手机|手機|携帯|전화)[^\d\n]{0,18}(?:(?<=:)\s+)?"
     r"|(?<![a-z])(?:ph|mobile?|mob|cell|ring|text|txt|sms|voice|handy|portable|reach(?:ed)?|contact)"
-    r"(?:[-\s.:#=(]|number|no|is|me|us|him|her|at|on)*"
+    r"(?:[-\s.:#=(\"'_]|number|no|is|me|us|him|her|at|on)*"
 )
 _OTHER_CUE = regex.compile(
     r"(?r)(?<![a-z])(?:orders?|invoice|ticket|case|ref(?:erence)?|tracking|serial|sku|item|part|model"
-    r"|is[bs]n(?:-1[03])?|doi|ean|upc|imei|id|po|transaction|booking|confirmation|claim|policy|account"
+    r"|is[bs]n(?:-1[03])?|doi|ean|upc|imei|id|po|transaction|booking|confirmation|claim|policy|rma"
     r"|receipt|shipment|parcel|patent|pp|ord|inv|bestell\w+|rechnung\w*|auftrag\w*|commande|facture|pedido)"
-    r"(?:[-\s.:#=(\"']|number|num|nr|no|id|code|is|was)*|订单号?[:：]?|注文番号[:：]?|[$€£¥₹] ?"
+    r"(?:[- \t:#=(\"'_]|(?<=ref|pp|inv)\.|number|(?:num|nr|no)\.?|id|code|is|was)*"
+    r"|订单号?[:：]?|注文番号[:：]?|[$€£¥₹] ?"
 )
 _VERSION_CUE = regex.compile(
     r"(?r)(?<![a-z])(?:v|ver|versions?|build|release|firmware|driver|rev|sections?|clause|chapter|ec"
-    r"|up(?:dat|grad)\w+(?: to| from)?)(?:[\s.:=]|is|was)*|§ ?|[a-z]/?|=="
+    r")(?:[\s.:=]|is|was)*|§ ?|[a-z]|=="
 )
+_MAYBE_VERSION = regex.compile(r"(?r)[a-z]/|up(?:dat|grad)\w+(?: to| from)? ")
+_ABOUT_PHONES, _ABOUT_CARDS = re.compile("phone|call"), re.compile("card|credit|debit|visa|amex")
 _IN_CODE = regex.compile(r"(?r)[a-z_#/=]|[a-z0-9][-.]")
-_IP_CUE = re.compile(r"(?<![a-z])(?:ip|ipv4|address|host|server|dns|gateway|ping)(?![a-z])|//$")
-_UNIT = re.compile(r"[A-Za-wyzXYZ_%]|,\d\d(?!\d)|[-/][A-Za-z]*\d| ?(?:[€$£%]|(?:USD|EUR|GBP|kr)\b)")
+_IP_CUE = re.compile(
+    r"(?<![a-z])(?:ip|ipv4|address|host|server|dns|gateway|ping|login)(?![a-z])|//$"
+)
+_UNIT = re.compile(r"[A-Za-wyzXYZ_%]|[-/][A-Za-z]*\d| ?(?:[€$£%]|(?:USD|EUR|GBP|kr)\b)")
 _CONTEXT, _SHORTEST = 40, 7
 
 
@@ -150,7 +157,7 @@ def ipv6_span(text: str, start: int, end: int) -> tuple[int, int] | None:
 
 def _is_address(parts: list[int], before: str) -> bool:
     """Four small numbers are a version or a section, unless they are called an address."""
-    if _VERSION_CUE.match(before):
+    if _VERSION_CUE.match(before) or (_MAYBE_VERSION.match(before) and max(parts[1:3]) <= 30):
         return False
     return parts[0] == 10 or parts[0] > 20 or max(parts[1:3]) > 30 or bool(_IP_CUE.search(before))
 
@@ -158,7 +165,8 @@ def _is_address(parts: list[int], before: str) -> bool:
 def _card_end(text: str, match: re.Match[str], before: str) -> int:
     """One number in ten passes Luhn's check, so an unbroken one must not be called something else."""
     digits, end = "".join(_DIGIT_GROUP.findall(match[0])), match.end()
-    if digits == match[0] and (_OTHER_CUE.match(before) or before[-1:] == "_"):
+    is_other = _OTHER_CUE.match(before) or before[-1:] == "_"
+    if digits == match[0] and is_other and not _ABOUT_CARDS.search(before):
         return 0
     if _is_card(digits):
         return end
@@ -176,11 +184,14 @@ def _phone_end(text: str, match: re.Match[str], before: str) -> int:
     number = match[0]
     is_abroad = "+" in number and _INTERNATIONAL.match(number)
     is_usual = match.lastgroup == "american" or _NATIONAL.match(number)
-    if not is_abroad and _OTHER_CUE.match(before):
+    is_sure = is_abroad or (
+        match.lastgroup == "american" and (")" in number or _ABOUT_PHONES.search(before))
+    )
+    if not is_sure and _OTHER_CUE.match(before):
         return 0
     if match.lastgroup == "american" and not number.replace(" ", "").isdigit():
         is_plain = not (_IN_CODE.match(before) or _UNIT.match(text, match.end()))
-        return match.end() if is_plain or is_abroad or _PHONE_CUE.match(before) else 0
+        return match.end() if is_plain or is_sure or _PHONE_CUE.match(before) else 0
     is_cued = _PHONE_CUE.match(before)
     if not (is_abroad or is_cued or is_usual):
         return 0
@@ -189,16 +200,16 @@ def _phone_end(text: str, match: re.Match[str], before: str) -> int:
     while (digits := sum(map(str.isdigit, number))) > most and " " in number:
         number = number.rpartition(" ")[0].rstrip("- ")
     end = match.start() + len(number)
-    if " " in number and text[end : end + 1] == ":":  # That group is an hour.
+    if " " in number and _AFTER_HOUR.match(text, end):
         end = match.start() + len(number := number.rpartition(" ")[0])
     if not least <= digits <= most:
         return 0
     if is_abroad:
         return end
-    if _NO_PHONE.match(number) and not (is_cued and "." in number):
+    if _NO_PHONE.match(number) and not (is_cued and number.count(".") == 1):
         return 0
     is_in_table = not re.search(r"^0|[-./()]", number) and (
-        before.rstrip(" ")[-1:].isdigit() or text[end:].lstrip(" ")[:1].isdigit()
+        re.search(r"\d{3} +$", before) or re.match(r" +\d{3}", text[end:])
     )
     return (
         end

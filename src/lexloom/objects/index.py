@@ -1,7 +1,7 @@
 """Search by BM25."""
 
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -182,7 +182,9 @@ class Index(TextSource, saved_as="Index"):
         >>> index.evaluate(["fox", "old hen"], [["a"], ["b"]]).round(2).to_dict()
         {'ndcg': 0.82, 'recall': 1.0, 'mrr': 0.75, 'queries': 2.0}
         """
-        documents, asked = self._documents, Corpus(queries)
+        names = list(queries) if isinstance(queries, Mapping) else None
+        texts = queries.values() if isinstance(queries, Mapping) else queries
+        documents, asked = self._documents, Corpus(texts, names=names)
         if column == "auto":
             is_cut = known_sources(documents) is not None and "document" in documents.table
             column = "document" if is_cut else None

@@ -8,6 +8,7 @@ import pandas as pd
 
 from lexloom.annotate.quality.rules import checked_limits, quality_columns
 from lexloom.annotate.quoting import as_column
+from lexloom.core.messages.errors import InputError
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.text.characters import character_spans
 from lexloom.core.text.inputs import as_strings
@@ -15,7 +16,7 @@ from lexloom.core.text.strings import Strings
 from lexloom.language.codes import check_assumed, require_english
 from lexloom.objects.collection import Collection
 from lexloom.recipe.base import AnyStep
-from lexloom.recipe.text_steps import Redact, Replace
+from lexloom.recipe.text_steps import Clean, Redact, Replace
 
 
 class PreparingVerbs(Collection):
@@ -87,6 +88,11 @@ class PreparingVerbs(Collection):
 
     def _redaction(self, **kinds: bool) -> Redact:
         step = Redact.of(**kinds)
+        if any(isinstance(it, Clean) and (it.punctuation or it.digits) for it in self._recipe):
+            raise InputError(
+                "Without their punctuation or digits, addresses and numbers cannot be found. "
+                "Redact first, and clean those afterwards."
+            )
         if step.people:
             require_english("redact", self._language)
             check_assumed("redact", self._other_language)

@@ -226,7 +226,7 @@ class Chunks(Cut, saved_as="Chunks"):
     def spans(self, texts: Strings, language: str) -> tuple[Array, Array]:
         """Give each chunk's span in `texts.data`, and its text."""
         starts = find_sentences(texts, language)[0] if self.sentences else None
-        return find_chunks(texts, self.words, self.overlap, starts)
+        return find_chunks(texts, language, self.words, self.overlap, starts)
 
     def _checked(self) -> dict[str, Any]:
         words, overlap = whole_number("words", self.words), whole_number("overlap", self.overlap, 0)

@@ -189,11 +189,17 @@ class Staging:
         if self.drafts.create().has_files():
             warn(f"Resuming the unfinished run for {self._name}.")
 
+    def make_private(self) -> None:
+        """Let only its owner read the unfinished work, if that is on disk."""
+        if not is_url(self._root.path):
+            with suppress(PermissionError):
+                Path(self._root.path).chmod(stat.S_IRWXU)
+
     def _keep_private(self) -> None:
         """The work for an output that only its owner may read is as private."""
         with suppress(FileNotFoundError, PermissionError):
             if not Path(self.target.path).stat().st_mode & (stat.S_IRWXG | stat.S_IRWXO):
-                Path(self._root.path).chmod(stat.S_IRWXU)
+                self.make_private()
 
     def _swap(self, target: Path, new: Path) -> None:
         old = Path(self._root.path, _OLD)

@@ -26,7 +26,6 @@ from lexloom.scale.batches import Key, Picked
 from lexloom.scale.folders import Folder
 from lexloom.scale.shards import Each, OwnRows
 
-_ROWS_TO_CHECK = 1000
 _MARK = re.compile(rf"\[({'|'.join(Redact.types).upper()})\]".encode())
 
 
@@ -93,8 +92,7 @@ class Ledger:
                 note("rejected", self._rows(dropped, label, reasons, details))
         elif isinstance(step, Redact):
             counts = _marks(after) - _marks(before)
-            if key == (0, 0):
-                _warn_of_other_columns(after.head(_ROWS_TO_CHECK), step)
+            _warn_of_other_columns(after, step)
             if self.redactions:
                 note("redactions", to_arrow(before.redactions(**step.settings)))
         elif not isinstance(step, Chunks) and len(before) == len(after):

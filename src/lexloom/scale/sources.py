@@ -24,6 +24,7 @@ from lexloom.reading.writing import Typed
 from lexloom.recipe.base import AnyStep, Cut, DocumentStep, Pick, Recipe, Regroup
 from lexloom.recipe.document_steps import DropDuplicates, Head, Measure, Selection
 from lexloom.recipe.file_format import digest
+from lexloom.recipe.text_steps import Redact
 from lexloom.scale.batches import Task, Work, sizes_of
 from lexloom.scale.cluster import connected
 from lexloom.scale.deduplicating import without_duplicates
@@ -102,6 +103,8 @@ class Source:
             connected(self.client) as runner,
             Staging.held(target, key, is_file=is_file) as staging,
         ):
+            if self.recipe.find(Redact) and not runner.is_remote:  # It may hold unmasked texts.
+                staging.make_private()
             runner.check_folder(staging.drafts.path, "Save to one, or to a store.")
             yield self._planned(runner, stamps, staging.drafts), staging
 

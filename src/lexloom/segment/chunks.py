@@ -5,30 +5,31 @@ import numpy as np
 from lexloom.core.compute.arrays import Array, frozen
 from lexloom.core.compute.compiled import helper, kernel, unsigned
 from lexloom.core.compute.threads import run_parts, split_rows
-from lexloom.core.text.stream import BLANK_LINE
+from lexloom.core.text.stream import BLANK_LINE, Source
 from lexloom.core.text.strings import Strings, decode
 from lexloom.language.shapes import word_characters
 from lexloom.segment.scanner import BLOCK, find_spans
-from lexloom.segment.tokenizer import style_automaton
+from lexloom.segment.tokenizer import style_automaton, tokenize
+from lexloom.segment.unspaced import segmenter_for
 
 LONGEST_SENTENCE = 1000
 """More words than this without an end are a list or a raw transcript, which may be cut anywhere."""
 
 
 def find_chunks(
-    texts: Strings, size: int, overlap: int = 0, sentences: Array | None = None
+    texts: Strings, language: str, size: int, overlap: int = 0, sentences: Array | None = None
 ) -> tuple[Array, Array]:
     """Give the spans in `texts.data` of chunks of up to `size` words, and the document of each.
 
     A chunk starts at the last space before its first word, so an opening quote goes with it.
     Given the starts of `sentences`, it starts at one of those, and a longer sentence stays whole.
     """
-    automaton, letters = style_automaton("unicode"), word_characters()
+    letters = word_characters()
     size, overlap = min(size, len(texts.data) + 1), min(overlap, len(texts.data))
 
     def cut_block(rows: tuple[int, int]) -> tuple[Array, Array]:
         block, bounds = texts.between(*rows), texts.offsets[list(rows)]
-        edges, kinds, offsets = find_spans(block, automaton)
+        edges, kinds, offsets = _tokens(block, language)
         own = bounds[:0] if sentences is None else sentences[slice(*sentences.searchsorted(bounds))]
         openings = np.append(own, bounds[1] + 1) - bounds[0]
         cuts, words = np.empty((len(kinds) + 1, 3), np.int64), np.zeros(len(block) + 1, np.int64)
@@ -41,6 +42,14 @@ def find_chunks(
     blocks = split_rows(texts.offsets, 0, len(texts), len(texts.data) // (4 * BLOCK))
     spans, counts = map(np.concatenate, zip(*run_parts(cut_block, blocks), strict=True))
     return spans, np.arange(len(texts)).repeat(counts)
+
+
+def _tokens(texts: Strings, language: str) -> tuple[Array, Array, Array]:
+    if not (segmenter := segmenter_for(language)):
+        return find_spans(texts, style_automaton("unicode"))
+    stream = tokenize(Source(texts, "unicode", None, segmenter=segmenter), language, True)
+    assert stream.spans is not None
+    return stream.spans.flatten(), stream.kinds[stream.ids], stream.offsets
 
 
 _START, _END, _MAY_OPEN = range(3)

@@ -137,10 +137,11 @@ class Documents(Savable, saved_as="Documents"):
 
     def pieces(self, owners: Array, sources: Array) -> Documents:
         """Describe pieces of documents, given each piece's document and each document's source."""
-        table = self.table.iloc[owners].reset_index(drop=True)
-        table = beside(table, {"document": self.index[owners]})
-        originals = self.originals and self.originals.without([TEXTS]).take(owners)
-        renamed = dict(zip(self.table.columns, table.columns[1:], strict=True))
+        # Each piece would repeat the whole text in the columns that it was joined from.
+        own = self.table.drop(columns=self.originals.joined) if self.originals else self.table
+        table = beside(own.iloc[owners].reset_index(drop=True), {"document": self.index[owners]})
+        originals = self.originals and self.originals.without_joined().without([TEXTS]).take(owners)
+        renamed = dict(zip(own.columns, table.columns[1:], strict=True))
         originals = originals and originals.renamed(renamed)
         measured = tuple(new for name, new in renamed.items() if name in self.measured)
         return Documents(len(owners), None, table, self.files, sources[owners], originals, measured)

@@ -78,6 +78,13 @@ class Originals(Savable, saved_as="Originals"):
         }
         return self.of(fields, {k: v for k, v in self.columns.items() if k not in replaced})
 
+    def without_joined(self) -> Originals:
+        """Leave out the columns that the texts were joined from. Those may then be called "text"."""
+        fields = {name: it for name, it in self.fields.items() if name not in self.joined}
+        if self.joined and "text" not in (it.name for it in fields.values()):
+            fields[TEXTS] = fields[TEXTS].with_name("text")
+        return self.of(fields, {name: it for name, it in self.columns.items() if name in fields})
+
     def renamed(self, names: Mapping[str, str]) -> Originals:
         """Follow a change of names in the metadata."""
         return self.of(
