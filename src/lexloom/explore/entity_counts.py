@@ -5,14 +5,22 @@ import pandas as pd
 _ENTITY = ["group", "folded", "type"]
 
 
+def folded(texts: pd.Series) -> pd.Series:
+    """Give what all spellings of each name have in common."""
+    return _tidied(texts).str.lower().str.rstrip(".")
+
+
+def _tidied(texts: pd.Series) -> pd.Series:
+    return texts.str.replace(r"\s+", " ", regex=True).str.replace("’", "'")
+
+
 def tallied(mentions: pd.DataFrame, names: pd.Index, labels: pd.Series | None) -> pd.DataFrame:
     """Count each spelling in each group. A document counts for the first spelling that it has."""
-    texts = mentions["text"].str.replace(r"\s+", " ", regex=True).str.replace("’", "'")
     rows = names.get_indexer(pd.Index(mentions["document"]))
     table = mentions[["document", "type"]].assign(
         group=0 if labels is None else labels.array.take(rows),
-        folded=texts.str.lower().str.rstrip("."),
-        text=texts,
+        folded=folded(mentions["text"]),
+        text=_tidied(mentions["text"]),
         count=1,
     )
     table["documents"] = ~table.duplicated(["document", *_ENTITY])

@@ -9,6 +9,8 @@ from lexloom.language.codes import language_code, language_name
 
 _FOLDER = files("lexloom.language") / "data" / "stopwords"
 _NAMED = re.compile("nltk|sklearn|fillers(-[a-z]{2})?")
+# A lone character is often part of a name, and two hiragana are part of a verb.
+_SCRAPS = {"zh": ".", "ja": ".|[ぁ-ゖ]{2}"}
 
 ALSO_NAMES = ("us", "who", "may")
 """English stop words that a search must still find: the US, the WHO, in May."""
@@ -54,9 +56,9 @@ def fillers_of(language: str) -> str | None:
     return name if has_stopwords(name) else None
 
 
-def shortest_word(language: str) -> int:
-    """Give the characters of the shortest term that names a subject. A lone one is often part of a name."""
-    return 2 if language in ("zh", "ja") else 1
+def scraps_of(language: str) -> str | None:
+    """Give the pattern of a language's tokens that are too short to name a subject."""
+    return _SCRAPS.get(language)
 
 
 def has_stopwords(language: str) -> bool:

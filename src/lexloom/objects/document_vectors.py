@@ -14,7 +14,6 @@ from lexloom.core.messages.wording import counted
 from lexloom.core.metadata.documents import Documents
 from lexloom.core.savable import require
 from lexloom.core.sparse.csr import Counts, Rows
-from lexloom.core.text.characters import count_characters
 from lexloom.core.text.inputs import Texts
 from lexloom.core.text.phrases import places_of
 from lexloom.core.text.stream import Stream
@@ -23,7 +22,8 @@ from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.explore.coherence import distinctive
 from lexloom.explore.sampling import evenly_spaced
 from lexloom.features.merging import in_columns
-from lexloom.language.stoplists import empty_words, shortest_word
+from lexloom.language.shapes import matches
+from lexloom.language.stoplists import empty_words, scraps_of
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.replay import Streamed, TextSource, in_memory, replay
@@ -143,7 +143,8 @@ class DocumentVectors(Comparable, saved_as="DocumentVectors"):
             self._prepared(self._texts.take(some)), self._language
         )
         is_empty = Vocabulary.of(Strings.from_list(empty_words(self._language)))[0].find(words) >= 0
-        is_empty |= count_characters(words) < shortest_word(self._language)
+        if scraps := scraps_of(self._language):
+            is_empty |= matches(words, scraps)
         order = np.argsort(-counts.frequency * ~is_empty, kind="stable")[:_MOST_NAMES]
         is_telling = ~is_empty[order] & (counts.frequency[order] >= 1 + (len(some) >= _ENOUGH))
         kept = np.sort(order[is_telling] if is_telling.any() else order)

@@ -1,6 +1,6 @@
 """What a corpus is about, by the method that suits the length of its texts."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
@@ -9,8 +9,9 @@ import numpy as np
 from lexloom.core.messages.errors import InputError, InputTypeError, MissingExtraError
 from lexloom.explore.sampling import evenly_spaced
 from lexloom.language.codes import check_assumed
-from lexloom.language.stoplists import fillers_of, has_stopwords, shortest_word
+from lexloom.language.stoplists import fillers_of, has_stopwords, scraps_of
 from lexloom.objects.encoders import BaseEncoder
+from lexloom.objects.preparation import last
 from lexloom.objects.themes import Themes
 from lexloom.objects.vectors import Vectors
 from lexloom.recipe.theme_steps import MixSentences
@@ -22,6 +23,21 @@ def content_words(corpus: Any) -> Any:
     """Give a corpus's words in lower case, without stop words where the language has a list."""
     words = corpus.tokenize().words().lower()
     return words.drop_stopwords() if has_stopwords(corpus.language) else words
+
+
+def without_fillers(tokens: Any) -> Iterator[Any]:
+    """Yield the tokens as they are, and after each verb that drops what names no subject."""
+    yield tokens
+    if listed := fillers_of(tokens._language):
+        yield (tokens := tokens.drop_stopwords(listed))
+    if scraps := scraps_of(tokens._language):
+        yield tokens.drop(pattern=scraps)
+
+
+def has_long_texts(corpus: Any) -> bool:
+    """Tell whether the texts have enough words each for topics to be found by words alone."""
+    some = corpus._take(evenly_spaced(len(corpus), 2000)).tokenize().words().lengths
+    return bool(np.mean(some[some > 0] if some.any() else 0) > _LONGEST_SHORT_TEXT)
 
 
 def subjects_of(
@@ -36,19 +52,10 @@ def subjects_of(
         raise InputTypeError("vectors must be an encoder, such as lx.Encoder.load(), or False.")
 
     def telling(texts: Any) -> Any:
-        tokens, listed, least = (
-            terms(texts),
-            fillers_of(corpus.language),
-            shortest_word(corpus.language),
-        )
-        tokens = tokens.drop_stopwords(listed) if fillers and listed else tokens
-        if fillers and corpus.language == "ja":  # So short, hiragana are a scrap of a verb.
-            tokens = tokens.drop(pattern="[ぁ-ゖ]{2}")
-        return tokens.keep(min_length=least) if fillers and least > 1 else tokens
+        return last(without_fillers(terms(texts))) if fillers else terms(texts)
 
     check_assumed("topics", corpus._other_language)
-    some = corpus._take(evenly_spaced(len(corpus), 2000)).tokenize().words().lengths
-    if np.mean(some[some > 0] if some.any() else 0) > _LONGEST_SHORT_TEXT:
+    if has_long_texts(corpus):
         if isinstance(vectors, BaseEncoder):
             return vectors.embed(corpus).cluster(**settings)
         return telling(corpus).count().topics(**settings)  # type: ignore[no-any-return]

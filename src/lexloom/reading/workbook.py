@@ -26,7 +26,13 @@ _REMEDY = "Write a .csv or .parquet file instead."
 
 
 def write_workbook(table: pa.Table, stream: BinaryIO, category: str = "") -> None:
-    """Write one sheet in which text is never a formula or a link, and nothing is cut."""
+    """Write a workbook of one sheet."""
+    with new_workbook(stream, category) as book:
+        write_sheet(book, book.add_worksheet(), table)
+
+
+def write_sheet(book: Any, sheet: Any, table: pa.Table) -> None:
+    """Fill a sheet in which text is never a formula or a link, and nothing is cut."""
     _check_shape(table)
     names = table.column_names
     whole = (column.combine_chunks() for column in table.columns)
@@ -36,14 +42,10 @@ def write_workbook(table: pa.Table, stream: BinaryIO, category: str = "") -> Non
         if is_text(texts := flat(column)):
             _check_lengths(f'column "{name}"', texts)
 
-    # Zipped in memory, so that a failure before the last write is the temporary folder's.
-    packed = io.BytesIO()
-    with _workbook(packed) as book, task("Writing", len(table)) as advance:
-        book.set_properties({"category": category} if category else {})
-        sheet = book.add_worksheet()
+    with task("Writing", len(table)) as advance:
         sheet.freeze_panes(1, 0)
         for place, name in enumerate(names):
-            _write_text(sheet, 0, place, name)
+            write_text(sheet, 0, place, name)
         writers = [_cell_writer(book, sheet, place, column) for place, column in enumerate(columns)]
         row = 0
         for batch in pa.table(columns, names=names).to_batches(4096):
@@ -53,17 +55,19 @@ def write_workbook(table: pa.Table, stream: BinaryIO, category: str = "") -> Non
                     if value is not None:
                         write(row, value)
             advance(len(batch))
-    stream.write(packed.getbuffer())
 
 
 @contextmanager
-def _workbook(packed: BinaryIO) -> Iterator[Any]:
+def new_workbook(stream: BinaryIO, category: str = "") -> Iterator[Any]:
     """Give a workbook whose rows wait in a temporary folder, which goes whatever happens."""
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
+    # Zipped in memory, so that a failure before the last write is the temporary folder's.
+    packed = io.BytesIO()
     with Scratch() as folder, using_temporary_folder():
         book = Workbook(packed, {"constant_memory": True, "use_zip64": True, "tmpdir": folder})
+        book.set_properties({"category": category} if category else {})
         try:
             yield book
             book.close()
@@ -77,6 +81,7 @@ def _workbook(packed: BinaryIO) -> Iterator[Any]:
                 for file in filter(None, (sheet.fh, sheet.row_data_fh)):
                     with suppress(OSError):
                         file.close()
+    stream.write(packed.getbuffer())
 
 
 def _check_shape(table: pa.Table) -> None:
@@ -96,12 +101,13 @@ def _check_lengths(where: str, cells: pa.Array) -> None:
             )
 
 
-def _write_text(sheet: Any, row: int, place: int, text: str) -> None:
+def write_text(sheet: Any, row: int, place: int, text: str, *style: Any) -> None:
+    """Write a cell that stays text, in a format if one is given."""
     if text.startswith("<r>") and text.endswith("</r>"):
         # XlsxWriter would paste such a string into the sheet as XML. In pieces, it is escaped.
-        sheet.write_rich_string(row, place, text[0], text[1], text[2:])
+        sheet.write_rich_string(row, place, text[0], text[1], text[2:], *style)
     else:
-        sheet.write_string(row, place, text)
+        sheet.write_string(row, place, text, *style)
 
 
 def _cell_writer(book: Any, sheet: Any, place: int, column: pa.Array) -> Callable[[int, Any], None]:
@@ -110,7 +116,7 @@ def _cell_writer(book: Any, sheet: Any, place: int, column: pa.Array) -> Callabl
     if kind == TAGGED:
         return _mixed_writer(book, sheet, place)
     if is_text(column):
-        return lambda row, value: _write_text(sheet, row, place, value)
+        return lambda row, value: write_text(sheet, row, place, value)
     if pa.types.is_boolean(kind):
         return lambda row, value: sheet.write_boolean(row, place, value)
     if pa.types.is_temporal(kind):

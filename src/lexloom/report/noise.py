@@ -12,15 +12,20 @@ _SIGNS = {
     r"|&(amp|lt|gt|quot|nbsp|#x?[0-9a-f]+|[a-z]+(acute|grave|uml|quo|dash));",
     "gutenberg": r"(start|end) of (the |this )?project gutenberg"
     r"|project gutenberg.{0,3} e(book|text) of|\*end\*the small print",
+    "urls": r"https?://\w",
     "mail": rf"^\s*(?:from .*\n)?(?:{_HEADER_LINES}{_MAIL_FIELD}){{2}}",
 }
 CLEANINGS = {
     "html": "HTML markup",
     "gutenberg": "Project Gutenberg’s header and licence",
+    "urls": "links",
     "mail": "mail headers, quoted replies and signatures",
 }
 """The options of `Corpus.clean` that a report may switch on unasked, and what they remove."""
 
+FIGURES_AND_LETTERS = r"[0-9][0-9.,]*|[A-Za-z]"
+
+_COMMON = {"mail": 0.5, "urls": 0.02}
 _FEW_DOCUMENTS = 0.02
 _LEAST_BURST = 20
 _PART_OF_A_DOCUMENT = 0.25
@@ -29,10 +34,10 @@ _PART_OF_A_DOCUMENT = 0.25
 def needs_cleaning(corpus: Corpus, option: str) -> bool:
     """Tell whether a corpus shows signs of what one of the `CLEANINGS` removes.
 
-    One text is enough, except for mail: that option also takes quotations out of other texts.
+    One text is enough, but not for mail or links, which take away what a reader may want to see.
     """
     found = pc.match_substring_regex(corpus._texts.to_arrow(), f"(?i){_SIGNS[option]}")
-    return bool((pc.sum(found).as_py() or 0) > (len(corpus) / 2 if option == "mail" else 0))
+    return bool((pc.sum(found).as_py() or 0) > len(corpus) * _COMMON.get(option, 0))
 
 
 def bursty_terms(frequencies: pd.DataFrame, lengths: pd.Series) -> list[str]:

@@ -1,83 +1,82 @@
-"""Putting the sections together as one HTML file that needs no network."""
+"""A report as one HTML file that needs no network."""
 
 import base64
 import hashlib
-from collections.abc import Callable
+import json
+from collections.abc import Sequence
 from pathlib import Path
 
 import jinja2
 from markupsafe import Markup
 
 from lexloom import __version__
-from lexloom.core.messages.wording import counted, shorten, visible
+from lexloom.core.messages.wording import shorten, visible
 from lexloom.reading.results import REPORT_SIGNATURE
-from lexloom.report.quotes import quotes_json
-from lexloom.report.sections import Section
-from lexloom.report.sections.distinctive import document_terms, group_terms
-from lexloom.report.sections.document_map import document_map
-from lexloom.report.sections.duplicates import near_duplicates
-from lexloom.report.sections.frequent import frequent_terms
-from lexloom.report.sections.preparation import preparation
-from lexloom.report.sections.similarity import document_similarity, group_similarity
-from lexloom.report.sections.size import corpus_size
-from lexloom.report.sections.topics import topics
-from lexloom.report.sections.trends import trends
-from lexloom.report.study import Study
-from lexloom.report.views import Term
+from lexloom.report.contents import Contents
+from lexloom.report.quotes import LINES, resolved
+from lexloom.report.views import NUMBERS, Evidence, Excerpts, Quote, percent
 
 MOST_BYTES = 4_900_000
-SECTIONS: tuple[Callable[[Study], Section | None], ...] = (
-    corpus_size,
-    preparation,
-    frequent_terms,
-    group_terms,
-    group_similarity,
-    trends,
-    topics,
-    document_map,
-    document_similarity,
-    near_duplicates,
-    document_terms,
-)
-"""In the order of the page. One that makes no sense for a corpus gives None."""
+_ROOMS = ((LINES, 6000), (LINES, 2000), (LINES, 800), (4, 500), (2, 300), (1, 100), (0, 0))
+"""The quotes of each link and the characters of each, tried in turn until the page is small enough."""
 
 _TEMPLATES = Path(__file__).with_name("templates")
-_IMPORTS = (("np", "numpy"), ("pd", "pandas"), ("lx", "lexloom"))
-_QUOTES = '<script type="application/json" id="quotes">'
+_DATA = '<script type="application/json" id="evidence">'
 
 
-def render(study: Study) -> str:
+def render(contents: Contents) -> str:
     """Give the whole report as HTML."""
-    sections = [section for build in SECTIONS if (section := build(study))]
-    script, terms = _asset("report.js"), dict[Term, int]()
+    study, script, links = contents.study, _asset("report.js"), dict[Evidence, int]()
     environment = _environment()
-    environment.globals["quote_number"] = lambda term: terms.setdefault(term, len(terms))
+    environment.globals["number_of"] = lambda link: links.setdefault(link, len(links))
     page = environment.get_template("page.html").render(
-        title=study.title,
-        sections=sections,
-        code=python_lines(study, sections),
+        contents=contents,
+        periods=study.timeline.names if study.timeline else [],
         version=__version__,
         style=_asset("report.css"),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )
-    # Only now is it known which terms are shown, and how much room is left for their quotes.
-    quotes = quotes_json(study, list(terms), MOST_BYTES - len(page.encode()))
-    return page.replace(f"{_QUOTES}</script>", f"{_QUOTES}{quotes}</script>")
-
-
-def python_lines(study: Study, sections: list[Section]) -> list[str]:
-    """Write the script that computes the report's figures."""
-    blocks = [f"# {section.heading}\n{section.code}" for section in sections if section.code]
-    code = "\n\n".join([f"corpus = {study.reading}", *blocks])
-    imports = [f"import {name} as {alias}" for alias, name in _IMPORTS if f"{alias}." in code]
-    return [*imports, "", *code.split("\n")]
+    # Only now is it known which links are shown, and how much room is left for their quotes.
+    data = _fitted(resolved(study, list(links)), MOST_BYTES - len(page.encode()))
+    return page.replace(f"{_DATA}</script>", f"{_DATA}{data}</script>")
 
 
 def is_report(path: Path) -> bool:
     """Tell whether lexloom wrote this file."""
     with path.open("rb") as file:
         return REPORT_SIGNATURE in file.read(500)
+
+
+def _fitted(evidence: Sequence[Excerpts], most_bytes: int) -> str:
+    """Give `[title, caption, theme, quotes]` for each link, with less of the texts if that is what fits."""
+    for lines, characters in _ROOMS:
+        entries = [
+            (
+                visible(shorten(it.title, 80)),
+                visible(it.caption),
+                it.theme,
+                # A theme's few documents stay whole, however many points the map has.
+                [
+                    _spelled(quote, characters if it.theme is None else _ROOMS[0][1])
+                    for quote in it.quotes[:lines]
+                ],
+            )
+            for it in evidence
+        ]
+        text = json.dumps(entries, ensure_ascii=False, separators=(",", ":"))
+        text = text.replace("<", "\\u003c")  # Nothing may end the script element.
+        if len(text.encode()) <= most_bytes:
+            break
+    return text
+
+
+def _spelled(quote: Quote, most: int) -> list[str]:
+    if quote.match:
+        return list(map(visible, quote))
+    lines = map(visible, quote.before[:most].expandtabs(2).splitlines())
+    cut = f"… (cut from {len(quote.before):,} characters)" * (len(quote.before) > most)
+    return [visible(quote.source), "\n".join(lines) + cut]
 
 
 def _environment() -> jinja2.Environment:
@@ -89,7 +88,8 @@ def _environment() -> jinja2.Environment:
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    environment.filters.update(counted=counted, shorten=shorten, number="{:,}".format)
+    environment.filters.update(shorten=shorten, number="{:,}".format, percent=percent)
+    environment.globals.update(NUMBERS=NUMBERS, zip=zip)
     return environment
 
 

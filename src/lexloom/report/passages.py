@@ -1,64 +1,63 @@
-"""The units in which topics are found: documents, or pieces of long ones."""
+"""The units that models read: documents, or pieces of long ones, or a sample of either."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
 from lexloom.objects.corpus import Corpus
-from lexloom.objects.matrix import TermMatrix
-from lexloom.report.code import python_chain
-from lexloom.report.stages import Stages
 
-MOST_PASSAGES = 5000
 LONG_DOCUMENT = 1000
-"""From this mean number of words on, a document is about too many things to have a topic."""
+"""From this mean number of words on, a document is about too many things to have one theme."""
 CHUNK_WORDS = 300
-_UNCUT = "passage_counts = counts"
 
 
 @dataclass(frozen=True)
 class Passages:
-    """The passages that are studied, of `total`, and the Python that gives `passage_counts`."""
+    """Some of `total` passages, and the Python that gives them."""
 
     corpus: Corpus
-    counts: TermMatrix
     owners: Array
     """The position of each one's document."""
     total: int
+    mean_words: float
     is_cut: bool
     code: str
 
+    @classmethod
+    def of(cls, corpus: Corpus, words: int) -> Passages:
+        """Take all of a corpus of so many words."""
+        if words < LONG_DOCUMENT * len(corpus):
+            size = len(corpus)
+            return cls(corpus, np.arange(size), size, words / size, False, "corpus")
+        cut = corpus.chunks(CHUNK_WORDS)
+        owners = corpus._documents.index.get_indexer(cut.meta.iloc[:, 0])  # type: ignore[arg-type]
+        return cls(cut, owners, len(cut), words / len(cut), True, f"corpus.chunks({CHUNK_WORDS})")
+
+    def __len__(self) -> int:
+        return len(self.owners)
+
     @property
     def noun(self) -> str:
-        return "passage" if self.is_cut else "document"
+        return "passage" if self.is_cut else "text"
 
+    @property
+    def note(self) -> str:
+        """What a reader must know of figures that come from these."""
+        nouns = f"passages of {CHUNK_WORDS} words" if self.is_cut else "texts"
+        if len(self) < self.total:
+            return f"This comes from a random {len(self):,} of the {self.total:,} {nouns}."
+        return f"The texts are long, so they were cut into {self.total:,} {nouns}." * self.is_cut
 
-def sample_mask(total: int, most: int) -> tuple[Array, str]:
-    """Pick `most` of `total` at random, the same each time. Give the mask and its Python."""
-    mask = np.random.default_rng(0).permutation(total) < most
-    return mask, f"np.random.default_rng(0).permutation({total}) < {most}"
+    def sample(self, most: int) -> Passages:
+        """Pick up to `most` at random, the same each time."""
+        if len(self) <= most:
+            return self
+        some = self.corpus.sample(most)
+        rows = self.corpus._documents.index.get_indexer(some._documents.index)
+        code = f"{self.code}.sample({most})"
+        return replace(self, corpus=some, owners=self.owners[rows], code=code)
 
-
-def find_passages(stages: Stages, counts: TermMatrix, words: int) -> Passages:
-    """Cut long documents up, and draw a sample if there are many."""
-    whole = stages.texts
-    is_cut = words / len(whole) >= LONG_DOCUMENT
-    corpus = whole.chunks(CHUNK_WORDS) if is_cut else whole
-    code = f"passages = corpus.chunks({CHUNK_WORDS})" if is_cut else "passages = corpus"
-    total = len(corpus)
-    if total > MOST_PASSAGES:
-        mask, mask_code = sample_mask(total, MOST_PASSAGES)
-        corpus, code = corpus.filter(mask), f"{code}.filter({mask_code})"
-    if corpus is whole:
-        code = _UNCUT
-    else:
-        tokens = stages.terms_of(corpus)
-        if tokens.lengths.any():
-            counts = tokens.count()
-            code += f"\npassage_counts = passages{python_chain(whole, stages.terms)}.count()"
-        else:  # A sample of mostly empty documents may hold no term.
-            return Passages(whole, counts, np.arange(len(whole)), len(whole), False, _UNCUT)
-    sources = corpus.meta.iloc[:, 0] if is_cut else corpus._documents.index
-    owners = whole._documents.index.get_indexer(sources)  # type: ignore[arg-type]
-    return Passages(corpus, counts, owners, total, is_cut, code)
+    def sample_words(self, most: int) -> Passages:
+        """Pick as many as have about `most` words."""
+        return self.sample(max(int(round(most / max(self.mean_words, 1), -2)), 100))

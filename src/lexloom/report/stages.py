@@ -1,6 +1,5 @@
 """A corpus after each verb of its preparation. The recipes say what ran."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 
 from lexloom.objects.corpus import Corpus
@@ -37,9 +36,9 @@ class Stages:
         """What documents are compared by: `kept`, or its n-grams."""
         return self.tokens[-1]
 
-    def without(self, words: Iterable[str]) -> Stages:
-        """Drop more words, before any are joined."""
-        tokens = [*self._before(Ngrams), self.kept.drop(words)]
+    def narrowed(self, *later: Tokens) -> Stages:
+        """Add stages that drop more of `kept`, before any words are joined."""
+        tokens = [*self._before(Ngrams), *later]
         if self.terms is not self.kept:
             tokens.append(self._continued(tokens[-1], self.kept))
         return Stages(self.corpora, tuple(tokens))

@@ -7,22 +7,31 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.wording import shorten
+from lexloom.core.text.phrases import spelled
+from lexloom.explore.occurrences import Occurrences
 from lexloom.explore.sampling import evenly_spaced
+from lexloom.language.codes import language_name
 from lexloom.objects.comparable import Comparable
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.matrix import TermMatrix
-from lexloom.objects.themes import Themes
+from lexloom.objects.subjects import without_fillers
 from lexloom.objects.tokens import Tokens
-from lexloom.report.noise import bursty_terms
-from lexloom.report.passages import Passages, find_passages
+from lexloom.recipe.language_steps import unstemmed
+from lexloom.recipe.token_steps import Ngrams
+from lexloom.report.noise import FIGURES_AND_LETTERS, bursty_terms
+from lexloom.report.passages import Passages
 from lexloom.report.stages import Stages
+from lexloom.report.subjects import Subjects, find_subjects
 from lexloom.report.timeline import Timeline, find_timeline
+from lexloom.report.views import Quote, Term
 
 TOP_TERMS = 200
-MOST_GROUPS = 40
-MOST_TOPICS = 12
-FEWEST_FOR_TOPICS = 20
-FEWEST_TERMS_FOR_TOPICS = 50
+MOST_GROUPS = 500
+OPINIONATED = 0.28
+"""Reviews and chat have over this share of strongly worded sentences, news and speeches less."""
+STRONG_SCORE = 0.5
 NO_LABEL = "(no label)"
 FOLDER_COLUMN = "folder"
 
@@ -42,13 +51,24 @@ class Study:
     cleaned_unasked: tuple[str, ...] = ()
     bursts: tuple[str, ...] = ()
     """The words that `without_bursts` dropped."""
+    date_column: str | None = None
+    period: str | None = None
+    has_own_terms: bool = False
+    """Whether the user said what a term is. Then themes are made of those terms."""
+
+    def about_subjects(self) -> Study:
+        """Drop fillers, figures and lone letters, unless the texts have nothing else."""
+        _, *later = stages = list(without_fillers(self.kept))
+        narrowed = self.stages.narrowed(*later, stages[-1].drop(pattern=FIGURES_AND_LETTERS))
+        return replace(self, stages=narrowed) if narrowed.terms.lengths.any() else self
 
     def without_bursts(self) -> Study:
         """Drop those of the top words that a few documents repeat at length, as a step of its own."""
         bursts = bursty_terms(self.top_words, self.kept.lengths)
         if not bursts:
             return self
-        return replace(self, stages=self.stages.without(bursts), bursts=tuple(bursts))
+        stages = self.stages.narrowed(self.kept.drop(bursts))
+        return replace(self, stages=stages, bursts=tuple(bursts))
 
     @property
     def corpus(self) -> Corpus:
@@ -62,7 +82,7 @@ class Study:
     def kept(self) -> Tokens:
         return self.stages.kept
 
-    @property
+    @cached_property
     def names(self) -> pd.Index:
         return self.corpus._documents.index
 
@@ -72,22 +92,52 @@ class Study:
         return self.weights if self.meanings is None else self.meanings
 
     @cached_property
+    def timeline_or_reason(self) -> Timeline | str:
+        return find_timeline(self.corpus.meta, self.date_column, self.period)
+
+    @property
     def timeline(self) -> Timeline | None:
-        return find_timeline(self.corpus.meta)
+        return None if isinstance(self.timeline_or_reason, str) else self.timeline_or_reason
 
     @cached_property
     def passages(self) -> Passages:
-        return find_passages(self.stages, self.counts, self.word_count)
+        return Passages.of(self.corpus, self.word_count)
 
     @cached_property
-    def topics(self) -> Themes | None:
-        """More topics for more passages. None if there is too little to find any."""
-        counts = self.passages.counts
-        filled = np.count_nonzero(counts.lengths)
-        shared = np.count_nonzero(counts.document_frequency > 1)
-        if filled < FEWEST_FOR_TOPICS or shared < FEWEST_TERMS_FOR_TOPICS:
-            return None
-        return counts.topics(min(round((filled / 2) ** 0.5), MOST_TOPICS))
+    def subjects(self) -> Subjects:
+        return find_subjects(self.passages, self.stages, self.counts, self.has_own_terms)
+
+    @cached_property
+    def theme_terms(self) -> dict[int, list[Term]]:
+        found = self.subjects.terms(self.stages)
+        return {theme: list(map(self.term, texts)) for theme, texts in found.items()}
+
+    @cached_property
+    def theme_titles(self) -> dict[int, str]:
+        """Name each theme by its top terms, and by its number too where those do not tell it apart."""
+        titles: dict[int, str] = {}
+        for theme, terms in self.theme_terms.items():
+            title = ", ".join(shorten(term.title, 24) for term in terms[:3])
+            is_own = title and title not in titles.values()
+            titles[theme] = title if is_own else f"{title} (theme {theme})".strip()
+        return titles
+
+    @property
+    def lacks_english(self) -> str:
+        """Why the models of English cannot read the texts, or nothing."""
+        language = language_name(self.corpus.language)
+        return f"Only English can be read for this, not {language}." * (
+            self.corpus.language != "en"
+        )
+
+    @cached_property
+    def holds_opinions(self) -> bool:
+        if self.lacks_english:
+            return False
+        scores = (
+            self.passages.sample_words(30_000).corpus.sentences().sentiment()["sentiment_score"]
+        )
+        return bool((scores.abs() > STRONG_SCORE).mean() >= OPINIONATED)
 
     @cached_property
     def label(self) -> str | None:
@@ -99,16 +149,27 @@ class Study:
         return self.chosen_label
 
     @cached_property
-    def groups(self) -> pd.Series[str] | None:
-        """Each document's group, as a categorical in the labels' own order."""
+    def groups(self) -> pd.Categorical[str] | None:
+        """Each document's group, in the labels' own order, or by value if they all spell numbers."""
         if self.label is None:
             return None
         column = self.corpus.meta[self.label].convert_dtypes()  # One gap turns 2019 into 2019.0.
         codes, labels = pd.factorize(column, sort=True)
-        spelled = [name.strip() or NO_LABEL for name in labels.astype(str)] + [NO_LABEL]
-        names = np.array(spelled, dtype=object)[codes]
-        groups = pd.Categorical(names, categories=list(dict.fromkeys(spelled)))
-        return pd.Series(groups.remove_unused_categories())
+        names = np.array(
+            [name.strip() or NO_LABEL for name in labels.astype(str)] + [NO_LABEL], object
+        )
+        order = pd.Series(pd.unique(names[names != NO_LABEL]))
+        if (numbers := pd.to_numeric(order, errors="coerce")).notna().all():
+            order = order[numbers.argsort(kind="stable")]
+        return pd.Categorical(names[codes], [*order, NO_LABEL]).remove_unused_categories()
+
+    @cached_property
+    def group_sizes(self) -> pd.Series:
+        """The number of documents in each of the largest groups. Empty without two to compare."""
+        if self.groups is None or self.groups[self.filled].unique().size < 2:
+            return pd.Series(dtype=int)
+        sizes = pd.Series(np.bincount(self.groups.codes), self.groups.categories)
+        return sizes[sizes.index.isin(sizes.nlargest(MOST_GROUPS).index)]
 
     @cached_property
     def word_count(self) -> int:
@@ -117,10 +178,6 @@ class Study:
     @cached_property
     def top_words(self) -> pd.DataFrame:
         return self.kept.frequencies(top=TOP_TERMS)
-
-    @cached_property
-    def phrases(self) -> pd.DataFrame:
-        return self.kept.collocations(top=TOP_TERMS)
 
     @cached_property
     def counts(self) -> TermMatrix:
@@ -136,20 +193,40 @@ class Study:
         positions = np.flatnonzero(self.counts.lengths.to_numpy())
         if self.groups is None:
             return positions
-        return positions[np.argsort(self.groups.cat.codes.to_numpy()[positions], kind="stable")]
+        return positions[np.argsort(self.groups.codes[positions], kind="stable")]
 
     @cached_property
-    def group_weights(self) -> TermMatrix | None:
-        """The largest groups, each as one long document. None without two groups to compare."""
-        if self.groups is None:
-            return None
-        sizes = self.groups.iloc[self.filled].value_counts(sort=False)
-        largest = sizes[sizes > 0].nlargest(MOST_GROUPS).index
-        if len(largest) < 2:
-            return None
-        shown = self.groups.isin(largest).to_numpy()
-        counts = self.counts if shown.all() else self.counts.filter(shown)
-        return counts.group(self.groups[shown].tolist()).tfidf()
+    def occurrences(self) -> Occurrences:
+        stream = self.kept._stream
+        return Occurrences(stream, spelled((unstemmed(stream) if stream.stemmer else stream).forms))
+
+    @cached_property
+    def across_gaps(self) -> bool | str:
+        """What the n-grams among the terms may span."""
+        step = self.stages.terms.recipe.find(Ngrams)
+        return step.across_gaps if step else False
+
+    def term(
+        self,
+        text: str,
+        group: str | None = None,
+        document: int | None = None,
+        is_phrase: bool = False,
+    ) -> Term:
+        """Give a counted term the title that a reader knows it by: no stem, and no space in Chinese."""
+        term = Term(text, text, group, document, False if is_phrase else self.across_gaps)
+        return replace(term, title=next(iter(self.occurrences.spellings(self.matches(term))), text))
+
+    def matches(self, term: Term) -> Array:
+        """Find the uses of a term that were counted."""
+        matches = self.occurrences.find(term.text, term.across_gaps)
+        if term.document is not None:
+            ends = self.kept._stream.offsets[term.document : term.document + 2]
+            return matches[slice(*matches[:, 0].searchsorted(ends))]
+        if term.group is not None and self.groups is not None:
+            codes = self.groups.codes[self.occurrences.owners(matches)]
+            return matches[codes == self.groups.categories.get_loc(term.group)]  # type: ignore[no-any-return]
+        return matches
 
     def selection(self, most: int) -> NDArray[np.intp]:
         """Pick up to `most` positions from `filled`, evenly spaced."""
@@ -160,9 +237,24 @@ class Study:
         name = self.names[position]
         return f"#{name}" if self.names.dtype.kind in "iu" else str(name)
 
+    def group_name(self, group: str) -> str:
+        """Name a group outside its table, where a bare number would say nothing."""
+        is_bare = not any(map(str.isalpha, group)) or group in ("True", "False")
+        return f"{shorten(self.label, 20)} {shorten(group, 40)}" if is_bare else shorten(group, 40)
+
+    def source(self, position: int) -> str:
+        """Describe a document by its name, group and date."""
+        group = "" if self.groups is None else self.group_name(self.groups[position])
+        date = self.timeline.date(position) if self.timeline else ""
+        return " · ".join(filter(None, (shorten(self.name(position), 30), group, date)))
+
+    def quote(self, passages: Passages, row: int) -> Quote:
+        """Give a whole passage."""
+        return Quote(self.source(passages.owners[row]), passages.corpus._texts[row].strip())
+
     def opening(self, position: int, most: int) -> str:
         """Give a document's first words: a row number alone tells a reader nothing about it."""
-        return opening(self.corpus, position, most)
+        return opening(self.corpus._texts[position], most)
 
     def mask(self, positions: NDArray[np.intp]) -> NDArray[np.bool_]:
         """Turn positions into the mask that `filter` takes."""
@@ -176,8 +268,14 @@ class Study:
             return f"Shown: {shown:,} of the {total:,} documents, evenly spaced {across}."
         return f"Documents with no terms are left out: {total - filled:,}." * (filled < total)
 
+    def describe_groups(self) -> str:
+        """Say which groups a section shows, unless it shows them all."""
+        total = 0 if self.groups is None else len(self.groups.categories)
+        shown = len(self.group_sizes)
+        return f"Shown: the {shown:,} largest of {total:,} groups." * (0 < shown < total)
 
-def opening(corpus: Corpus, position: int, most: int) -> str:
+
+def opening(text: str, most: int) -> str:
     """Give the first `most` characters of a text, on one line."""
-    start = " ".join(corpus._texts[position].lstrip()[: 20 * most].split())
+    start = " ".join(text.lstrip()[: 20 * most].split())
     return start if len(start) <= most else f"{start[: most - 1].rstrip()}…"

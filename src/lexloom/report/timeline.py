@@ -1,80 +1,206 @@
-"""Finding a corpus's column of dates or years, and cutting it into periods."""
+"""Cutting a corpus's dates into periods."""
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
+import numpy as np
 import pandas as pd
 
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.errors import InputError, listing, unknown_column
+from lexloom.core.messages.options import one_of
+from lexloom.core.metadata.groups import PERIODS
+from lexloom.report.dates import (
+    Dates,
+    ambiguous_columns,
+    date_columns,
+    is_of_other_event,
+    read_dates,
+)
+
 MOST_PERIODS = 30
-_FEWEST_PERIODS = 3
-_YEAR_NAME = re.compile(r"year|date|jahr|année|año|\bano\b|\byr\b", re.IGNORECASE)
-_ISO_DATE = r"\d{4}-\d\d(?:-\d\d(?:[T ]\d.*)?)?"
-_UNITS = {"D": "day", "W": "week", "M": "month", "Q": "quarter"}
-_YEAR_STEPS = {1: "year", 2: "2 years", 5: "5 years", 10: "decade", 25: "25 years", 100: "century"}
+MOST_CHOSEN_PERIODS = 400
+_FEWEST_FOR_STRAYS = 10
+_STRAY_GAP = 5
+_AMBIGUOUS = "nothing tells the day from the month. Write them as 2020-04-03."
+
+
+class _Unit(NamedTuple):
+    name: str
+    frequency: str
+    step: int = 1
+
+
+_UNITS = (
+    _Unit("minute", "min"),
+    *(_Unit(f"{step} minutes", "min", step) for step in (5, 15)),
+    _Unit("hour", "h"),
+    _Unit("6 hours", "h", 6),
+    *(_Unit(name, PERIODS[name]) for name in ("day", "week", "month", "quarter", "year")),
+    *(_Unit(f"{step} years", "Y", step) for step in (2, 5, 10, 25, 100)),
+)
 
 
 @dataclass(frozen=True)
 class Timeline:
-    """Each document's period, or a missing value, and the Python that gives it."""
+    """Every period from the first to the last, also those without a document."""
 
-    column: str
+    dates: Dates
     unit: str
-    periods: pd.Series
+    names: list[str]
+    periods: Array
+    """Each document's place in `names`, or -1 if its date is missing or a stray."""
     code: str
+    others: list[str]
+    """The other columns of dates."""
+
+    @cached_property
+    def middle(self) -> int:
+        """The first period of the later half. The halves have about as many documents."""
+        filled, sizes = np.unique(self.periods[self.periods >= 0], return_counts=True)
+        return int(filled[1:][abs(sizes.cumsum()[:-1] - sizes.sum() / 2).argmin()])
+
+    @property
+    def turn(self) -> str:
+        """When the later half starts."""
+        return ends_of(self.names[self.middle])[0]
+
+    @property
+    def span(self) -> str:
+        """The first and last date."""
+        known = self.dates.values[self.periods >= 0]
+        return f"{self.date(int(known.idxmin()))} to {self.date(int(known.idxmax()))}"
+
+    def date(self, position: int) -> str:
+        """Spell a document's date, if it has one."""
+        time = self.dates.values.iloc[position]
+        if pd.isna(time):
+            return ""
+        return str(time.year) if self.dates.are_years else str(time)[:16].removesuffix(" 00:00")
+
+    def means(self, values: pd.DataFrame, owners: Array) -> pd.DataFrame:
+        """Average rows by their documents' periods. One without any has missing values."""
+        means = values.groupby(self.periods[owners]).mean().reindex(range(len(self.names)))
+        return means.set_axis(self.names)
 
 
-def find_timeline(meta: pd.DataFrame) -> Timeline | None:
-    """Take the first column of dates or years that spans three periods.
+def find_timeline(
+    meta: pd.DataFrame, column: str | None = None, period: str | None = None
+) -> Timeline | str:
+    """Cut the likeliest dates into periods, or else say why not. What a user chose must be possible."""
+    frequency = None if period is None else PERIODS[one_of("period", period, PERIODS)]
+    found = date_columns(meta)
+    tried = [it for it in found if not is_of_other_event(it)]
+    reasons = []
+    for dates in tried if column is None else [_chosen(meta, column)]:
+        usual = _without_strays(dates.values.dropna())
+        unit = _Unit(period, frequency) if period and frequency else _fitting_unit(usual)
+        if dates.are_years and unit.frequency != "Y":
+            raise InputError(f'"{dates.column}" holds years, which have no {period}s.')
+        others = [it.column for it in found if it.column != dates.column]
+        if timeline := _cut(dates, usual, unit, others):
+            return timeline
+        when = f"lie in one {period}" if period else "are the same"
+        reasons.append(f"The dates in “{dates.column}” {when}, or nearly all do.")
+    if ambiguous := ambiguous_columns(meta):
+        reasons.append(f"In the dates of “{ambiguous[0]}”, {_AMBIGUOUS}")
+    if not reasons and found:
+        names = listing([f"“{it.column}”" for it in found])
+        reasons.append(f"{names} seems not to date the texts. --date chooses a column.")
+    reason = " ".join(reasons) or "No column has dates or years for most texts. --date names one."
+    if period and not tried and column is None:
+        raise InputError(f"--period needs dates. {reason}")
+    return reason
 
-    Dates such as 03/04/2020 are passed over, since their order of day and month is unknown.
-    """
-    for name, column in meta.items():
-        if column.count() * 2 < len(column):
-            continue
-        found = _from_years(str(name), column) or _from_dates(str(name), column)
-        if found and found.periods.nunique() >= _FEWEST_PERIODS:
-            return found
-    return None
+
+def ends_of(name: str) -> list[str]:
+    """Give the start and end of a period that is named as a range, or else its name."""
+    return re.split("–| to ", name)
 
 
-def _from_years(name: str, column: pd.Series) -> Timeline | None:
-    if not _YEAR_NAME.search(name) or not (column.dtype.kind in "iuf" or _is_text(column)):
-        return None
-    years = pd.to_numeric(column, errors="coerce").astype(float)
-    known = years.dropna()
-    if len(known) * 2 < len(column) or not (known.between(1, 2200) & (known % 1 == 0)).all():
-        return None
-    return _by_years(name, years, f"pd.to_numeric(corpus.meta[{name!r}], errors='coerce')")
+def _chosen(meta: pd.DataFrame, column: str) -> Dates:
+    if column not in meta:
+        raise unknown_column("The metadata", column, list(meta.columns))
+    dates = read_dates(column, meta[column], is_chosen=True)
+    if dates is not None and dates.values.count():
+        return dates
+    if ambiguous_columns(meta[[column]]):
+        raise InputError(f'In the dates of "{column}", {_AMBIGUOUS}')
+    raise InputError(f'"{column}" holds no dates such as 2020-04-03, and no years.')
 
 
-def _from_dates(name: str, column: pd.Series) -> Timeline | None:
-    is_dates = column.dtype.kind == "M" or pd.api.types.infer_dtype(column) in ("date", "datetime")
-    if not is_dates and not (
-        _is_text(column) and column.dropna().head(50).str.fullmatch(_ISO_DATE).mean() > 0.8
-    ):
-        return None
-    # The first ten characters are the day that the writer's own clock showed.
-    dates = pd.to_datetime(column.astype(str).str[:10], format="ISO8601", errors="coerce")
-    code = (
-        f"pd.to_datetime(corpus.meta[{name!r}].astype(str).str[:10], "
-        "format='ISO8601', errors='coerce')"
+def _without_strays(dates: pd.Series) -> pd.Series:
+    """Leave out the few dates that lie beyond a gap several times as long as the time of most."""
+    times, tenth = np.sort(dates.to_numpy()), len(dates) // _FEWEST_FOR_STRAYS
+    first, last = tenth, len(times) - 1 - tenth
+    if times[first] == times[last]:
+        return dates
+    gaps = np.flatnonzero(np.diff(times) / _STRAY_GAP > times[last] - times[first])
+    first, last = (
+        gaps[gaps < first].max(initial=-1) + 1,
+        gaps[gaps >= last].min(initial=len(times) - 1),
     )
-    if not dates.count():
+    return dates[dates.between(times[first], times[last])]
+
+
+def _fitting_unit(dates: pd.Series) -> _Unit:
+    """Take the finest unit that gives few enough periods, and is no finer than the dates are."""
+    first, last, finest = dates.min(), dates.max(), 0
+    for place, unit in enumerate(_UNITS):
+        if unit.name in ("hour", "day", "month", "year"):
+            starts = dates.to_numpy().astype(f"datetime64[{unit.frequency}]")
+            finest = place if (starts == dates.to_numpy()).all() else finest
+    for unit in _UNITS[finest:]:
+        if _number(last, unit) - _number(first, unit) < MOST_PERIODS:
+            break
+    return unit
+
+
+def _number(time: pd.Timestamp, unit: _Unit) -> int:
+    ordinal = time.year if unit.frequency == "Y" else time.to_period(unit.frequency).ordinal
+    return ordinal // unit.step
+
+
+def _cut(dates: Dates, usual: pd.Series, unit: _Unit, others: list[str]) -> Timeline | None:
+    first, last = usual.min(), usual.max()
+    count = _number(last, unit) - _number(first, unit) + 1
+    if count < 2:
         return None
-    for frequency, unit in _UNITS.items():
-        periods = dates.dt.to_period(frequency)
-        if periods.max().ordinal - periods.min().ordinal < MOST_PERIODS:
-            return Timeline(name, unit, periods, f"{code}.dt.to_period({frequency!r})")
-    return _by_years(name, dates.dt.year, f"{code}.dt.year")
+    if count > MOST_CHOSEN_PERIODS:
+        raise InputError(
+            f'"{dates.column}" spans {count:,} {unit.name}s, and a chart holds '
+            f"{MOST_CHOSEN_PERIODS}. Choose a longer --period, or leave it out."
+        )
+    start, end = first.to_period(unit.frequency), last.to_period(unit.frequency)
+    into = (first.year if unit.frequency == "Y" else start.ordinal) % unit.step
+    bounds = [start, *(start + (unit.step * it - into) for it in range(1, count)), end + 1]
+    names = [_name(opening, following - 1) for opening, following in pairwise(bounds)]
+    edges = [_start(bound) for bound in bounds]
+    places = np.array(edges, "datetime64[s]").searchsorted(
+        dates.values.to_numpy("datetime64[s]"), "right"
+    )
+    periods = np.where(dates.values.between(first, last), places - 1, -1)
+    code = (
+        f"dates = {dates.code}\n"
+        f"edges = pd.to_datetime({[edge.removesuffix(' 00:00') for edge in edges]}, format='ISO8601')\n"
+        "periods = pd.cut(dates, edges, right=False, labels=False)"
+    )
+    return Timeline(dates, unit.name, names, periods, code, others)
 
 
-def _by_years(name: str, years: pd.Series, code: str) -> Timeline:
-    span = years.max() - years.min()
-    step = next((step for step in _YEAR_STEPS if span / step < MOST_PERIODS), max(_YEAR_STEPS))
-    rounding = f" // {step} * {step}" if step > 1 else ""
-    periods = years.astype("Int64") // step * step
-    return Timeline(name, _YEAR_STEPS[step], periods, f"{code}.astype('Int64'){rounding}")
+def _start(period: pd.Period) -> str:
+    minute = period.asfreq("min", "start")
+    return f"{minute.year:04}-{minute.month:02}-{minute.day:02} {minute.hour:02}:{minute.minute:02}"
 
 
-def _is_text(column: pd.Series) -> bool:
-    return pd.api.types.infer_dtype(column) == "string"
+def _name(first: pd.Period, last: pd.Period) -> str:
+    """Name a period by both its ends, unless one word does."""
+    if first.freqstr in ("min", "h"):
+        start, end = _start(first), str(last.asfreq("min", "end"))
+        return start if start == end else f"{start}–{end[-5:]}"
+    if first != last:
+        return f"{first}–{last}"
+    return str(first).replace("/", " to ").replace("Q", " Q")

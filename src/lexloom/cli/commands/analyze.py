@@ -3,26 +3,37 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import BadParameter, Option
 
 from lexloom.cli.meaning import Meaning
 from lexloom.cli.output import read_for, standard_output
 from lexloom.cli.source import Source
-from lexloom.cli.steps import CONTENT_WORDS, Steps
+from lexloom.cli.steps import Steps
 from lexloom.cli.where import masks_of
 from lexloom.core.files.atomic import atomic_write
 from lexloom.core.files.paths import as_path
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.progress import task
-from lexloom.core.messages.wording import counted, shorten, visible
+from lexloom.core.messages.wording import shorten, visible
 
 if TYPE_CHECKING:
     from lexloom.objects.corpus import Corpus
+    from lexloom.report.contents import Contents
     from lexloom.report.study import Study
 
 DEFAULT_REPORT = "report.html"
+SUBJECT_WORDS = Steps(drop_stopwords=True, stem=True)
+_SPELLING: dict[str, Any] = {
+    "stem": False,
+    "stemmer": None,
+    "lemmatize": False,
+    "drop": None,
+    "stopwords": None,
+    "drop_stopwords": True,
+}
+"""These flags leave a term a word, so themes can be found as they are without them."""
 
 
 def analyze(
@@ -30,32 +41,49 @@ def analyze(
     meaning: Meaning,
     output: Annotated[
         str | None,
-        Option("--output", "-o", metavar="FILE", help=f"The report.  [default: {DEFAULT_REPORT}]"),
+        Option(
+            "--output",
+            "-o",
+            metavar="FILE",
+            help=f"The report: .html, or .xlsx for a workbook.  [default: {DEFAULT_REPORT}]",
+        ),
+    ] = None,
+    date: Annotated[
+        str | None,
+        Option(metavar="COLUMN", help="The dates or years for trends. By default they are found."),
+    ] = None,
+    period: Annotated[
+        str | None,
+        Option(metavar="UNIT", help="Cut the time by hour, day, week, month, quarter or year."),
     ] = None,
     keep_markup: Annotated[
-        bool, Option("--keep-markup", help="Keep HTML, boilerplate, mail headers and bursts.")
+        bool,
+        Option("--keep-markup", help="Keep HTML, links, boilerplate, mail headers and bursts."),
     ] = False,
-    steps: Steps = CONTENT_WORDS,
+    steps: Steps = SUBJECT_WORDS,
 ) -> None:
-    """Print a summary and write an HTML report.
+    """Print the main findings, and write a report as a web page or a workbook.
 
     With no PATH it reports on the bundled sample.
     """
+    from lexloom.report.contents import Contents
     from lexloom.report.page import render
+    from lexloom.report.workbook import write_report
 
     target = _target(output)
     corpus = read_for(
         target, source, steps, other_inputs=meaning.files, or_sample=True, prepared=False
     )
     with task("Analyzing"):
-        study = _study(
-            corpus, source, _about_subjects(steps, corpus.language), meaning, keep_markup
-        )
-        page = render(study)
-    with atomic_write(target) as file:
-        file.write(page.encode())
+        study = _study(corpus, source, _fitted(steps, corpus.language), meaning, keep_markup)
+        contents = Contents.of(replace(study, date_column=date, period=period))
+        with atomic_write(target) as file:
+            if target.suffix.lower() == ".xlsx":
+                write_report(contents, file)
+            else:
+                file.write(render(contents).encode())
     with standard_output():
-        for line in (*_summary(study), f"Report:     {target}"):
+        for line in (*_summary(contents), f"Report:     {target}"):
             print(visible(line))
 
 
@@ -79,7 +107,10 @@ def _study(
         meaning.embed(stages.texts, Steps()) if meaning else None,
         _meaning_code(meaning) if meaning else "",
         unasked,
+        has_own_terms=not replace(steps, **_SPELLING).is_like(replace(SUBJECT_WORDS, **_SPELLING)),
     )
+    if steps.drop_stopwords and not steps.stopwords:
+        study = study.about_subjects()
     return study if keep_markup else study.without_bursts()
 
 
@@ -117,8 +148,9 @@ def _target(output: str | None) -> Path:
     from lexloom.report.page import is_report
 
     target = as_path(DEFAULT_REPORT if output is None else output)
-    if target.suffix.lower() not in (".html", ".htm"):
-        raise BadParameter("The report is a web page. End its name with .html.", param_hint="-o")
+    if target.suffix.lower() not in (".html", ".htm", ".xlsx"):
+        message = "End the report's name with .html for a web page, or .xlsx for a workbook."
+        raise BadParameter(message, param_hint="-o")
     if output is None and target.is_file() and not is_report(target):
         raise InputError(
             f"There is already a {target} here that lexloom did not write. "
@@ -127,29 +159,19 @@ def _target(output: str | None) -> Path:
     return target
 
 
-def _summary(study: "Study") -> list[str]:
-    size = [counted(len(study.corpus), "document"), counted(study.word_count, "word")]
-    if study.groups is not None:
-        size.append(f"{counted(study.groups.nunique(), 'group')} by {study.label}")
-    lines = [f"{study.title}: {', '.join(size)}"]
-    for heading, table, most in (
-        ("Top words:", study.top_words, 8),
-        ("Phrases:", study.phrases, 4),
-    ):
-        terms = ", ".join(shorten(term, 30) for term in table["term"].head(most))
+def _summary(contents: "Contents") -> list[str]:
+    lines = [f"{contents.study.title}: {contents.size}"]
+    lines += [f"  {it.label}: {shorten(it, 200)}" for it, _ in contents.findings]
+    tables = {table.name: table.rows for section in contents.sections for table in section.tables}
+    for heading, name, most in (("Top words:", "words", 8), ("Phrases:", "phrases", 4)):
+        terms = ", ".join(shorten(row[0].title, 30) for row in tables.get(name, [])[:most])
         lines.append(f"{heading:<12}{terms or '(none)'}")
     return lines
 
 
-def _about_subjects(steps: Steps, language: str) -> Steps:
-    """Add to the default steps what other languages need, so that ne and pas do not lead every list."""
-    from lexloom.language.stoplists import fillers_of, shortest_word, stopwords
+def _fitted(steps: Steps, language: str) -> Steps:
+    """Stems are only the default, which gives way to other flags and to a language without them."""
+    from lexloom.language.stems import has_stemmer
 
-    if language != "en" and steps.is_like(CONTENT_WORDS):
-        listed, least = fillers_of(language), shortest_word(language)
-        steps = replace(
-            steps,
-            drop=stopwords(listed) if listed else None,
-            min_length=least if least > 1 else None,
-        )
-    return steps.within(language)
+    stem = steps.stem and steps.lower and not steps.lemmatize and has_stemmer(language)
+    return replace(steps, stem=stem).within(language)

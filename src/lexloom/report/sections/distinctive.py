@@ -4,49 +4,63 @@ import numpy as np
 import pandas as pd
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.messages.errors import gathering_warnings, listing
+from lexloom.core.messages.errors import listing
 from lexloom.core.messages.wording import shorten
-from lexloom.report.sections import Section
-from lexloom.report.sections.similarity import MOST_DOCUMENTS as MOST_IN_A_HEATMAP
+from lexloom.report.contrasts import key_terms
+from lexloom.report.sections.similarity import MOST_ROWS as MOST_IN_A_HEATMAP
 from lexloom.report.study import Study
-from lexloom.report.views import Table, Term, terms_by
+from lexloom.report.views import (
+    Chart,
+    Evidence,
+    Finding,
+    Section,
+    Table,
+    listed,
+    terms_by,
+)
 
 MOST_DOCUMENTS = 200
 TERMS_OF_A_DOCUMENT = 6
 TERMS_OF_A_GROUP = 12
+GROUPS_TOLD = 3
 OPENING_CHARACTERS = 110
 
 
 def group_terms(study: Study) -> Section | None:
-    if study.groups is None or study.group_weights is None:
+    sizes = study.group_sizes
+    if study.groups is None or sizes.empty:
         return None
-    sizes = study.groups.value_counts(sort=False)
-    sizes = sizes[sizes.index.isin(study.group_weights.names)]
     # The groups that are not shown still belong to the rest, as the one group -1.
-    numbers = sizes.index.astype(str).get_indexer(pd.Index(study.groups.astype(str)))
-    with gathering_warnings():  # The page names the groups of one document.
-        terms = terms_by(study.counts.keyness(numbers, top=TERMS_OF_A_GROUP), "group")
-    filled = np.bincount(numbers[study.filled] + 1, minlength=len(sizes) + 1)[1:]
-    words = np.bincount(numbers + 1, study.words.lengths)[1:].astype(int)
-    key_terms = [
-        [Term(term, group=name) for term in terms.get(number, ())]
+    numbers = sizes.index.get_indexer(study.groups.categories)[study.groups.codes]
+    found = key_terms(study.counts, numbers, TERMS_OF_A_GROUP)
+    terms = {
+        name: [study.term(text, group=name) for text in found.terms.get(number, ())]
         for number, name in enumerate(sizes.index)
-    ]
+    }
+    filled = np.bincount(numbers[study.filled] + 1, minlength=len(sizes) + 1)[1:]
     table = Table.of(
         "groups",
         ("Group", "name", sizes.index),
-        ("Documents", "count", sizes),
-        ("Words", "count", words),
-        ("Key terms", "terms", key_terms),
+        ("Documents", "bar", sizes),
+        ("Words", "count", np.bincount(numbers + 1, study.words.lengths)[1:].astype(int)),
+        ("Key terms", "links", terms.values()),
+        chart=Chart("bar", ["Documents"]),
     )
-    values = {
-        "table": table,
-        "label": study.label,
-        "all": study.groups.nunique(),
-        "lone": listing([shorten(name, 30) for name in sizes.index[filled == 1]]),
-    }
-    code = f"key_terms = counts.keyness({study.label!r}, top={TERMS_OF_A_GROUP})"
-    return Section("Groups", "groups.html", values, code)
+    parts: list[str | Evidence] = []
+    for name in [it for it in sizes.nlargest(len(sizes)).index if terms[it]][:GROUPS_TOLD]:
+        parts += ["; " * bool(parts), f"{study.group_name(name)}: ", *listed(terms[name][:2])]
+    lone = listing([shorten(name, 30) for name in sizes.index[filled == 1]])
+    notes = [
+        f"The documents by “{shorten(study.label)}”. Key terms are those that a group uses more than "
+        "the rest do, beyond chance, strongest first. What only one of its documents repeats does not count.",
+        "There are no key terms: the groups differ no more than random ones would." * (not parts),
+        f"Each of these groups is one document, so its key terms are only that document’s: {lone}."
+        * bool((filled == 1).any()),
+        study.describe_groups(),
+    ]
+    finding = Finding("What sets groups apart", parts or ["Nothing: they have no key terms"])
+    code = f"key_terms = counts.keyness({study.label!r}, top={TERMS_OF_A_GROUP}){found.code}"
+    return Section("Groups", notes, [table], [finding], code)
 
 
 def document_terms(study: Study) -> Section | None:
@@ -56,30 +70,31 @@ def document_terms(study: Study) -> Section | None:
     best = study.weights.top_terms(TERMS_OF_A_DOCUMENT)
     terms = terms_by(best[best["document"].isin(study.names[positions])], "document")
     own_terms = [
-        [Term(term, document=row) for term in terms.get(study.names[row], ())]
+        [study.term(text, document=row) for text in terms.get(study.names[row], ())]
         for row in positions.tolist()
     ]
     has_heatmap = len(study.filled) <= MOST_IN_A_HEATMAP
     table = Table.of(
         "documents",
         ("Document", "name", map(study.name, positions)),
-        ("Group", "name", None if study.groups is None else study.groups.iloc[positions]),
+        ("Group", "name", None if study.groups is None else study.groups[positions]),
         ("Words", "count", study.words.lengths.iloc[positions]),
-        ("Distinctive terms", "terms", own_terms),
+        ("Distinctive terms", "links", own_terms),
         ("Begins", "text", [study.opening(row, OPENING_CHARACTERS) for row in positions]),
         ("Most similar", "text", None if has_heatmap else _closest(study, positions)),
     )
-    values = {
-        "table": table,
-        "selection": study.describe_selection(len(positions)),
-        "is_partial": len(positions) < len(study.filled),
-        "by_meaning": study.meanings is not None and not has_heatmap,
-        "count": TERMS_OF_A_DOCUMENT,
-    }
+    notes = [
+        "Distinctive terms are frequent in a document and rare in the others (TF-IDF), strongest first.",
+        "Similarity is the cosine of mean word vectors."
+        * (study.meanings is not None and not has_heatmap),
+        study.describe_selection(len(positions)),
+        f"“lexloom vectorize --top {TERMS_OF_A_DOCUMENT}” lists the terms of every document."
+        * (len(positions) < len(study.filled)),
+    ]
     code = f"distinctive_terms = counts.top_terms({TERMS_OF_A_DOCUMENT})"
     if not has_heatmap:
         code += "\nmost_similar = vectors.nearest(k=1)"
-    return Section("Documents", "documents.html", values, code)
+    return Section("Documents", notes, [table], code=code)
 
 
 def _closest(study: Study, positions: Array) -> list[str]:

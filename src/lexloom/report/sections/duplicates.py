@@ -3,20 +3,20 @@
 import numpy as np
 
 from lexloom.compare.near_copies import OVERLAP
-from lexloom.core.messages.wording import shorten
-from lexloom.report.sections import Section
+from lexloom.core.messages.wording import counted, shorten
 from lexloom.report.study import Study
-from lexloom.report.views import Table
+from lexloom.report.views import Finding, Section, Table, percent
 
 MOST_SETS = 100
 NAMES_OF_A_SET = 5
 OPENING_CHARACTERS = 140
+_WORTH_TELLING = 0.1
 
 
 def near_duplicates(study: Study) -> Section | None:
     leaders = study.names.get_indexer(study.corpus.duplicate_groups())  # type: ignore[arg-type]
     sizes = np.bincount(leaders)
-    sets = np.count_nonzero(sizes > 1)
+    sets = int(np.count_nonzero(sizes > 1))
     if not sets:
         return None
     shown = np.argsort(-sizes, kind="stable")[: min(sets, MOST_SETS)]
@@ -32,11 +32,15 @@ def near_duplicates(study: Study) -> Section | None:
         ("Size", "count", sizes[shown]),
         ("Documents", "text", names),
     )
-    values = {
-        "table": table,
-        "sets": sets,
-        "copies": len(leaders) - np.count_nonzero(sizes),
-        "overlap": f"{OVERLAP:.0%}",
-    }
+    copies = len(leaders) - np.count_nonzero(sizes)
+    notes = [
+        f"{counted(copies, 'document')} {'repeats' if copies == 1 else 'repeat'} an earlier one, or "
+        f"nearly (sharing {OVERLAP:.0%} or more of their runs of words), in {counted(sets, 'set')}. "
+        "All are counted in this report.",
+        f"Shown: the {len(shown)} largest sets." * (len(shown) < sets),
+    ]
+    share = copies / len(leaders)
+    told = f"{percent(share)} of the texts repeat an earlier one, or nearly"
+    findings = [Finding("Copies", [told])] if share >= _WORTH_TELLING else []
     code = "duplicates = corpus.duplicate_groups()"
-    return Section("Near-duplicates", "duplicates.html", values, code)
+    return Section("Near-duplicates", notes, [table], findings, code)

@@ -1,82 +1,123 @@
-"""The terms whose use changed most over time."""
+"""The terms whose use changed over time."""
 
-from math import erfc, sqrt
-
+import numpy as np
 import pandas as pd
 
-from lexloom.core.messages.errors import gathering_warnings
-from lexloom.explore.association import signed_g2
-from lexloom.report.charts import Line, line
+from lexloom.core.compute.arrays import Array
+from lexloom.core.messages.wording import counted
+from lexloom.report.charts import line
 from lexloom.report.code import python_chain
-from lexloom.report.sections import Section
+from lexloom.report.contrasts import key_terms
 from lexloom.report.study import Study
-from lexloom.report.views import Table, Term, terms_by
+from lexloom.report.timeline import Timeline
+from lexloom.report.views import (
+    Absent,
+    Chart,
+    Column,
+    Evidence,
+    Finding,
+    Section,
+    Table,
+    Term,
+    listed,
+)
 
 TERMS_EACH_WAY = 8
-_LEVEL = 0.05
+LATER, EARLIER, BRIEF = "Used more later", "Used more earlier", "Stood out in one period"
 
 
-def trends(study: Study) -> Section | None:
-    timeline = study.timeline
-    if timeline is None:
-        return None
-    dated = timeline.periods.notna().to_numpy()
-    periods, counts = timeline.periods[dated], study.counts.filter(dated)
-    words = study.words.lengths[dated].groupby(periods).sum()
-    if periods[counts.lengths > 0].nunique() < 2:
-        return None
-    filled = periods[counts.lengths > 0].drop_duplicates().sort_values()
-    middle = filled.iloc[len(filled) // 2]
-    halves = (periods >= middle).astype(bool).rename("is_late")
-    with gathering_warnings() as notes:
-        changed = terms_by(counts.keyness(halves, top=TERMS_EACH_WAY), "is_late")
-    terms = [*changed.get(True, ()), *changed.get(False, ())]
-    if not terms:
-        return None
-    uses = study.stages.terms.filter(dated).count(vocabulary=terms).to_pandas()
-    rates = (1000 * uses.groupby(periods).sum().div(words, axis=0)).dropna()
-
-    def charts(is_late: bool) -> list[tuple[Term, Line]]:
-        return [(Term(term), line(rates[term])) for term in changed.get(is_late, ())]
-
-    values = {
-        "timeline": timeline,
-        "middle": middle,
-        "may_be_chance": _may_be_chance(uses > 0, halves, counts.shape[1]),
-        "has_lone_half": bool(notes),
-        "undated": int((~dated).sum()),
-        "rising": charts(is_late=True),
-        "falling": charts(is_late=False),
-        "table": _table(rates, periods, words),
+def trends(study: Study) -> Section | Absent:
+    timeline = study.timeline_or_reason
+    if isinstance(timeline, str):
+        return Absent("Trends", timeline)
+    changed, everyone = _changed(study, timeline), np.arange(len(study.corpus))
+    texts = [term.text for terms in changed.values() for term in terms]
+    columns = pd.Index(study.counts.terms).get_indexer(pd.Index(texts)) if texts else []
+    uses = pd.DataFrame(study.counts.matrix[:, columns].toarray(), columns=texts)
+    words = timeline.means(pd.DataFrame({"words": study.words.lengths.to_numpy()}), everyone)[
+        "words"
+    ]
+    rates = 1000 * timeline.means(uses, everyone).div(words, axis=0)
+    sizes = pd.Series(np.bincount(timeline.periods + 1)[1:], timeline.names)
+    period: Column = ("Period", "name", timeline.names)
+    tables = [
+        Table.of(
+            "documents-by-period",
+            period,
+            ("Documents", "count", sizes),
+            title=f"Documents by {timeline.unit}",
+            chart=Chart("line", ["Documents"]),
+        ),
+        *(
+            Table.of(
+                heading.lower().replace(" ", "-"),
+                period,
+                *((term.title, "decimal", rates[term.text]) for term in terms),
+                title=heading,
+                chart=Chart("line", [term.title for term in terms[:5]]),
+            )
+            for heading, terms in changed.items()
+        ),
+    ]
+    undated = int((timeline.periods < 0).sum())
+    strays = timeline.dates.values.count() - sizes.sum()
+    notes = [
+        f"By {timeline.unit}, from the column “{timeline.dates.column}”.",
+        f"--date chooses another, such as “{timeline.others[0]}”." if timeline.others else "",
+        f"The charts show uses in 1,000 words, each on its own scale. “Later” is since {timeline.turn}. "
+        "Only changes beyond chance are shown."
+        if changed
+        else "No term changed more than chance would have it.",
+        "A gap is a time without documents." * bool((sizes == 0).any()),
+        f"Left out: {counted(undated - strays, 'document')} without a date."
+        * bool(undated - strays),
+        f"Left out: {counted(strays, 'document')} dated far from all the rest." * bool(strays),
+    ]
+    lines = {
+        heading: [(term, line(rates[term.text])) for term in terms]
+        for heading, terms in changed.items()
     }
-    literal = str(middle) if isinstance(middle, pd.Period) else int(middle)
-    code = (
-        f"periods = {timeline.code}\n"
-        "dated = periods.notna()\n"
-        f"is_late = (periods[dated] >= {literal!r}).astype(bool)\n"
-        f"changed = counts.filter(dated).keyness(is_late, top={TERMS_EACH_WAY})\n"
-        f"uses = kept{python_chain(study.kept, study.stages.terms)}"
-        ".count(vocabulary=changed['term']).to_pandas().groupby(periods).sum()\n"
-        "trends = 1000 * uses.div(words.lengths.groupby(periods).sum(), axis=0)"
+    code = timeline.code + bool(texts) * (
+        f"\nchanged = kept{python_chain(study.kept, study.stages.terms)}.count(vocabulary={texts!r})\n"
+        "uses = changed.to_pandas().groupby(periods.to_numpy()).sum()\n"
+        "trends = 1000 * uses.div(words.lengths.groupby(periods.to_numpy()).sum(), axis=0)"
     )
-    return Section("Trends", "trends.html", values, code)
+    values = {"lines": lines, "documents": line(sizes.where(sizes > 0))}
+    findings = [_finding(changed, rates, timeline)]
+    return Section("Trends", notes, tables, findings, code, "trends.html", values)
 
 
-def _may_be_chance(has_term: pd.DataFrame, is_late: pd.Series, candidates: int) -> bool:
-    """Tell whether the best of so many terms often differs as much with the dates shuffled.
+def _changed(study: Study, timeline: Timeline) -> dict[str, list[Term]]:
+    """Set the two halves of the time against each other, and then each period against the rest."""
+    dated = timeline.periods >= 0
+    counts, periods = study.counts.filter(dated), timeline.periods[dated]
+    is_late = (periods >= timeline.middle).astype(int)
+    halves = _of_several(key_terms(counts, is_late, 1000).terms, is_late)
+    later, earlier = halves.get(1, []), halves.get(0, [])
+    peaks = _of_several(key_terms(counts, periods, TERMS_EACH_WAY).terms, periods)
+    ranked = sorted((rank, term) for terms in peaks.values() for rank, term in enumerate(terms))
+    brief = dict.fromkeys(term for _, term in ranked if term not in later + earlier)
+    found = {LATER: later, EARLIER: earlier, BRIEF: list(brief)}
+    return {
+        heading: list(map(study.term, texts[:TERMS_EACH_WAY]))
+        for heading, texts in found.items()
+        if texts
+    }
 
-    This counts documents, since the uses of a word inside one are far from independent.
-    """
-    late, overall = has_term[is_late].sum().to_numpy(), has_term.sum().to_numpy()
-    g2 = signed_g2(late, overall, int(is_late.sum()), len(is_late))
-    return erfc(sqrt(abs(g2).max() / 2)) * candidates > _LEVEL
+
+def _of_several(terms: dict[int, list[str]], periods: Array) -> dict[int, list[str]]:
+    """The words of a lone document say nothing of its time."""
+    sizes = np.bincount(periods)
+    return {period: own for period, own in terms.items() if sizes[period] > 1}
 
 
-def _table(rates: pd.DataFrame, periods: pd.Series, words: pd.Series) -> Table:
-    return Table.of(
-        "trends",
-        ("Period", "name", map(str, rates.index)),
-        ("Documents", "count", periods.value_counts()[rates.index]),
-        ("Words", "count", words[rates.index]),
-        *((str(term), "decimal", column) for term, column in rates.items()),
-    )
+def _finding(changed: dict[str, list[Term]], rates: pd.DataFrame, timeline: Timeline) -> Finding:
+    parts: list[str | Evidence] = []
+    for heading, lead in ((LATER, "more"), (EARLIER, "less")):
+        if heading in changed:
+            since = "; " if parts else f"Since {timeline.turn}, "
+            parts += [f"{since}{lead} about ", *listed(changed[heading][:3])]
+    if not parts and BRIEF in changed:
+        terms = changed[BRIEF][:2]
+        parts = ["A peak of ", *listed(terms, (str(rates[it.text].idxmax()) for it in terms))]
+    return Finding("What changed", parts or ["No term changed more than chance would have it"])

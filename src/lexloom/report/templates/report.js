@@ -1,5 +1,7 @@
+const all = (selector) => document.querySelectorAll(selector);
+
 // Name the cell under the pointer or finger: a dense heatmap's labels are far from its cells.
-for (const figure of document.querySelectorAll(".heatmap")) {
+for (const figure of all(".heatmap")) {
   const rows = figure.querySelector("tbody").rows;
   const nameOf = (row) => `\u2068${row.cells[0].textContent}\u2069`;
   figure.addEventListener("pointerover", ({ target: cell }) => {
@@ -16,26 +18,70 @@ function make(tag, properties, ...children) {
   return element;
 }
 
-// A term in context.
+// The texts behind a link. The box is a step in the history, so that Back closes it.
 const dialog = document.querySelector("dialog");
-const quotes = JSON.parse(document.getElementById("quotes").textContent);
-document.addEventListener("click", ({ target, clientX: x, clientY: y }) => {
-  if (target === dialog) {
-    const box = dialog.getBoundingClientRect();
-    if (x < box.left || x > box.right || y < box.top || y > box.bottom) dialog.close();
-  }
-  const button = target.closest("[data-quote]");
-  if (!button) return;
-  const [where, count, lines] = quotes[button.dataset.quote];
-  const found = `${count.toLocaleString("en")} ${count === 1 ? "match" : "matches"}${where && ` in ${where}`}`;
-  dialog.querySelector("h2").textContent = button.textContent;
-  dialog.querySelector("p").textContent = !count
-    ? "This term does not stand in the texts as it is written here."
-    : lines.length < count ? `${lines.length} of ${found}. The command “lexloom kwic” lists them all.` : `${found}.`;
-  dialog.querySelector("ul").replaceChildren(...lines.map(([name, left, match, right]) =>
-    make("li", {}, make("small", { dir: "auto" }, name), make("span", { dir: "auto" }, left, make("mark", {}, match), right))));
+const map = document.querySelector(".map .plane");
+const evidence = JSON.parse(document.getElementById("evidence").textContent);
+
+function pick(plane, test) {
+  for (const mark of plane.querySelectorAll("button")) mark.classList.toggle("faint", !test(mark));
+}
+
+function smallMap(theme) {
+  for (const key of all(".map [aria-pressed]")) key.ariaPressed = false;
+  pick(map, (mark) => mark.dataset.theme === `${theme}`);
+  const marks = [...map.querySelectorAll("button")].map((mark) =>
+    make("i", { className: mark.matches(".faint") ? "other faint" : "hue0", style: mark.style.cssText }));
+  return make("figure", {}, make("div", { className: map.className }, ...marks), make("figcaption", { className: "quiet" }, "Its marks on the map"));
+}
+
+function show(link) {
+  const [title, caption, theme, quotes] = evidence[link.dataset.link];
+  const lines = quotes.map(([source, before, match, after]) => make("li", {},
+    make("small", { dir: "auto" }, source),
+    make("span", { dir: "auto" }, before, ...(match ? [make("mark", {}, match), after] : []))));
+  dialog.querySelector("h2").textContent = title;
+  dialog.lastChild.replaceChildren(make("p", { className: "quiet" }, caption), theme !== null && map ? smallMap(theme) : "", make("ul", {}, ...lines));
   dialog.showModal();
+  dialog.lastChild.scrollTop = 0;
+  history.pushState("quotes", "");
+}
+
+// A finger cannot hit a small mark, so a click on the map means the nearest one.
+function nearestMark({ clientX, clientY }) {
+  const distance = (mark) => {
+    const { x, y, width, height } = mark.getBoundingClientRect();
+    return Math.hypot(x + width / 2 - clientX, y + height / 2 - clientY);
+  };
+  const [[least, mark]] = [...map.querySelectorAll("button")].map((it) => [distance(it), it]).sort(([a], [b]) => a - b);
+  return least < 24 ? mark : null;
+}
+
+addEventListener("click", (event) => {
+  if (event.target === dialog) dialog.close();
+  const link = event.target === map ? nearestMark(event) : event.target.closest("[data-link]");
+  if (link) show(link);
 });
+addEventListener("popstate", () => dialog.close());
+dialog.onclose = () => history.state === "quotes" && !dialog.open && history.back();
+
+// A line chart reads out the period under the pointer.
+const periods = JSON.parse(document.getElementById("periods").textContent);
+for (const figure of all(".line")) {
+  const [caption, chart, band] = figure.querySelectorAll("figcaption, svg, rect");
+  const [peak, readings] = [caption.textContent, figure.dataset.readings.split(" ")];
+  chart.onpointermove = chart.onpointerdown = ({ clientX }) => {
+    const { x, width } = chart.getBoundingClientRect();
+    const place = Math.min(Math.max(Math.floor(((clientX - x) / width) * periods.length), 0), periods.length - 1);
+    caption.textContent = `${periods[place]}: ${readings[place] || "no documents"}`;
+    band.setAttribute("x", (100 * place) / periods.length);
+    band.setAttribute("width", 100 / periods.length);
+  };
+  chart.onmouseleave = () => {
+    caption.textContent = peak;
+    band.setAttribute("width", 0);
+  };
+}
 
 // Tables: sort, search and download.
 function valueOf(cell) {
@@ -57,18 +103,18 @@ function download(name, rows) {
 }
 
 const collator = new Intl.Collator(undefined, { numeric: true });
-for (const holder of document.querySelectorAll(".table:not([data-name=steps])")) {
+// Names that are numbers, such as -1 and 0.25, go by their values.
+const compare = (a, b) => (a !== "" && b !== "" && isFinite(a - b) ? a - b : collator.compare(a, b));
+for (const holder of all(".table")) {
   const head = holder.querySelector("thead tr");
   const body = holder.querySelector("tbody");
   for (const heading of head.cells) {
-    const isNumber = heading.matches(".count, .bar, .decimal");
     const onclick = () => {
-      const now = heading.getAttribute("aria-sort");
-      const descends = now ? now === "ascending" : isNumber;
-      for (const other of head.cells) other.removeAttribute("aria-sort");
-      heading.setAttribute("aria-sort", descends ? "descending" : "ascending");
+      const descends = heading.ariaSort ? heading.ariaSort === "ascending" : heading.matches(".number");
+      for (const other of head.cells) other.ariaSort = null;
+      heading.ariaSort = descends ? "descending" : "ascending";
       const keyed = [...body.rows].map((row) => [valueOf(row.cells[heading.cellIndex]), row]);
-      keyed.sort(([a], [b]) => (descends ? -1 : 1) * (isNumber ? a - b : collator.compare(a, b)));
+      keyed.sort(([a], [b]) => (descends ? -1 : 1) * compare(a, b));
       body.append(...keyed.map(([, row]) => row));
     };
     heading.replaceChildren(make("button", { onclick, title: "Sort" }, heading.textContent));
@@ -78,11 +124,12 @@ for (const holder of document.querySelectorAll(".table:not([data-name=steps])"))
   const search = make("input", { type: "search", placeholder: "Search these rows", ariaLabel: "Search these rows" });
   search.oninput = () => {
     const wanted = search.value.trim().toLowerCase();
-    for (const row of body.rows) row.hidden = ![...row.cells].map(valueOf).join("\n").toLowerCase().includes(wanted);
+    const has = (cell) => `${cell.textContent}\n${valueOf(cell)}`.toLowerCase().includes(wanted);
+    for (const row of body.rows) row.hidden = ![...row.cells].some(has);
     status.textContent = wanted && `${shown().length} of ${body.rows.length}`;
   };
   const onclick = () => download(holder.dataset.name, [head, ...shown()]);
-  holder.prepend(make("div", { className: "tools" }, search, status, make("button", { className: "action", onclick }, "Download CSV")));
+  holder.prepend(make("div", { className: "tools" }, body.rows.length > 15 ? search : "", status, make("button", { className: "action", onclick }, "Download CSV")));
 }
 
 // The browser lays the cloud and the map's labels out, since only it knows the reader's fonts.
@@ -126,25 +173,33 @@ function layOutLabels(plane) {
 }
 
 function layOut() {
-  document.querySelectorAll(".cloud").forEach(layOutCloud);
-  document.querySelectorAll(".plane").forEach(layOutLabels);
+  all(".cloud").forEach(layOutCloud);
+  all(".map .plane").forEach(layOutLabels);
 }
 layOut();
 addEventListener("resize", layOut);
 matchMedia("print").addEventListener("change", layOut);
 
-for (const map of document.querySelectorAll(".map")) {
-  const keys = [...map.querySelectorAll("figcaption button")];
-  map.querySelector(".plane").addEventListener("pointerover", ({ target: mark }) => {
-    if (!mark.title) return;
-    const kind = keys[mark.dataset.kind]?.textContent;
-    map.querySelector("output").textContent = kind ? `${kind} · ${mark.title}` : mark.title;
-  });
-  for (const key of keys) {
-    key.onclick = () => {
-      const picks = key.getAttribute("aria-pressed") !== "true";
-      for (const other of keys) other.setAttribute("aria-pressed", picks && other === key);
-      for (const mark of map.querySelectorAll(".plane i")) mark.classList.toggle("faint", picks && mark.dataset.kind !== key.dataset.kind);
-    };
-  }
+for (const key of all(".map [aria-pressed]")) {
+  key.onclick = () => {
+    const picks = key.ariaPressed !== "true";
+    for (const other of all(".map [aria-pressed]")) other.ariaPressed = picks && other === key;
+    pick(map, (mark) => !picks || mark.dataset.kind === key.dataset.kind);
+  };
+}
+
+// Each set of buttons is one stop of the Tab key, and the arrow keys move within it.
+const MOVES = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
+for (const set of all("[data-arrows]")) {
+  const stopAt = (stop) => set.querySelectorAll("button").forEach((it) => (it.tabIndex = it === stop ? 0 : -1));
+  stopAt(set.querySelector("button"));
+  set.onkeydown = (event) => {
+    if (!MOVES[event.key] || event.altKey || event.metaKey) return;
+    const buttons = [...set.querySelectorAll("button")].filter((it) => it.offsetParent);
+    const next = buttons[buttons.indexOf(event.target) + MOVES[event.key]];
+    if (!next) return;
+    event.preventDefault();
+    stopAt(next);
+    next.focus();
+  };
 }

@@ -1,4 +1,4 @@
-"""The steps that ran, and what each one removed."""
+"""How much was read, the steps that ran, and what each one removed."""
 
 from itertools import pairwise
 
@@ -7,13 +7,13 @@ import pyarrow.compute as pc
 
 from lexloom.core.messages.wording import counted, shorten
 from lexloom.core.text.phrases import spelled
+from lexloom.language.codes import language_name
 from lexloom.objects.corpus import Corpus
 from lexloom.objects.tokens import Tokens
 from lexloom.report.code import python_chain
 from lexloom.report.noise import CLEANINGS, needs_cleaning
-from lexloom.report.sections import Section
 from lexloom.report.study import Study
-from lexloom.report.views import Table
+from lexloom.report.views import Section, Table
 
 EXAMPLES = 8
 _PURPOSES = {
@@ -32,17 +32,29 @@ _PURPOSES = {
 }
 
 
-def preparation(study: Study) -> Section:
+def method(study: Study) -> Section:
     stages = study.stages
     made: list[Corpus | Tokens] = [*stages.corpora, *stages.tokens]
     rows = [_row(before, after) for before, after in pairwise(made)]
     headings = ("Step", "Call", "Left", "Removed", "Most removed")
-    values = {
-        "table": Table("steps", [(heading, "text") for heading in headings], rows),
-        "unasked": "; ".join(CLEANINGS[name] for name in study.cleaned_unasked),
-        "is_mail": needs_cleaning(study.corpus, "mail"),
-        "bursts": ", ".join(shorten(word, 20) for word in study.bursts),
-    }
+    table = Table("steps", [(heading, "text") for heading in headings], rows, "Steps")
+    unasked = "; ".join(CLEANINGS[name] for name in study.cleaned_unasked)
+    bursts = ", ".join(shorten(word, 20) for word in study.bursts)
+    notes = [
+        *_sizes(study),
+        f"Found and removed before counting: {unasked}. --keep-markup switches that off."
+        * bool(unasked),
+        "These texts start with mail headers, which are counted as words. --clean mail removes them."
+        * needs_cleaning(study.corpus, "mail"),
+        "Left out, because they are frequent only through a few documents that repeat them at "
+        f"length: {bursts}. --keep-markup keeps them." * bool(bursts),
+    ]
+    return Section("Method", notes, [table])
+
+
+def preparing_code(study: Study) -> str:
+    """Write the Python that the code of every section follows."""
+    stages = study.stages
     cleaning = python_chain(stages.corpora[0], stages.texts)
     lines = [f"corpus = corpus{cleaning}"] if cleaning else []
     lines += [
@@ -51,7 +63,26 @@ def preparation(study: Study) -> Section:
         f"counts = kept{python_chain(stages.kept, stages.terms)}.count()",
         f"vectors = {study.meanings_code or 'counts.tfidf()'}",
     ]
-    return Section("Steps", "steps.html", values, "\n".join(lines))
+    return "\n".join(lines)
+
+
+def _sizes(study: Study) -> list[str]:
+    corpus, lengths = study.corpus, study.words.lengths
+    column, empty = (corpus._text_column or (None,))[0], len(corpus) - len(study.filled)
+    files = f" from {counted(len(corpus.files), 'file')}" * (len(corpus.files) > 1)
+    return [
+        f"Read {counted(len(corpus), 'document')}{files} as {language_name(corpus.language)}.",
+        f"They are in the column “{shorten(column)}”, and rows are numbered from #0."
+        * bool(column),
+        f"Their median length is {counted(round(lengths.median()), 'word')}, "
+        f"from {lengths.min():,} to {lengths.max():,}." * (len(corpus) > 1),
+        f"Of {counted(study.word_count, 'word')}, {study.kept.lengths.sum():,} were kept for "
+        f"counting, as {counted(study.counts.shape[1], 'distinct term')}.",
+        f"{counted(empty, 'document')} {'has' if empty == 1 else 'have'} no terms: "
+        "no text, or only words that were dropped." * bool(empty),
+        "Distinctive terms and similarity need two or more documents to compare."
+        * (len(study.filled) < 2),
+    ]
 
 
 def _row(before: Corpus | Tokens, after: Corpus | Tokens) -> tuple[str, ...]:
