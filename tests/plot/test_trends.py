@@ -16,8 +16,8 @@ def test_tokens_and_their_tables_give_the_same_line():
         lx.plot.trend(TOKENS.lookup({"tea": ["tea"]}, share=True, **options)),
     ):
         months, shares = ax.lines[0].get_data()
-        assert np.datetime_as_string(months, "M").tolist() == ["2020-01", "2020-03"]
-        assert shares.tolist() == [0.25, 1]
+        assert np.datetime_as_string(months, "M").tolist() == ["2020-01", "2020-03", "2020-03"]
+        np.testing.assert_equal(shares, [0.25, np.nan, 1])
         assert "left out" in ax.get_xlabel()
 
 
@@ -32,3 +32,18 @@ def test_topics_over_groups_are_dots(texts):
 def test_an_absent_term_is_named():
     with pytest.warns(lx.LexloomWarning, match="cocoa"):
         lx.plot.trend(TOKENS, ["tea", "cocoa"], by="day")
+
+
+@pytest.mark.parametrize(
+    ("times", "breaks"),
+    [
+        ([2001, 2002, 2003, 2009, 2010], [3]),
+        ([1789, 1793, 1797], []),
+        ([1.0, 1.1, 2.5, 7.0], []),
+        (pd.to_datetime(["2020-01-01", "2020-02-01", "2020-03-01", "2020-08-01"]), [3]),
+    ],
+)
+def test_a_line_and_its_band_break_where_periods_are_empty(times, breaks):
+    ax = lx.plot.trend(lx.Corpus(["tea or milk"] * len(times), meta={"t": times}), "tea", by="t")
+    assert np.flatnonzero(np.isnan(ax.lines[0].get_ydata())).tolist() == breaks
+    assert len(ax.collections[0].get_paths()) == len(breaks) + 1

@@ -1,5 +1,6 @@
 """Telling differences from chance, where very many are looked at."""
 
+from collections.abc import Sequence
 from math import erfc, inf, sqrt
 
 import numpy as np
@@ -8,6 +9,7 @@ from lexloom.core.compute.arrays import Array
 
 LEVEL = 0.01
 """How often data without any difference may seem to have one."""
+_MARGIN = 1.25  # A few shuffles do not show how far chance can go.
 
 
 def least_beyond_chance(scores: Array, tests: int) -> float:
@@ -18,6 +20,14 @@ def least_beyond_chance(scores: Array, tests: int) -> float:
     ranked = np.sort(scores[scores > 0])[::-1]
     chances = np.array([erfc(sqrt(score / 2)) / 2 for score in ranked])
     passed = ranked[chances <= LEVEL * np.arange(1, len(ranked) + 1) / max(tests, 1)]
+    return float(passed[-1]) if len(passed) else inf
+
+
+def least_beyond_shuffles(scores: Array, shuffled: Sequence[Array]) -> float:
+    """Do as `least_beyond_chance` by the scores of shuffled data, where no formula holds."""
+    ranked, by_chance = np.sort(scores)[::-1], np.sort(np.concatenate(shuffled)) * _MARGIN
+    expected = (len(by_chance) - by_chance.searchsorted(ranked)) / len(shuffled)
+    passed = ranked[expected <= LEVEL * np.arange(1, len(ranked) + 1)]
     return float(passed[-1]) if len(passed) else inf
 
 

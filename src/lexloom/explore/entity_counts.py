@@ -7,7 +7,7 @@ _ENTITY = ["group", "folded", "type"]
 
 def folded(texts: pd.Series) -> pd.Series:
     """Give what all spellings of each name have in common."""
-    return _tidied(texts).str.lower().str.rstrip(".")
+    return _tidied(texts).str.lower().str.replace(r"([a-z])\.", r"\1", regex=True).str.rstrip(".")
 
 
 def _tidied(texts: pd.Series) -> pd.Series:

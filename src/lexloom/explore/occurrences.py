@@ -50,7 +50,7 @@ class Occurrences:
             starts = starts[self._reach(across_gaps)[starts] >= len(words)]
         for step, word in enumerate(words[1:], 1):
             starts = starts[self._words[starts + step] == word]
-        return self._positions[np.column_stack([starts, starts + len(words) - 1])]
+        return self._positions.take(np.column_stack([starts, starts + len(words) - 1]))
 
     def owners(self, matches: Array) -> Array:
         """Give the document of each match."""
@@ -73,7 +73,7 @@ class Occurrences:
         around = (some[:, :1] + _AROUND).clip(offsets[owners], offsets[owners + 1] - 1)
         contexts = self._wording[self._stream.ids[around]] @ _MIXERS
         firsts = np.sort(np.unique(contexts, return_index=True)[1])
-        return some[firsts[evenly_spaced(len(firsts), most)]]  # type: ignore[no-any-return]
+        return some[firsts[evenly_spaced(len(firsts), most)]]
 
     @cached_property
     def _wording(self) -> Array:

@@ -173,27 +173,33 @@ def _times(index: pd.Index) -> pd.Index | None:
 def _lines(sheet: Sheet, times: pd.Index, shares: _Shares, values: Array) -> list[Any]:
     known = np.flatnonzero(times.notna())
     order = known[times[known].argsort()]
+    # A line breaks at a point without a value, so each gap gets one.
+    gaps = _gaps(shares.table.index[order], times[order])
+    rows, is_gap = (
+        np.insert(order, gaps, order[gaps]),
+        np.insert(np.zeros(len(order), bool), gaps, True),
+    )
+    places = times[rows].to_numpy()
     lines = [
         sheet.ax.plot(
-            times[order].to_numpy(),
-            series[order],
+            places,
+            np.where(is_gap, np.nan, series[rows]),
             linestyle=_DASHES[number // 7],
             markersize=4,
-            markevery=max(1, len(order) // 60),
+            markevery=1 if len(gaps) else max(1, len(order) // 60),
             **look_of(number),
         )[0]
         for number, series in enumerate(values.T)
     ]
-    places = times[order].to_numpy()
     if shares.bounds is not None:
-        for line, (low, high) in zip(
-            lines, shares.bounds[:, order].transpose(2, 0, 1), strict=True
-        ):
+        for line, (low, high) in zip(lines, shares.bounds[:, rows].transpose(2, 0, 1), strict=True):
             sheet.ax.fill_between(
-                places, low, high, color=line.get_color(), alpha=0.13, linewidth=0
+                places, low, high, ~is_gap, color=line.get_color(), alpha=0.13, linewidth=0
             )
     if shares.documents is not None and len(order) and lines:
-        _write_sizes(sheet, np.asarray(lines[0].get_xdata(orig=False)), shares.documents[order])
+        _write_sizes(
+            sheet, np.asarray(lines[0].get_xdata(orig=False))[~is_gap], shares.documents[order]
+        )
     if isinstance(times, pd.DatetimeIndex):
         locator = AutoDateLocator(minticks=3)  # type: ignore[no-untyped-call]
         sheet.ax.xaxis.set_major_locator(locator)
@@ -204,6 +210,15 @@ def _lines(sheet: Sheet, times: pd.Index, shares: _Shares, values: Array) -> lis
     if not (values < 0).any():
         sheet.ax.set_ylim(bottom=-0.02 * sheet.ax.get_ylim()[1])
     return lines
+
+
+def _gaps(groups: pd.Index, times: pd.Index) -> Array:
+    """Give the places in sorted groups that follow empty periods. Uneven numbers have no periods."""
+    if isinstance(groups, pd.PeriodIndex):
+        return np.flatnonzero(np.diff(groups.astype("int64")) > 1) + 1
+    steps = np.diff(times.to_numpy()).astype(np.float64)
+    is_long = steps > 1.5 * steps.min(initial=np.inf)
+    return np.flatnonzero(is_long & (2 * is_long.sum() <= len(steps))) + 1
 
 
 def _write_sizes(sheet: Sheet, places: Array, sizes: Array) -> None:

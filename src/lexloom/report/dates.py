@@ -47,7 +47,8 @@ def read_dates(name: str, column: pd.Series, is_chosen: bool = False) -> Dates |
     source, column = f"corpus.meta[{name!r}]", column.reset_index(drop=True)
     if _is_like(column, _ISO):
         written = column.astype(str).str.extract(_ISO)[0]
-        code = f"pd.to_datetime({source}.astype(str).str.extract({_ISO!r})[0], format='ISO8601', errors='coerce')"
+        code = f"{source}.astype(str).str.extract({_ISO!r})[0]"
+        code = f"pd.to_datetime({code}, format='ISO8601', errors='coerce')"
         return Dates(name, pd.to_datetime(written, format="ISO8601", errors="coerce"), code)
     if order := _order(column):
         parts = column.astype(str).str.extract(_LOCAL).astype(float).set_axis(order, axis=1)

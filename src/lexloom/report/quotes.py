@@ -73,7 +73,7 @@ def _lines(study: Study, matches: Array) -> list[Quote]:
     starts, ends = spans[:, 0, 0], spans[:, 1, 1]
     befores = np.maximum(starts - _REACH, texts.offsets[owners])
     afters = np.minimum(ends + _REACH, texts.offsets[owners + 1])
-    data = memoryview(texts.data)  # type: ignore[arg-type]
+    data = memoryview(texts.data)
     return [
         in_context(
             source(owner),

@@ -51,7 +51,7 @@ def _cut(column: pa.ChunkedArray) -> tuple[pa.Array | pa.ChunkedArray, int]:
     if whole == short:
         return column, 0
     cells = pc.replace_with_mask(cells, is_long.fill_null(False), pa.array(short, cells.type))
-    count = sum(map(str.__ne__, whole, short))
+    count = sum(map(str.__ne__, whole, short, strict=True))
     return tagged(cells, untagged(column)[1]) if column.type == TAGGED else cells, count
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from lexloom.report.views import SHARES, Table
 
 MOST_BARS = 15
-_WIDTH, _HEIGHT, _GAP, _ROW = 480, 360, 20, 20  # Pixels.
+_WIDTH, _HEIGHT, _GAP, _ROW = 520, 400, 20, 20  # Pixels.
 _ACROSS = 2
 _COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9")
 _BY_MEANING = {
@@ -65,6 +65,8 @@ def _chart(book: Any, placed: Placed) -> Any:
         series = {
             "name": [sheet, top, place],
             "categories": [sheet, top + 1, 0, top + len(rows), 0],
+            "categories_data": [row[0] for row in rows],
+            "values_data": ["" if row[place] is None else row[place] for row in rows],
             "values": [sheet, top + 1, place, top + len(rows), place],
         }
         chart.add_series(series | (look if is_line else {**paint, "gap": 40}))
@@ -76,9 +78,10 @@ def _chart(book: Any, placed: Placed) -> Any:
         "num_format": "0%" if is_share else "General",
     }
     values |= {"max": 1} if is_share and table.chart.kind == "stacked" else {}
+    names = {"num_font": {"size": 9}} | ({} if is_line else {"reverse": True, "interval_unit": 1})
     # XlsxWriter calls a bar chart's axis of values x.
     (chart.set_y_axis if is_line else chart.set_x_axis)(values)
-    (chart.set_x_axis if is_line else chart.set_y_axis)({"reverse": not is_line})
+    (chart.set_x_axis if is_line else chart.set_y_axis)(names)
     title = (table.title or sheet) + f": the first {len(rows)}" * (len(rows) < len(table.rows))
     chart.set_title({"name": title, "name_font": {"size": 12}})
     chart.set_legend({"position": "bottom", "none": len(table.chart.headings) == 1 and not is_line})

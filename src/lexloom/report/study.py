@@ -244,7 +244,7 @@ class Study:
 
     def source(self, position: int) -> str:
         """Describe a document by its name, group and date."""
-        group = "" if self.groups is None else self.group_name(self.groups[position])
+        group = "" if self.groups is None else self.group_name(str(self.groups[position]))
         date = self.timeline.date(position) if self.timeline else ""
         return " · ".join(filter(None, (shorten(self.name(position), 30), group, date)))
 

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 
 from lexloom.core.messages.errors import InputError, gathering_warnings
 from lexloom.objects.corpus import Corpus
@@ -38,7 +39,7 @@ class Subjects:
         table = self.themes.top_terms(3 * TERMS_OF_A_THEME)
         if self.themes.recipe.find(MixSentences):
             counted = stages.terms_of(Corpus(table["term"], language=stages.texts.language))
-            table = table.assign(term=counted.to_lists()).explode("term").dropna()
+            table = table.assign(term=pd.Series(counted.to_lists())).explode("term").dropna()
         found = terms_by(table.drop_duplicates(["topic", "term"]), "topic")
         return {
             theme: found.get(theme, [])[:TERMS_OF_A_THEME] for theme in self.themes.labels.index
@@ -64,7 +65,7 @@ def find_subjects(whole: Passages, stages: Stages, counts: TermMatrix, by_terms:
     )
     if filled < FEWEST_PASSAGES or shared < FEWEST_TERMS:
         return Subjects(passages, counts, code)
-    k = min(round((filled / 2) ** 0.5), MOST_THEMES, shared // 4)
+    k = min(round((filled / 2) ** 0.5), MOST_THEMES, int(shared) // 4)
     # For long texts this is what `Corpus.topics` does, but on the terms of the report.
     by_terms = by_terms or has_long_texts(passages.corpus)
     try:

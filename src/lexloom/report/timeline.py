@@ -34,13 +34,14 @@ class _Unit(NamedTuple):
     step: int = 1
 
 
+_YEAR_STEPS = {2: "2 years", 5: "5 years", 10: "decade", 25: "25 years", 100: "century"}
 _UNITS = (
     _Unit("minute", "min"),
     *(_Unit(f"{step} minutes", "min", step) for step in (5, 15)),
     _Unit("hour", "h"),
     _Unit("6 hours", "h", 6),
     *(_Unit(name, PERIODS[name]) for name in ("day", "week", "month", "quarter", "year")),
-    *(_Unit(f"{step} years", "Y", step) for step in (2, 5, 10, 25, 100)),
+    *(_Unit(name, "Y", step) for step, name in _YEAR_STEPS.items()),
 )
 
 
@@ -71,8 +72,9 @@ class Timeline:
     @property
     def span(self) -> str:
         """The first and last date."""
-        known = self.dates.values[self.periods >= 0]
-        return f"{self.date(int(known.idxmin()))} to {self.date(int(known.idxmax()))}"
+        dated = np.flatnonzero(self.periods >= 0)
+        times = self.dates.values.to_numpy()[dated]
+        return f"{self.date(dated[times.argmin()])} to {self.date(dated[times.argmax()])}"
 
     def date(self, position: int) -> str:
         """Spell a document's date, if it has one."""
@@ -139,11 +141,9 @@ def _without_strays(dates: pd.Series) -> pd.Series:
     if times[first] == times[last]:
         return dates
     gaps = np.flatnonzero(np.diff(times) / _STRAY_GAP > times[last] - times[first])
-    first, last = (
-        gaps[gaps < first].max(initial=-1) + 1,
-        gaps[gaps >= last].min(initial=len(times) - 1),
-    )
-    return dates[dates.between(times[first], times[last])]
+    start = gaps[gaps < first].max(initial=-1) + 1
+    end = gaps[gaps >= last].min(initial=len(times) - 1)
+    return dates[dates.between(times[start], times[end])]
 
 
 def _fitting_unit(dates: pd.Series) -> _Unit:

@@ -1,6 +1,6 @@
 """A report as an Excel workbook: a summary, a sheet for each section, and the user's own rows."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from textwrap import wrap
 from typing import Any, BinaryIO
 
@@ -12,21 +12,21 @@ from lexloom.report.quotes import resolved
 from lexloom.report.rows import own_rows
 from lexloom.report.sheet_charts import Placed, add_charts, rows_for
 from lexloom.report.study import Study, opening
-from lexloom.report.views import NUMBERS, SHARES, Column, Section, Table
+from lexloom.report.views import NUMBERS, SHARES, Column, Table
 
 ROWS = "Your rows"
 _NOTE_WIDTH = 125
 _LONGEST_CELL = 400
-_WIDEST = 60
+_WIDEST = 70
 _STYLES: dict[str, dict[str, Any]] = {
     "title": {"bold": True, "font_size": 16},
     "heading": {"bold": True, "font_size": 12},
     "note": {"font_color": "#5A6675"},
-    "header": {"bold": True, "bg_color": "#EEF3F9", "bottom": 1, "indent": 1},
+    "header": {"bold": True, "bg_color": "#EEF3F9", "bottom": 1, "align": "left", "indent": 1},
     "number header": {"bold": True, "bg_color": "#EEF3F9", "bottom": 1, "align": "right"},
     "label": {"bold": True, "valign": "top"},
     "jump": {"font_color": "#1B63A8", "underline": 1, "valign": "top"},
-    "text": {"text_wrap": True, "valign": "top", "indent": 1},
+    "text": {"text_wrap": True, "valign": "top", "align": "left", "indent": 1},
     "decimal": {"num_format": "0.00", "valign": "top"},
     **{kind: {"num_format": "#,##0", "valign": "top"} for kind in ("count", "bar")},
     **{kind: {"num_format": "0%", "valign": "top"} for kind in SHARES},
@@ -35,15 +35,18 @@ _STYLES: dict[str, dict[str, Any]] = {
 
 def write_report(contents: Contents, stream: BinaryIO) -> None:
     """Write a workbook in which users' text is never a formula or a link."""
-    sections = [section for section in contents.sections if section.tables]
     rows, about_rows = own_rows(contents.study)
     with new_workbook(stream, MARK) as book:
         styles = {name: book.add_format(style) for name, style in _STYLES.items()}
         summary = _Sheet(book, "Summary", styles)
-        charted = [
-            _section(_Sheet(book, it.heading, styles), it, contents.study) for it in sections
-        ]
-        _summary(summary, contents, about_rows, [own[0] for own in charted if own][:2])
+        charted = []
+        for section in contents.sections:
+            placed = []
+            for number, tables in enumerate(_alike(section.tables, contents.study)):
+                name = tables[0].name.replace("-", " ").capitalize() if number else section.heading
+                placed += _fill(_Sheet(book, name, styles), section.note, tables)
+            charted += placed[:1]
+        _summary(summary, contents, about_rows, charted[:2])
         sheet = book.add_worksheet(ROWS)
         sheet.set_row(0, None, styles["label"])
         for place, column in enumerate(rows.columns):
@@ -57,35 +60,45 @@ class _Sheet:
     """A worksheet that is filled from the top down."""
 
     def __init__(self, book: Any, name: str, styles: dict[str, Any]) -> None:
-        self.book, self.cells, self.styles, self.row = book, book.add_worksheet(name), styles, 0
+        self.book, self.name, self.cells, self.styles = book, name, book.add_worksheet(name), styles
+        self.row, self.widths = 0, list[int]()
         self.cells.hide_gridlines(2)
         self.cells.set_landscape()
         self.cells.fit_to_pages(1, 0)
 
-    def put(self, place: int, value: Any, style: str) -> None:
-        if isinstance(value, str):
-            write_text(self.cells, self.row, place, visible(value), self.styles[style])
-        elif value is not None:
-            self.cells.write_number(self.row, place, value, self.styles[style])
+    def set_widths(self, widths: Iterable[int]) -> None:
+        self.widths = list(widths)
+        for place, width in enumerate(self.widths):
+            self.cells.set_column(place, place, width)
+
+    def write(self, values: Sequence[Any], styles: Sequence[str]) -> None:
+        """Add a row, as high as its wrapped text needs: not every program works that out."""
+        wrapped = zip(values, styles, self.widths, strict=False)
+        lines = [
+            _size(it or "") // (width - 6) + 1 for it, style, width in wrapped if style == "text"
+        ]
+        if lines:
+            self.cells.set_row(self.row, 15 * max(lines) + 2)
+        for place, (value, style) in enumerate(zip(values, styles, strict=True)):
+            if isinstance(value, str):
+                write_text(self.cells, self.row, place, visible(value), self.styles[style])
+            elif value is not None:
+                self.cells.write_number(self.row, place, value, self.styles[style])
+        self.row += 1
 
     def say(self, text: str, style: str = "note") -> None:
         for part in wrap(text, _NOTE_WIDTH, break_on_hyphens=False) or [""]:
-            self.put(0, part, style)
-            self.row += 1
+            self.write([part], [style])
 
     def entry(self, label: str, text: str, target: str = "") -> None:
-        self.put(0, label, "label")
-        self.put(1, text, "text")
+        self.write([label, text], ["label", "text"])
         if target:
-            self.cells.write_url(
-                self.row, 2, f"internal:'{target}'!A1", self.styles["jump"], target
-            )
-        self.row += 1
+            address = f"internal:'{target}'!A1"
+            self.cells.write_url(self.row - 1, 2, address, self.styles["jump"], target)
 
 
 def _summary(sheet: _Sheet, contents: Contents, about_rows: str, charted: list[Placed]) -> None:
-    for place, width in enumerate((28, 90, 20)):
-        sheet.cells.set_column(place, place, width)
+    sheet.set_widths((28, 90, 20))
     sheet.say(shorten(contents.study.title, 100), "title")
     sheet.say(contents.size)
     sheet.say("")
@@ -101,30 +114,35 @@ def _summary(sheet: _Sheet, contents: Contents, about_rows: str, charted: list[P
         sheet.entry(heading, reason)
 
 
-def _section(sheet: _Sheet, section: Section, study: Study) -> list[Placed]:
-    """Write the notes, the charts and then the tables. Give the tables that have a chart."""
-    tables = [_plain(table, study) for table in section.tables]
-    for place in range(max(len(table.columns) for table in tables)):
-        sizes = [
-            size for table in tables if place < len(table.columns) for size in _sizes(table, place)
-        ]
-        sheet.cells.set_column(place, place, _width(sizes))
-    sheet.say(section.heading, "title")
-    sheet.say(section.note)
+def _alike(tables: Sequence[Table], study: Study) -> list[list[Table]]:
+    """Gather the tables that can share a sheet, since their wide columns are the same."""
+    found: dict[tuple[int, ...], list[Table]] = {}
+    for table in (_plain(table, study) for table in tables):
+        wide = tuple(place for place, (_, kind) in enumerate(table.columns) if kind not in NUMBERS)
+        found.setdefault(wide, []).append(table)
+    return list(found.values())
+
+
+def _fill(sheet: _Sheet, note: str, tables: list[Table]) -> list[Placed]:
+    """Write the note, the charts and then the tables. Give the tables that have a chart."""
+    sheet.set_widths(
+        _width([size for it in tables if place < len(it.columns) for size in _sizes(it, place)])
+        for place in range(max(len(table.columns) for table in tables))
+    )
+    sheet.say(sheet.name, "title")
+    sheet.say(note)
     top, charted = sheet.row + 1, []
     sheet.row = top + rows_for(sum(table.chart is not None for table in tables))
     for table in tables:
+        headings, kinds = zip(*table.columns, strict=True)
         if table.title:
             sheet.say(table.title, "heading")
         if table.chart:
-            charted.append(Placed(table, section.heading, sheet.row))
-        for place, (heading, kind) in enumerate(table.columns):
-            sheet.put(place, heading, "number header" if kind in NUMBERS else "header")
+            charted.append(Placed(table, sheet.name, sheet.row))
+        sheet.write(headings, ["number header" if it in NUMBERS else "header" for it in kinds])
         for row in table.rows:
-            sheet.row += 1
-            for place, (cell, (_, kind)) in enumerate(zip(row, table.columns, strict=True)):
-                sheet.put(place, cell, kind if kind in NUMBERS else "text")
-        sheet.row += 2
+            sheet.write(row, [kind if kind in NUMBERS else "text" for kind in kinds])
+        sheet.row += 1
     add_charts(sheet.book, sheet.cells, top, charted)
     return charted
 
@@ -153,7 +171,13 @@ def _plain(table: Table, study: Study) -> Table:
 
 def _sizes(table: Table, place: int) -> list[int]:
     heading, kind = table.columns[place]
-    return [len(heading), *(len(row[place] or "") for row in table.rows if kind not in NUMBERS)]
+    texts = [] if kind in NUMBERS else [row[place] or "" for row in table.rows]
+    return [_size(heading), *(_size(text) + 3 for text in texts)]
+
+
+def _size(text: str) -> int:
+    """Give a text's width, in which a Chinese character or an emoji counts as two."""
+    return (len(text) + len(text.encode(errors="replace"))) // 2
 
 
 def _width(sizes: Sequence[int]) -> int:

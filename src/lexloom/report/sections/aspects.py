@@ -77,7 +77,8 @@ def _evidence(row: pd.Series, side: str, source: Callable[[str], str]) -> Excerp
     for own in sorted(_VERBS, key=side.__ne__):
         for text in row[f"{own}_quotes"]:
             quotes.append(Quote(f"{_VERBS[own]} · {source(text)}", *aspect.split(text, 1)))
-    caption = f"Praised in {row['positive']:,} and blamed in {row['negative']:,} of {row['documents']:,} that mention it."
+    sides = f"Praised in {row['positive']:,} and blamed in {row['negative']:,}"
+    caption = f"{sides} of {row['documents']:,} that mention it."
     return Excerpts(row["aspect"], caption, tuple(quotes))
 
 

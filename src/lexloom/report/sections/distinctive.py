@@ -47,7 +47,7 @@ def group_terms(study: Study) -> Section | None:
         chart=Chart("bar", ["Documents"]),
     )
     parts: list[str | Evidence] = []
-    for name in [it for it in sizes.nlargest(len(sizes)).index if terms[it]][:GROUPS_TOLD]:
+    for name in sizes.index[[it for it in found.terms if it >= 0][:GROUPS_TOLD]]:
         parts += ["; " * bool(parts), f"{study.group_name(name)}: ", *listed(terms[name][:2])]
     lone = listing([shorten(name, 30) for name in sizes.index[filled == 1]])
     notes = [
@@ -58,7 +58,10 @@ def group_terms(study: Study) -> Section | None:
         * bool((filled == 1).any()),
         study.describe_groups(),
     ]
-    finding = Finding("What sets groups apart", parts or ["Nothing: they have no key terms"])
+    finding = Finding(
+        "What sets groups apart",
+        parts or ["No key terms: they differ no more than random groups would"],
+    )
     code = f"key_terms = counts.keyness({study.label!r}, top={TERMS_OF_A_GROUP}){found.code}"
     return Section("Groups", notes, [table], [finding], code)
 

@@ -32,7 +32,7 @@ def near_duplicates(study: Study) -> Section | None:
         ("Size", "count", sizes[shown]),
         ("Documents", "text", names),
     )
-    copies = len(leaders) - np.count_nonzero(sizes)
+    copies = len(leaders) - int(np.count_nonzero(sizes))
     notes = [
         f"{counted(copies, 'document')} {'repeats' if copies == 1 else 'repeat'} an earlier one, or "
         f"nearly (sharing {OVERLAP:.0%} or more of their runs of words), in {counted(sets, 'set')}. "

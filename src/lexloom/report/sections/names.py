@@ -1,5 +1,6 @@
 """The people, organizations and places that are named."""
 
+import numpy as np
 import pandas as pd
 
 from lexloom.core.messages.wording import counted
@@ -16,6 +17,8 @@ TITLES = {"person": "People", "organization": "Organizations", "place": "Places"
 _FEWEST = 2
 _WORTH_TELLING = 0.01
 """The share of the texts that must have a name for it to be a finding."""
+_MANY = 0.1
+"""Without such a name, this share must have any, or else most are the model's mistakes."""
 
 
 def names(study: Study) -> Section | Absent:
@@ -32,13 +35,17 @@ def names(study: Study) -> Section | Absent:
     found = (
         found.sort_values("documents", ascending=False, kind="stable").groupby("type").head(SHOWN)
     )
-    if found.empty:
-        return Absent("Names", "No person, organization or place is named in more than one text.")
+    is_common = found["documents"] >= max(_WORTH_TELLING * len(passages), 3)
+    if found.empty or not (
+        is_common.any() or mentions["document"].nunique() >= _MANY * len(passages)
+    ):
+        return Absent("Names", "These texts name few people, organizations or places.")
     of_name, nouns = mentions.groupby("key"), f"{passages.noun}s".title()
-    found["link"] = [
+    links = [
         _evidence(study, passages, text, of_name.get_group(key))
         for text, key in zip(found["text"], folded(found["text"]), strict=True)
     ]
+    found["link"] = np.array(links, object)
     tables = [
         Table.of(
             title.lower(),
@@ -51,7 +58,7 @@ def names(study: Study) -> Section | Absent:
         for kind, title in TITLES.items()
         if len(rows := found[found["type"] == kind])
     ]
-    told = found[found["documents"] >= max(_WORTH_TELLING * len(passages), 3)].head(5)
+    told = found[is_common].head(5)
     findings = [Finding("Most named", listed(told["link"]))] if len(told) else []
     notes = ["A model finds the names, and puts a few under the wrong heading.", passages.note]
     code = f"names = {passages.code}.entities()"

@@ -7,6 +7,7 @@ import pandas as pd
 
 from lexloom.annotate.opinions.sentiment import CLASSES
 from lexloom.core.compute.arrays import Array
+from lexloom.explore.sampling import evenly_spaced
 from lexloom.objects.theme_quotes import first_copies
 from lexloom.report.charts import line
 from lexloom.report.contrasts import leaders, shifts
@@ -44,8 +45,9 @@ def sentiment(study: Study) -> Section | Absent:
     examples = {}
     for name in CLASSES:
         own = distinct["sentiment_score"][distinct["sentiment"] == name].abs()
-        rows = own.sort_values(ascending=name == "neutral", kind="stable").index[:EXAMPLES]
-        caption = f"{percent(shares[name])} of the {nouns}. These are the clearest."
+        rows = own.sort_values(ascending=name == "neutral", kind="stable").index
+        rows = rows[evenly_spaced(len(rows), EXAMPLES)]
+        caption = f"{percent(shares[name])} of the {nouns}. Here are some, the clearest first."
         examples[name] = Excerpts(name, caption, tuple(study.quote(passages, it) for it in rows))
     tables = [
         Table.of(
@@ -63,7 +65,7 @@ def sentiment(study: Study) -> Section | Absent:
         means = timeline.means(classes, owners)
         sizes = np.bincount(timeline.periods[owners] + 1, minlength=len(means) + 1)[1:]
         tables.append(_shares("period", ("Period", "name", means.index), nouns, sizes, means))
-        lines = {name: line(100 * means[name], "%") for name in _SIDES}
+        lines = {name: line(100 * means[name], "%") for name in _SIDES if shares[name]}
     notes = [
         f"A model calls each {passages.noun} negative, neutral or positive. It errs on some, so "
         "trust a difference between groups or times more than any one share.",
@@ -99,16 +101,16 @@ def _by_group(study: Study, passages: Passages, classes: pd.DataFrame, scores: p
     assert study.groups is not None
     groups = classes.groupby(np.asarray(study.groups[passages.owners[classes.index]]))
     names = study.group_sizes.index
-    ranked = scores.sort_values(kind="stable").index
-    members = ranked.groupby(np.asarray(study.groups[passages.owners[ranked]]))  # type: ignore[arg-type]
+    ranked = scores.sort_values(kind="stable")
+    members = dict(iter(ranked.groupby(np.asarray(study.groups[passages.owners[ranked.index]]))))
     examples = []
     for name in names:
-        rows = list(members.get(name, ()))
-        del rows[EXAMPLES_OF_A_GROUP // 2 : -EXAMPLES_OF_A_GROUP // 2]
-        quotes = tuple(study.quote(passages, row) for row in rows)
-        examples.append(
-            Excerpts(name, "The most negative first, and the most positive last.", quotes)
-        )
+        own = members.get(name, ranked[:0])
+        is_positive = own.mean() > 0  # The first quote must speak for the group.
+        rows = own.index[evenly_spaced(len(own), EXAMPLES_OF_A_GROUP)][:: -1 if is_positive else 1]
+        first, last = _SIDES if is_positive else _SIDES[::-1]
+        caption = f"From the most {first} to the most {last}."
+        examples.append(Excerpts(name, caption, tuple(study.quote(passages, it) for it in rows)))
     sizes, nouns = groups.size().reindex(names, fill_value=0), f"{passages.noun}s"
     return _shares("group", ("Group", "link", examples), nouns, sizes, groups.mean().reindex(names))
 

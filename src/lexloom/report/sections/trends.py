@@ -1,5 +1,7 @@
 """The terms whose use changed over time."""
 
+from itertools import chain, zip_longest
+
 import numpy as np
 import pandas as pd
 
@@ -32,7 +34,7 @@ def trends(study: Study) -> Section | Absent:
         return Absent("Trends", timeline)
     changed, everyone = _changed(study, timeline), np.arange(len(study.corpus))
     texts = [term.text for terms in changed.values() for term in terms]
-    columns = pd.Index(study.counts.terms).get_indexer(pd.Index(texts)) if texts else []
+    columns = pd.Index(study.counts.terms).get_indexer(pd.Index(texts, dtype=str))
     uses = pd.DataFrame(study.counts.matrix[:, columns].toarray(), columns=texts)
     words = timeline.means(pd.DataFrame({"words": study.words.lengths.to_numpy()}), everyone)[
         "words"
@@ -92,11 +94,11 @@ def _changed(study: Study, timeline: Timeline) -> dict[str, list[Term]]:
     dated = timeline.periods >= 0
     counts, periods = study.counts.filter(dated), timeline.periods[dated]
     is_late = (periods >= timeline.middle).astype(int)
-    halves = _of_several(key_terms(counts, is_late, 1000).terms, is_late)
+    halves = _of_several(key_terms(counts, is_late).terms, is_late)
     later, earlier = halves.get(1, []), halves.get(0, [])
     peaks = _of_several(key_terms(counts, periods, TERMS_EACH_WAY).terms, periods)
-    ranked = sorted((rank, term) for terms in peaks.values() for rank, term in enumerate(terms))
-    brief = dict.fromkeys(term for _, term in ranked if term not in later + earlier)
+    in_turn = chain.from_iterable(zip_longest(*peaks.values()))
+    brief = dict.fromkeys(term for term in in_turn if term and term not in later + earlier)
     found = {LATER: later, EARLIER: earlier, BRIEF: list(brief)}
     return {
         heading: list(map(study.term, texts[:TERMS_EACH_WAY]))
