@@ -25,6 +25,7 @@ def folder(tmp_path, save, monkeypatch):
         *(("freq .", suffix) for suffix in TABLES),
         *((command, suffix) for command in COMMANDS for suffix in ("csv", "xlsx")),
         ("analyze .", "html"),
+        ("analyze .", "xlsx"),
     ],
 )
 def test_results_in_the_folder_are_not_documents(folder, command, suffix):

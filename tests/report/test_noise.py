@@ -3,7 +3,6 @@ import pytest
 
 import lexloom as lx
 from lexloom.report.noise import CLEANINGS, needs_cleaning
-from lexloom.report.page import render
 
 POST = "Path: news\nFrom: ann@example.org\nX-Note: a\n long one\nSubject: Tea\n\nYes."
 NOTES = [f"red fox w{number}" for number in range(99)]
@@ -18,6 +17,8 @@ NOTES = [f"red fox w{number}" for number in range(99)]
         ([POST, POST.replace("\n", "\r\n"), "plain"], ["mail"]),
         ([f"From ann@example.org Sat Jan  2 10:00:00 2021\n{POST}"], ["mail"]),
         ([POST, "plain", f"She showed me this.\n{POST}"], []),
+        (["see https://t.co/x", "plain"], ["urls"]),
+        (["see https://t.co/x", *NOTES], []),
         ([], []),
     ],
 )
@@ -25,13 +26,13 @@ def test_signs(texts, options):
     assert [name for name in CLEANINGS if needs_cleaning(lx.Corpus(texts), name)] == options
 
 
-def test_a_burst_leaves_the_lists_and_the_page_says_so(study):
+def test_a_burst_leaves_the_lists_and_the_page_says_so(study, html):
     found = study([*NOTES, "hen " + "Ax " * 1000]).without_bursts()
     assert found.top_words["term"].head(3).tolist() == ["fox", "red", "hen"]
-    assert found.phrases["term"].tolist() == ["red fox"]
+    assert found.kept.collocations()["term"].tolist() == ["red fox"]
     assert "ax" not in found.counts.terms
     assert repr(found.kept.recipe[-1]) == "drop(words=['ax'])"
-    assert "repeat them at length: ax." in render(found)
+    assert "repeat them at length: ax." in html(found)
 
 
 @pytest.mark.parametrize(

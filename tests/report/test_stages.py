@@ -13,6 +13,6 @@ def test_the_recipes_tell_the_stages_apart():
 
 
 def test_words_are_dropped_before_they_are_joined():
-    stages = STAGES.without(["red"])
+    stages = STAGES.narrowed(STAGES.kept.drop(["red"]))
     assert (stages.words, stages.terms[0]) == (STAGES.words, ["fox run"])
     assert stages.terms_of(lx.Corpus("The red hens slept"))[0] == ["hen sleep"]

@@ -2,6 +2,7 @@ import html
 import re
 
 import pytest
+from python_calamine import load_workbook
 
 
 def test_the_sample_needs_no_arguments_and_can_be_run_again(run, folder):
@@ -15,6 +16,7 @@ def test_the_sample_needs_no_arguments_and_can_be_run_again(run, folder):
 def test_the_summary(run):
     assert run("analyze", "note.txt", "-o", "r.html").out.splitlines() == [
         "note.txt: 1 document, 7 words",
+        "  Most used: red, fox, hen",
         "Top words:  red, fox, hen",
         "Phrases:    (none)",
         "Report:     r.html",
@@ -28,7 +30,7 @@ def test_the_users_own_report_html_is_replaced_only_when_named(run, folder):
     assert run("analyze", "note.txt", "-o", "report.html").status == 0
 
 
-def test_the_report_must_be_named_as_a_page(run):
+def test_the_report_must_be_named_as_a_page_or_a_workbook(run):
     assert run("analyze", "note.txt", "-o", "pets.csv").status == 2
 
 
@@ -66,7 +68,7 @@ def test_markup_is_removed_unless_it_is_wanted(run, folder):
     assert "em, " in run("analyze", "note.txt", "--keep-markup").out
 
 
-@pytest.mark.parametrize("flags", [[], ["--stem", "--ngrams", "1-2", "--drop", "not,no"]])
+@pytest.mark.parametrize("flags", [[], ["--no-stem", "--ngrams", "1-2", "--drop", "not,no"]])
 def test_the_python_at_the_end_gives_the_reports_figures(run, folder, data, monkeypatch, flags):
     pattern = r"(?P<year>\d+)-(?P<who>\w+)"
     run("analyze", data / "inaugural", "--name-pattern", pattern, "--label", "who", *flags)
@@ -78,13 +80,13 @@ def test_the_python_at_the_end_gives_the_reports_figures(run, folder, data, monk
         exec(html.unescape(re.search("<pre.*?<code>(.*)</code></pre>", page, re.DOTALL)[1]), found)
     for count in found["top_words"]["count"]:
         assert f'data-value="{count}"' in page
-    for term in [*found["key_terms"]["term"], *found["topic_terms"]["term"]]:
-        assert f">{term}<" in html.unescape(page)
-    shares = re.findall(r"Topic \d+ <span>(\d+)%", page)
-    assert shares == [f"{100 * share:.0f}" for share in found["topic_shares"]]
-    for peak in found["trends"].max():
-        assert f"peak {peak:.{2 if peak < 1 else 1}f} in" in page
-    assert len(found["spots"]) == 59
+    shares = re.findall(r"</button> <span>(\d+)%", page)
+    assert shares == [f"{100 * share:.0f}" for share in sorted(found["theme_shares"], reverse=True)]
+    for rate in found["trends"].max():
+        assert f'data-value="{round(rate, 4)}"' in page
+    groups = re.search('id="groups".*?</section>', page, re.DOTALL)[0]
+    assert len(found["key_terms"]) == groups.count("data-link") > 0
+    assert len(found["spots"]) == page.count("data-theme=")
 
 
 def test_mail_headers_and_bursts_are_removed_unless_they_are_wanted(run, folder):
@@ -101,3 +103,40 @@ def test_the_python_reads_the_same_documents(run, folder):
     (folder / "lines.txt").write_text("red fox\nred hen\n")
     run("analyze", "lines.txt", "--unit", "line")
     assert "unit='line')" in html.unescape((folder / "report.html").read_text("utf-8"))
+
+
+def test_the_column_of_dates_and_the_period_can_be_chosen(run, folder):
+    rows = "born,day,text\n1950,2020-01-05,red fox\n1953,2020-03-09,red hen\n"
+    (folder / "a.csv").write_text(rows)
+    assert "2020-01-05 to 2020-03-09" in run("analyze", "a.csv", "--period", "month").out
+    assert "By month" in (folder / "report.html").read_text("utf-8")
+    assert "1950 to 1953" in run("analyze", "a.csv", "--date", "born").out
+    assert "--period needs dates" in run("analyze", "note.txt", "--period", "day").err
+
+
+def test_a_workbook_has_the_rows_as_they_were_typed(run, folder):
+    (folder / "a.csv").write_text("id,text\n007,I <b>love</b> this fox!\n008,An awful hen.\n")
+    assert run("analyze", "a.csv", "--text", "text", "-o", "r.xlsx").status == 0
+    rows = (
+        load_workbook(folder / "r.xlsx", load_merged_cells=False)
+        .get_sheet_by_name("Your rows")
+        .to_python()
+    )
+    assert [row[:3] for row in rows[1:]] == [
+        ["007", "I <b>love</b> this fox!", "positive"],
+        ["008", "An awful hen.", "negative"],
+    ]
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ([], "years, paris"),
+        (["--no-stem"], "years, paris, year"),
+        (["--keep-case"], "years, Paris, year"),
+        (["--lemmatize"], "year, paris"),
+    ],
+)
+def test_forms_count_as_one_unless_a_flag_says_otherwise(run, folder, flags, words):
+    (folder / "note.txt").write_text("Not years, not a year, but years in Paris.")
+    assert f"Top words:  {words}\n" in run("analyze", "note.txt", *flags).out

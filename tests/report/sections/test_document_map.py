@@ -8,30 +8,24 @@ from lexloom.report.sections.document_map import MOST_KINDS, document_map
 def test_each_point_has_its_documents_name_and_group(study):
     corpus = lx.sample()
     values = document_map(study(corpus, label="subject")).values
-    kinds = {name: values["kinds"][kind] for _, _, kind, name, _ in values["points"]}
+    kinds = {text.title: values["kinds"][kind] for _, _, kind, _, text in values["points"]}
     assert kinds == corpus.meta["subject"].to_dict()
     spots = np.array([point[:2] for point in values["points"]])
     assert (spots.min(), spots.max()) == (3, 97)
 
 
-@pytest.mark.parametrize(
-    ("options", "colouring", "count", "last"),
-    [
-        ({"label": "kind", "kind": np.arange(72) % 30}, "kind", MOST_KINDS + 1, "(others)"),
-        ({"year": 2000 + np.arange(72) % 10}, "year", 5, "from 2008"),
-    ],
-)
-def test_what_the_colours_stand_for(study, options, colouring, count, last):
-    values = document_map(study(lx.sample(), **options)).values
-    assert (values["colouring"], len(values["kinds"])) == (colouring, count)
-    assert values["kinds"][-1] == last
+def test_colours_stand_for_the_largest_groups_or_else_for_themes(study):
+    kinds = document_map(study(lx.sample(), label="kind", kind=np.arange(72) % 30)).values["kinds"]
+    assert (len(kinds), kinds[-1]) == (MOST_KINDS + 1, "(others)")
+    found = study(lx.sample())
+    assert set(document_map(found).values["kinds"]) == set(found.theme_titles.values())
 
 
 def test_a_few_long_documents_are_mapped_by_their_passages(study):
     texts = lx.sample().to_list()
     books = study([" ".join(texts[:36]), " ".join(texts[36:])], names=["one", "two"])
     values = document_map(books).values
-    assert (values["noun"], values["kinds"]) == ("passage", ["one", "two"])
+    assert (len(values["points"]), values["kinds"]) == (10, ["one", "two"])
 
 
 @pytest.mark.parametrize("texts", [["fox", "hen"], ["red fox"] * 30])

@@ -1,32 +1,34 @@
+import numpy as np
 import pytest
 
-from lexloom.report.page import render
-from lexloom.report.sections.trends import trends
+from lexloom.report.sections.trends import BRIEF, LATER, trends
+
+
+def _titles(section):
+    return {way: [term.title for term, _ in own] for way, own in section.values["lines"].items()}
+
+
+def test_rates_by_period_leave_out_undated_documents_and_empty_periods(study):
+    texts = ["the horse", "horse", "horse car", "the car", "car"] * 30
+    section = trends(study(texts, year=[1990, 1991, None, 1993, 1994] * 30))
+    assert section.tables[1].column("car") == [0, 0, None, 500, 1000]
+    assert "30 documents without a date" in section.note
+    assert str(section.findings[0]) == "Since 1993, more about car; less about horse"
 
 
 @pytest.mark.parametrize(
-    ("year", "unit"),
-    [
-        ([1990, 1991, None, 1992, 1993], "year"),
-        (["2020-01-05", "2020-06-01T10:00+02:00", None, "2020-11-01", "2021-01-01"], "month"),
-        (["2020-01-05", "2020-01-20", None, "2020-02-11", "2020-03-01"], "week"),
-    ],
+    ("planted", "found"),
+    [([], {}), (range(2006, 2012), {LATER: ["zebra"]}), ([2005, 2006], {BRIEF: ["zebra"]})],
 )
-def test_rates_by_period_leave_out_undated_documents(study, year, unit):
-    found = study(["the horse", "horse", "horse car", "the car", "car"], year=year)
-    values = trends(found).values
-    assert (values["timeline"].unit, values["undated"]) == (unit, 1)
-    assert values["table"].column("car") == [0, 0, 500, 1000]
-    assert "Used more later" in render(found)
+def test_among_random_dates_only_a_planted_word_is_a_trend(study, planted, found):
+    rng = np.random.default_rng(0)
+    years = rng.permutation(np.arange(1200) % 12 + 2000).tolist()
+    texts = [
+        " ".join(f"w{number}" for number in rng.zipf(1.3, 20) % 3000) + " zebra" * (year in planted)
+        for year in years
+    ]
+    assert _titles(trends(study(texts, year=years))) == found
 
 
-def test_other_numbers_and_ambiguous_dates_are_no_timeline(study):
-    dates = ["01/02/2020", "01/03/2020", "01/04/2020"]
-    assert trends(study(["fox", "hen", "owl"], price=[1990, 1995, 2000], date=dates)) is None
-
-
-def test_a_change_that_may_be_chance_is_called_so(study):
-    texts = ["horse cart"] * 30 + ["car road"] * 30
-    years = [1990, 1991] * 15 + [1992, 1993] * 15
-    assert "may be chance" not in render(study(texts, year=years))
-    assert "may be chance" in render(study(texts, year=years[13:] + years[:13]))
+def test_without_dates_there_is_a_reason(study):
+    assert "No column has dates" in trends(study(["fox", "hen"], price=[1990, 2000])).reason
