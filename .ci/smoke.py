@@ -102,6 +102,7 @@ def runs_commands():
     lx.sample().export("in.csv")
     for line in (
         "analyze in.csv --label subject -o report.html",
+        "analyze in.csv --label subject -o report.xlsx",
         "tokenize in.csv",
         "freq in.csv -o words.xlsx",
         "vectorize in.csv -o weights.npz",

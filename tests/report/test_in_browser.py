@@ -219,6 +219,10 @@ def test_a_theme_opens_whole_documents_and_its_points(tab, sample, part):
     assert len(set(texts)) == 5
     assert set(texts) <= set(lx.sample())
     assert 8 <= marks == len(tab.texts(".map .plane button:not(.faint)")) <= 16
+    tab.press("Escape")
+    tab.until("history.state === null")
+    tab.click(".map .theme")
+    assert not tab.texts(".map .faint")
 
 
 def test_a_point_opens_its_text_and_group_which_stay(tab, sample):

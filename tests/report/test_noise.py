@@ -27,7 +27,7 @@ def test_signs(texts, options):
 
 
 def test_a_burst_leaves_the_lists_and_the_page_says_so(study, html):
-    found = study([*NOTES, "hen " + "Ax " * 1000]).without_bursts()
+    found = study([*NOTES, "hen " + "Ax " * 1000]).without_noise()
     assert found.top_words["term"].head(3).tolist() == ["fox", "red", "hen"]
     assert found.kept.collocations()["term"].tolist() == ["red fox"]
     assert "ax" not in found.counts.terms
@@ -47,10 +47,18 @@ def test_a_burst_leaves_the_lists_and_the_page_says_so(study, html):
 )
 def test_what_is_no_burst(study, texts):
     found = study(texts)
-    assert found.without_bursts() is found
+    assert found.without_noise() is found
 
 
 def test_real_posts(study, data):
     posts = pd.read_parquet(data / "20newsgroups" / "train.parquet")
     assert needs_cleaning(lx.Corpus(posts["text"]), "mail")
-    assert study(posts["text_clean"]).without_bursts().bursts[0] == "ax"
+    assert study(posts["text_clean"]).without_noise().bursts[0] == "ax"
+
+
+def test_a_handle_that_many_texts_address_is_no_subject(study, html):
+    found = study(
+        [f"@Airline {note} @w{len(note)}" for note in NOTES] + ["an airline"]
+    ).without_noise()
+    assert (found.handles[0], found.top_words["term"][0]) == ("airline", "fox")
+    assert "addressed: @airline" in html(found)

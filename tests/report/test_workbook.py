@@ -13,11 +13,11 @@ from lexloom.report.workbook import ROWS, write_report
 def written(study):
     """Give each sheet's rows, and each part of the file as text."""
     write_report(Contents.of(study), file := io.BytesIO())
-    book, archive = (
-        load_workbook(io.BytesIO(file.getvalue()), load_merged_cells=False),
-        zipfile.ZipFile(file),
-    )
-    sheets = {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book, archive = load_workbook(io.BytesIO(file.getvalue())), zipfile.ZipFile(file)
+    sheets = {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    }
     return sheets, {name: archive.read(name).decode() for name in archive.namelist()}
 
 

@@ -11,7 +11,6 @@ from lexloom.explore.sampling import evenly_spaced
 from lexloom.language.codes import check_assumed
 from lexloom.language.stoplists import fillers_of, has_stopwords, scraps_of
 from lexloom.objects.encoders import BaseEncoder
-from lexloom.objects.preparation import last
 from lexloom.objects.themes import Themes
 from lexloom.objects.vectors import Vectors
 from lexloom.recipe.theme_steps import MixSentences
@@ -52,7 +51,7 @@ def subjects_of(
         raise InputTypeError("vectors must be an encoder, such as lx.Encoder.load(), or False.")
 
     def telling(texts: Any) -> Any:
-        return last(without_fillers(terms(texts))) if fillers else terms(texts)
+        return [*without_fillers(terms(texts))][-1] if fillers else terms(texts)
 
     check_assumed("topics", corpus._other_language)
     if has_long_texts(corpus):

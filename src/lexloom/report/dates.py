@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+LAST_YEAR = 2200
 _YEAR_NAME = re.compile(r"year|date|jahr|année|año|\bano\b|\byr\b", re.IGNORECASE)
 _WRITING = re.compile(
     r"^\W*(date|time|year)\W*$|stamp|creat|post|publi|sent|submit|open|review", re.I
@@ -60,7 +61,7 @@ def read_dates(name: str, column: pd.Series, is_chosen: bool = False) -> Dates |
         )
     if (is_chosen or _YEAR_NAME.search(name)) and _is_like(column, r"^\d{1,4}(?:\.0)?$"):
         years = pd.to_numeric(column.astype(str), errors="coerce").astype(float)
-        years = years.where(years.between(1, 2200) & (years % 1 == 0))
+        years = years.where(years.between(1, LAST_YEAR) & (years % 1 == 0))
         if years.median() >= 100:  # Or else they are such as years of experience.
             since = (years.fillna(1970).to_numpy(np.int64) - 1970).astype("datetime64[Y]")
             values = pd.Series(since.astype("datetime64[s]")).where(years.notna())

@@ -1,9 +1,13 @@
 """Finding what would crowd a corpus's own words out of its report."""
 
+from collections import Counter
+
 import pandas as pd
 import pyarrow.compute as pc
 
+from lexloom.core.text.phrases import spelled
 from lexloom.objects.corpus import Corpus
+from lexloom.objects.tokens import Tokens
 
 _HEADER_LINES = r"(?:(?:[a-z][\w.-]*:|[ \t]).*\n)*"
 _MAIL_FIELD = r"(?:from|subject|message-id|newsgroups|received|return-path):.*\n"
@@ -29,6 +33,7 @@ _COMMON = {"mail": 0.5, "urls": 0.02}
 _FEW_DOCUMENTS = 0.02
 _LEAST_BURST = 20
 _PART_OF_A_DOCUMENT = 0.25
+_MOSTLY, _MANY, _FEWEST_USES = 0.8, 0.05, 10
 
 
 def needs_cleaning(corpus: Corpus, option: str) -> bool:
@@ -50,3 +55,16 @@ def bursty_terms(frequencies: pd.DataFrame, lengths: pd.Series) -> list[str]:
     is_rare = documents <= _FEW_DOCUMENTS * len(filled)
     is_bursty = is_rare & (frequencies["count"] > burst * documents)
     return [] if is_bursty.all() else frequencies["term"][is_bursty].tolist()
+
+
+def handles(frequencies: pd.DataFrame, kept: Tokens) -> list[str]:
+    """Pick the common terms that only say to whom many texts are addressed, as in @support."""
+    stream = kept._stream
+    assert stream.originals is not None
+    is_sign = pc.equal(stream.originals.to_arrow(), "@").to_numpy(zero_copy_only=False)
+    following = spelled(stream.forms.take(stream.ids[1:][is_sign[stream.ids[:-1]]])).to_list()
+    uses = frequencies["term"].map(Counter(following)).astype(int)
+    is_handle = (uses >= _MOSTLY * frequencies["count"]) & (
+        uses >= max(_MANY * len(kept), _FEWEST_USES)
+    )
+    return [] if is_handle.all() else frequencies["term"][is_handle].tolist()

@@ -20,7 +20,7 @@ from lexloom.objects.subjects import without_fillers
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.language_steps import unstemmed
 from lexloom.recipe.token_steps import Ngrams
-from lexloom.report.noise import FIGURES_AND_LETTERS, bursty_terms
+from lexloom.report.noise import FIGURES_AND_LETTERS, bursty_terms, handles
 from lexloom.report.passages import Passages
 from lexloom.report.stages import Stages
 from lexloom.report.subjects import Subjects, find_subjects
@@ -50,11 +50,12 @@ class Study:
     meanings_code: str = ""
     cleaned_unasked: tuple[str, ...] = ()
     bursts: tuple[str, ...] = ()
-    """The words that `without_bursts` dropped."""
+    handles: tuple[str, ...] = ()
+    """These two are the words that `without_noise` dropped."""
     date_column: str | None = None
     period: str | None = None
     has_own_terms: bool = False
-    """Whether the user said what a term is. Then themes are made of those terms."""
+    """Whether the terms are other than the usual words. Then themes are made of those terms."""
 
     def about_subjects(self) -> Study:
         """Drop fillers, figures and lone letters, unless the texts have nothing else."""
@@ -62,13 +63,16 @@ class Study:
         narrowed = self.stages.narrowed(*later, stages[-1].drop(pattern=FIGURES_AND_LETTERS))
         return replace(self, stages=narrowed) if narrowed.terms.lengths.any() else self
 
-    def without_bursts(self) -> Study:
-        """Drop those of the top words that a few documents repeat at length, as a step of its own."""
+    def without_noise(self) -> Study:
+        """Drop the bursts and the handles among the top words, as a step of its own."""
         bursts = bursty_terms(self.top_words, self.kept.lengths)
-        if not bursts:
+        addressed = handles(self.top_words, self.kept)
+        if not bursts + addressed:
             return self
-        stages = self.stages.narrowed(self.kept.drop(bursts))
-        return replace(self, stages=stages, bursts=tuple(bursts))
+        stages = self.stages.narrowed(self.kept.drop(bursts + addressed))
+        return replace(
+            self, stages=stages, bursts=tuple(bursts), handles=tuple(addressed), has_own_terms=True
+        )
 
     @property
     def corpus(self) -> Corpus:

@@ -14,6 +14,7 @@ from lexloom.core.messages.errors import InputError, listing, unknown_column
 from lexloom.core.messages.options import one_of
 from lexloom.core.metadata.groups import PERIODS
 from lexloom.report.dates import (
+    LAST_YEAR,
     Dates,
     ambiguous_columns,
     date_columns,
@@ -136,11 +137,14 @@ def _chosen(meta: pd.DataFrame, column: str) -> Dates:
 
 def _without_strays(dates: pd.Series) -> pd.Series:
     """Leave out the few dates that lie beyond a gap several times as long as the time of most."""
+    if (is_real := dates.dt.year.between(2, LAST_YEAR)).any():  # The rest stand for "unknown".
+        dates = dates[is_real]
     times, tenth = np.sort(dates.to_numpy()), len(dates) // _FEWEST_FOR_STRAYS
-    first, last = tenth, len(times) - 1 - tenth
-    if times[first] == times[last]:
+    first, last, steps = tenth, len(times) - 1 - tenth, np.diff(times)
+    if times[0] == times[-1]:
         return dates
-    gaps = np.flatnonzero(np.diff(times) / _STRAY_GAP > times[last] - times[first])
+    usual = max(times[last] - times[first], steps[steps.astype(bool)].min())
+    gaps = np.flatnonzero(steps / _STRAY_GAP > usual)
     start = gaps[gaps < first].max(initial=-1) + 1
     end = gaps[gaps >= last].min(initial=len(times) - 1)
     return dates[dates.between(times[start], times[end])]

@@ -118,8 +118,8 @@ def test_a_workbook_has_the_rows_as_they_were_typed(run, folder):
     (folder / "a.csv").write_text("id,text\n007,I <b>love</b> this fox!\n008,An awful hen.\n")
     assert run("analyze", "a.csv", "--text", "text", "-o", "r.xlsx").status == 0
     rows = (
-        load_workbook(folder / "r.xlsx", load_merged_cells=False)
-        .get_sheet_by_name("Your rows")
+        load_workbook(folder / "r.xlsx")
+        .get_sheet_by_name("Your rows", load_merged_cells=False)
         .to_python()
     )
     assert [row[:3] for row in rows[1:]] == [

@@ -48,3 +48,15 @@ def test_a_theme_peaks_in_the_year_of_its_documents(study):
 
 def test_a_few_documents_have_no_themes(study):
     assert "need 20" in themes(study(lx.sample().to_list()[:19])).reason
+
+
+def test_a_theme_that_never_leads_a_text_is_shown_too(study):
+    leads = [
+        "My invoice shows a double charge",
+        "The parcel is stuck at customs",
+        "The app crashes on my phone",
+    ]
+    texts = [f"{lead}. {lead} again. Please refund the money." for lead in leads] * 11
+    (table,) = themes(study(texts)).tables
+    assert sum(table.column("Share")) == pytest.approx(1)
+    assert _row(table, "refund")[0].quotes[0].before in texts

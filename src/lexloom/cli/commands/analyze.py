@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
@@ -25,15 +25,6 @@ if TYPE_CHECKING:
 
 DEFAULT_REPORT = "report.html"
 SUBJECT_WORDS = Steps(drop_stopwords=True, stem=True)
-_SPELLING: dict[str, Any] = {
-    "stem": False,
-    "stemmer": None,
-    "lemmatize": False,
-    "drop": None,
-    "stopwords": None,
-    "drop_stopwords": True,
-}
-"""These flags leave a term a word, so themes can be found as they are without them."""
 
 
 def analyze(
@@ -58,7 +49,7 @@ def analyze(
     ] = None,
     keep_markup: Annotated[
         bool,
-        Option("--keep-markup", help="Keep HTML, links, boilerplate, mail headers and bursts."),
+        Option("--keep-markup", help="Keep HTML, links, boilerplate, headers, handles and bursts."),
     ] = False,
     steps: Steps = SUBJECT_WORDS,
 ) -> None:
@@ -107,11 +98,13 @@ def _study(
         meaning.embed(stages.texts, Steps()) if meaning else None,
         _meaning_code(meaning) if meaning else "",
         unasked,
-        has_own_terms=not replace(steps, **_SPELLING).is_like(replace(SUBJECT_WORDS, **_SPELLING)),
+        has_own_terms=not replace(steps, stem=True, stemmer=None, lemmatize=False).is_like(
+            SUBJECT_WORDS
+        ),
     )
     if steps.drop_stopwords and not steps.stopwords:
         study = study.about_subjects()
-    return study if keep_markup else study.without_bursts()
+    return study if keep_markup else study.without_noise()
 
 
 def _reading_code(source: Source, corpus: "Corpus") -> str:

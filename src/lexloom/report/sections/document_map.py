@@ -28,18 +28,16 @@ def document_map(study: Study) -> Section | None:
         return None
     spots = 3 + 94 * (spots - spots.min(axis=0)) / np.maximum(np.ptp(spots, axis=0), 1e-9)
     rows = counts._documents.index.get_indexer(mapped._documents.index)
-    owners, themes = passages.owners[rows], np.full(len(rows), -1)
-    if subjects.themes:
-        themes = subjects.themes.assignments.fillna(-1).to_numpy(int)[rows]
-    titles = study.theme_titles if subjects.themes else {}
-    colouring, kinds = _kinds(study, owners, pd.Series(themes).map(titles))
+    owners, themes = passages.owners[rows], _themes(study, rows)
+    titles = [[study.theme_titles[theme] for theme in own] for own in themes]
+    colouring, kinds = _kinds(study, owners, pd.Series([own[0] if own else None for own in titles]))
     texts = [
         Excerpts(
             shorten(study.name(owner), 40),
-            f"Theme: {titles[theme]}." if theme in titles else "",
+            f"Theme: {'; '.join(own[:2])}." * bool(own),
             (study.quote(passages, row),),
         )
-        for row, owner, theme in zip(rows.tolist(), owners, themes, strict=True)
+        for row, owner, own in zip(rows.tolist(), owners, titles, strict=True)
     ]
     points = list(zip(*spots.round(1).T.tolist(), kinds.codes, themes, texts, strict=True))
     is_named = (
@@ -67,6 +65,14 @@ def document_map(study: Study) -> Section | None:
         f"spots = mapped.sample({MOST_POINTS}).coordinates()"
     )
     return Section("Map", notes, code=code, template="map.html", values=values)
+
+
+def _themes(study: Study, rows: Array) -> list[list[int]]:
+    """List each passage's strongest theme, or all that tie for that."""
+    if study.subjects.themes is None:
+        return [[] for _ in rows]
+    scores = study.subjects.themes.scores.to_numpy()[rows]
+    return [np.flatnonzero((own == own.max()) & (own > 0)).tolist() for own in scores]
 
 
 def _kinds(study: Study, owners: Array, themes: pd.Series) -> tuple[str, pd.Categorical[Any]]:

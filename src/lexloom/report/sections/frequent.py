@@ -34,7 +34,8 @@ def frequent_terms(study: Study) -> Section:
         else "No word pair occurs twice and more than by chance.",
         "The forms of a word count as one, under the commonest." * bool(study.kept._stream.stemmer),
     ]
-    findings = [] if study.subjects.themes else [Finding("Most used", listed(terms[:8]))]
+    has_more_to_tell = study.subjects.themes and not study.lacks_english
+    findings = [] if has_more_to_tell else [Finding("Most used", listed(terms[:8]))]
     code = (
         f"top_words = kept.frequencies(top={TOP_TERMS})\n"
         f"phrases = kept.collocations(top={TOP_TERMS})"

@@ -48,6 +48,8 @@ def method(study: Study) -> Section:
         * needs_cleaning(study.corpus, "mail"),
         "Left out, because they are frequent only through a few documents that repeat them at "
         f"length: {bursts}. --keep-markup keeps them." * bool(bursts),
+        f"Left out, as they only say to whom texts are addressed: @{', @'.join(study.handles)}."
+        * bool(study.handles),
     ]
     return Section("Method", notes, [table])
 

@@ -1,11 +1,14 @@
 """What the texts are about."""
 
+from typing import Any
+
 import pandas as pd
 
 from lexloom.core.messages.wording import shorten
+from lexloom.objects.theme_quotes import CANDIDATES, most_telling
 from lexloom.report.charts import line
 from lexloom.report.contrasts import leaders, shifts
-from lexloom.report.study import Study
+from lexloom.report.study import Study, opening
 from lexloom.report.subjects import FEWEST_PASSAGES
 from lexloom.report.views import (
     Absent,
@@ -20,6 +23,7 @@ from lexloom.report.views import (
 )
 
 TYPICAL = 5
+LONGEST_QUOTE = 240
 MOST_NAMED_DOCUMENTS = 40
 
 
@@ -32,17 +36,14 @@ def themes(study: Study) -> Section | Absent:
         )
     scores = found.scores.reset_index(drop=True)
     scores = scores[scores.any(axis=1)]
-    owners, typical = passages.owners[scores.index], found.typical(TYPICAL).groupby("topic")
-    shares = found.shares()[list(typical.groups)].sort_values(ascending=False, kind="stable")
-    terms, titles = study.theme_terms, study.theme_titles
+    owners, shares = passages.owners[scores.index], found.shares()
+    shares = shares[shares > 0].sort_values(ascending=False, kind="stable")
+    terms, titles, typical = study.theme_terms, study.theme_titles, _typical(study, scores)
     examples = {
         theme: Excerpts(
             titles[theme],
             f"{percent(share)} of the {passages.noun}s. These are typical.",
-            tuple(
-                study.quote(passages, passages.corpus._documents.position(name))
-                for name in typical.get_group(theme)["document"]
-            ),
+            tuple(study.quote(passages, row) for row in typical[theme][0]),
             theme,
         )
         for theme, share in shares.items()
@@ -55,7 +56,7 @@ def themes(study: Study) -> Section | Absent:
         ("Terms", "links", [terms[theme] for theme in shares.index]),
         ("Strongest in", "text", [strongest.get(it) for it in shares.index] if strongest else None),
         ("Change", "text", [changes.get(it) for it in shares.index] if changes else None),
-        ("Quote", "text", typical["quote"].first()[shares.index]),
+        ("Quote", "text", [typical[theme][1] for theme in shares.index]),
         chart=Chart("bar", ["Share"]),
     )
     tables, lines = [table], None
@@ -83,6 +84,21 @@ def themes(study: Study) -> Section | Absent:
     ]
     code = f"{subjects.code}\n{subjects.themes_code}\ntheme_shares = themes.shares()"
     return Section("Themes", notes, tables, findings, code, "themes.html", {"lines": lines})
+
+
+def _typical(study: Study, scores: pd.DataFrame) -> dict[Any, tuple[list[int], str]]:
+    """Give the rows of each theme's typical passages, and a quote."""
+    assert study.subjects.themes is not None
+    corpus, found = study.subjects.passages.corpus, {}
+    for theme, own in study.subjects.themes.typical(TYPICAL).groupby("topic"):
+        found[theme] = list(map(corpus._documents.position, own["document"])), own["quote"].iloc[0]
+    for theme in scores.columns.difference(pd.Index(found)):  # It never leads a text.
+        best = scores[theme].nlargest(CANDIDATES)
+        rows = best.index[: max((best > 0).sum(), 1)]
+        quotes = [opening(corpus._texts[row], LONGEST_QUOTE) for row in rows]
+        picks = most_telling(quotes, best[rows].to_numpy(), TYPICAL)
+        found[theme] = rows[picks].tolist(), quotes[picks[0]]
+    return found
 
 
 def _strongest(study: Study, scores: pd.DataFrame) -> dict[int, str]:

@@ -27,9 +27,10 @@ function pick(plane, test) {
   for (const mark of plane.querySelectorAll("button")) mark.classList.toggle("faint", !test(mark));
 }
 
-function smallMap(theme) {
-  for (const key of all(".map [aria-pressed]")) key.ariaPressed = false;
-  pick(map, (mark) => mark.dataset.theme === `${theme}`);
+function smallMap(theme, title) {
+  for (const key of all(".map [aria-pressed]")) key.ariaPressed = key.matches(".theme");
+  document.querySelector(".map .theme").textContent = `Theme: ${title} ✕`;
+  pick(map, (mark) => mark.matches(`[data-theme~="${theme}"]`));
   const marks = [...map.querySelectorAll("button")].map((mark) =>
     make("i", { className: mark.matches(".faint") ? "other faint" : "hue0", style: mark.style.cssText }));
   return make("figure", {}, make("div", { className: map.className }, ...marks), make("figcaption", { className: "quiet" }, "Its marks on the map"));
@@ -41,7 +42,7 @@ function show(link) {
     make("small", { dir: "auto" }, source),
     make("span", { dir: "auto" }, before, ...(match ? [make("mark", {}, match), after] : []))));
   dialog.querySelector("h2").textContent = title;
-  dialog.lastChild.replaceChildren(make("p", { className: "quiet" }, caption), theme !== null && map ? smallMap(theme) : "", make("ul", {}, ...lines));
+  dialog.lastChild.replaceChildren(make("p", { className: "quiet" }, caption), theme !== null && map ? smallMap(theme, title) : "", make("ul", {}, ...lines));
   dialog.showModal();
   dialog.lastChild.scrollTop = 0;
   history.pushState("quotes", "");
@@ -193,6 +194,7 @@ const MOVES = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 for (const set of all("[data-arrows]")) {
   const stopAt = (stop) => set.querySelectorAll("button").forEach((it) => (it.tabIndex = it === stop ? 0 : -1));
   stopAt(set.querySelector("button"));
+  set.onclick = ({ target }) => target.matches(".theme") && stopAt(set.querySelector("button"));
   set.onkeydown = (event) => {
     if (!MOVES[event.key] || event.altKey || event.metaKey) return;
     const buttons = [...set.querySelectorAll("button")].filter((it) => it.offsetParent);
