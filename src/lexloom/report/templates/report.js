@@ -194,7 +194,8 @@ const MOVES = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 for (const set of all("[data-arrows]")) {
   const stopAt = (stop) => set.querySelectorAll("button").forEach((it) => (it.tabIndex = it === stop ? 0 : -1));
   stopAt(set.querySelector("button"));
-  set.onclick = ({ target }) => target.matches(".theme") && stopAt(set.querySelector("button"));
+  // The key of a theme goes once it is clicked, and must not take the stop with it.
+  set.querySelector(".theme")?.addEventListener("click", () => stopAt(set.querySelector("button")));
   set.onkeydown = (event) => {
     if (!MOVES[event.key] || event.altKey || event.metaKey) return;
     const buttons = [...set.querySelectorAll("button")].filter((it) => it.offsetParent);
