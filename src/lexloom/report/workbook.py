@@ -47,7 +47,8 @@ def write_report(contents: Contents, stream: BinaryIO) -> None:
                 placed += _fill(_Sheet(book, name, styles), section.note, tables)
             charted += placed[:1]
         _summary(summary, contents, about_rows, charted[:2])
-        sheet = book.add_worksheet(ROWS)
+        sheet = _Sheet(book, ROWS, styles).cells
+        sheet.hide_gridlines(0)
         sheet.set_row(0, None, styles["label"])
         for place, column in enumerate(rows.columns):
             sizes = [len(str(it)) for it in column[:100].to_pylist() if not isinstance(it, dict)]

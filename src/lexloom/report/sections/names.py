@@ -11,7 +11,7 @@ from lexloom.report.quotes import LINES, in_context
 from lexloom.report.study import Study
 from lexloom.report.views import Absent, Chart, Excerpts, Finding, Section, Table, listed
 
-MOST_WORDS = 300_000
+MOST_WORDS = 200_000
 SHOWN = 15
 TITLES = {"person": "People", "organization": "Organizations", "place": "Places"}
 _FEWEST = 2

@@ -26,7 +26,7 @@ from lexloom.report.views import (
     percent,
 )
 
-MOST_WORDS = 5_000_000
+MOST_WORDS = 2_000_000
 EXAMPLES = 6
 EXAMPLES_OF_A_GROUP = 4
 HEADINGS = [name.title() for name in CLASSES]

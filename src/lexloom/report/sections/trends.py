@@ -66,7 +66,7 @@ def trends(study: Study) -> Section | Absent:
     notes = [
         f"By {timeline.unit}, from the column “{timeline.dates.column}”.",
         f"--date chooses another, such as “{timeline.others[0]}”." if timeline.others else "",
-        f"The charts show uses in 1,000 words, each on its own scale. “Later” is since {timeline.turn}. "
+        f"A term’s value is its uses in 1,000 words. “Later” is since {timeline.turn}. "
         "Only changes beyond chance are shown."
         if changed
         else "No term changed more than chance would have it.",
