@@ -43,7 +43,7 @@ def run():
     for corpus in ("20 Newsgroups", "IMDB", "Wikipedia"):
         texts = column(corpus)
         ours = seconds(partial(words, texts))
-        race(f"TF-IDF, {corpus}", ours, "scikit-learn", partial(sklearn_tfidf, texts), 10, 20)
+        race(f"TF-IDF, {corpus}", ours, "scikit-learn", partial(sklearn_tfidf, texts), 18, 30)
         race(f"TF-IDF, {corpus}", ours, "Polars group-by", partial(polars_counts, texts), 2)
         peer = partial(sklearn_tfidf, texts, 2)
         race(f"TF-IDF of 1-2-grams, {corpus}", partial(pairs, texts), "scikit-learn", peer, 8, 20)

@@ -162,5 +162,5 @@ def compare(folder):
     at_least("Two workers against one", one / two, "x", 1.6, detail=detail)
     one, two = (on_workers(large, count) for count in (1, 2))
     detail = f"{speed(large, two):.0f} against {speed(large, one):.0f} MB/s"
-    at_least("The same on all the text, once", one / two, "x", 1.6, detail=detail)
+    at_least("The same on all the text, once", one / two, "x", 1.7, 1.85, detail=detail)
     at_most("Client and scheduler, for each batch", 1e3 * coordination(_small(part)), " ms")

@@ -35,7 +35,7 @@ def neighbours():
         ours = seconds(lambda: results.update(ours=fresh(weights).nearest(k=10)))  # noqa: B023
         expected = results["peer"].sum(dtype=float) - len(weights)  # Less each document's own 1.
         assert abs(results["ours"].score.sum() / expected - 1) < 1e-3
-        race(f"Top 10 of every document, {corpus}", ours, "sparse_dot_topn", peer, 2, 4)
+        race(f"Top 10 of every document, {corpus}", ours, "sparse_dot_topn", peer, 5, 8)
     peer = seconds(lambda: results.update(peer=topn(weights.matrix, 11, 0.9)))
     assert len(weights.duplicates(0.9)) == (results["peer"].nnz - len(weights)) // 2
     race(
@@ -80,7 +80,7 @@ def search():
         peer_search(peer, short[:count]), ours.search(short[:count])
     for name, queries in (("short", short), ("long", long)):
         sides = (partial(ours.search, queries), "bm25s", partial(peer_search, peer, queries))
-        race(f"{len(queries):,} {name} queries in a batch", *sides, 2, 4)
+        race(f"{len(queries):,} {name} queries in a batch", *sides, 3, 6)
         some = queries[:300]
         race(
             f"300 {name} queries, one at a time",

@@ -2,14 +2,19 @@
 
 import multiprocessing
 import os
+import subprocess
+import sys
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import numpy as np
+from numba.core import event
 
 import lexloom as lx
+from lexloom.core.compute.kernel_cache import kernel_folder
 from lexloom.core.compute.threads import thread_count
 from lexloom.core.files.scratch import Scratch
 from lexloom.core.messages.progress import task
@@ -93,6 +98,11 @@ def _themes(folder: Path) -> None:
     counts.topics(2).coherence, counts.cluster(2).typical(), counts.tfidf().coordinates()
 
 
+def _parsing(folder: Path) -> None:
+    tokens = lx.Tokens.from_lists([["Jane", "Smith", "paid", "$", "4", "in", "Paris", "."]])
+    tokens.entities(), tokens.parse().noun_phrases()
+
+
 def _annotating(folder: Path) -> None:
     corpus = lx.Corpus([*lx.sample(), "Jane Smith paid $4 for the awful soup in Paris."])
     corpus.tokenize().lemmatize().join_entities(), corpus.relations(), corpus.noun_phrases()
@@ -114,6 +124,7 @@ def _preparing(folder: Path) -> None:
 
 STOPS: tuple[Stop, ...] = (
     _sentences,
+    _parsing,
     _reading,
     _counting,
     _cleaning,
@@ -139,7 +150,34 @@ def take(stops: Sequence[Stop]) -> None:
             advance(1)
 
 
+@contextmanager
+def ahead_of_need(*names: str) -> Iterator[None]:
+    """If the block has to compile, have the other cores make the stops that it will need later."""
+    with ExitStack() as running, event.install_listener("numba:compile", _Ahead(names, running)):
+        yield
+
+
+class _Ahead(event.Listener):  # type: ignore[misc]
+    def __init__(self, names: Sequence[str], running: ExitStack) -> None:
+        self._waiting = list(names[: thread_count() - 1]) if kernel_folder() else []
+        self._running = running
+
+    def on_start(self, happening: object) -> None:
+        quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
+        while self._waiting:
+            command = [sys.executable, "-P", "-m", __name__, self._waiting.pop()]
+            process = self._running.enter_context(subprocess.Popen(command, **quiet))  # type: ignore[call-overload]
+            self._running.callback(process.kill)  # A half-written kernel is never run.
+
+    def on_end(self, happening: object) -> None:
+        pass
+
+
 def _visit(stop: Stop) -> None:
     os.environ["LEXLOOM_PROGRESS"] = "0"
     with Scratch() as folder, warnings.catch_warnings(action="ignore", category=lx.LexloomWarning):
         stop(folder)
+
+
+if __name__ == "__main__":
+    _visit(globals()[f"_{sys.argv[1]}"])
