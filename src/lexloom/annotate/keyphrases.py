@@ -8,16 +8,15 @@ from lexloom.annotate import network
 from lexloom.core.compute.arrays import Array, offsets_of, owners_of
 from lexloom.core.sparse.csr import Rows
 from lexloom.core.sparse.ranking import best_of_rows
-from lexloom.core.text.characters import count_characters, unicode_ranges
+from lexloom.core.text.characters import count_characters
 from lexloom.core.text.phrases import spelled
 from lexloom.core.text.stream import JOINER, Stream
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.language.case import lower_ascii
 from lexloom.language.dependencies import among
-from lexloom.segment.automaton import Automaton, build
+from lexloom.segment.automaton import Automaton, built_in
 from lexloom.segment.scanner import find_spans
-from lexloom.segment.syntax import parse
 
 LONGEST = 5
 """A longer run keeps its last so many words."""
@@ -33,7 +32,7 @@ _HASH = np.int64(0x2545F4914F6CDD1D)
 @cache
 def _automaton() -> Automaton:
     modifier, noun = "(?:[ANx]-)+[ANx]|[AN]", "(?:[ANx]-)*N(?:-[ANx])*"
-    return build(parse(f"(?:{modifier})*{noun}"), unicode_ranges, {})
+    return built_in(f"(?:{modifier})*{noun}", {})
 
 
 @cache

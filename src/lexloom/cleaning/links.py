@@ -7,12 +7,10 @@ import numpy as np
 from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.compute.compiled import kernel, signed, unsigned
 from lexloom.core.compute.threads import run_parts, share_rows
-from lexloom.core.text.characters import unicode_ranges
 from lexloom.core.text.strings import Strings
-from lexloom.segment.automaton import Automaton, build
+from lexloom.segment.automaton import Automaton, built_in
 from lexloom.segment.scanner import find_spans
 from lexloom.segment.styles import EMAIL, URL, WORD
-from lexloom.segment.syntax import parse
 
 KINDS = {"url": 1, "email": 2}
 _BLANK, _AT = b" @"
@@ -45,7 +43,7 @@ def find_links(
 @cache
 def _automaton() -> Automaton:
     # Words are matched too, so that no link starts inside one and none is scanned twice.
-    return build(parse(f"(?P<url>{URL})|(?P<email>{EMAIL})|{WORD}"), unicode_ranges, KINDS)
+    return built_in(f"(?P<url>{URL})|(?P<email>{EMAIL})|{WORD}", KINDS)
 
 
 @kernel

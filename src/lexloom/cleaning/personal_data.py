@@ -12,11 +12,10 @@ from lexloom.cleaning.personal_numbers import IBAN, IP, iban_end, ipv6_span, num
 from lexloom.core.compute.arrays import Array, frozen
 from lexloom.core.compute.compiled import helper, kernel, unsigned
 from lexloom.core.compute.threads import run_parts, share_rows
-from lexloom.core.text.characters import character_table, unicode_ranges
+from lexloom.core.text.characters import character_table
 from lexloom.core.text.strings import Strings, decode
-from lexloom.segment.automaton import Automaton, build
+from lexloom.segment.automaton import Automaton, built_in
 from lexloom.segment.styles import ALPHANUMERIC, MARK
-from lexloom.segment.syntax import parse
 
 TYPES = ("email", "phone", "card", "iban", "ip")
 
@@ -58,7 +57,7 @@ def without_overlaps(spans: Array, kinds: Array) -> tuple[Array, Array]:
 
 @cache
 def _addresses() -> Automaton:
-    return build(parse(_EMAIL), unicode_ranges, KINDS)
+    return built_in(_EMAIL, KINDS)
 
 
 @cache

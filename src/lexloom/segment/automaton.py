@@ -5,14 +5,27 @@ places in the pattern that are still alive, so the automaton prefers what `re` w
 A token is accepted one step late, on seeing the next character, which is what `\\b` needs.
 """
 
+import io
+import json
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
+import regex
 
 from lexloom.core.compute.arrays import Array, frozen
-from lexloom.core.text.characters import CODE_POINTS
-from lexloom.segment.syntax import Character, Choice, Look, Node, Repeat, Series, UnsupportedError
+from lexloom.core.compute.kernel_cache import kept
+from lexloom.core.text.characters import CODE_POINTS, unicode_ranges
+from lexloom.segment.syntax import (
+    Character,
+    Choice,
+    Look,
+    Node,
+    Repeat,
+    Series,
+    UnsupportedError,
+    parse,
+)
 
 # An action is the number of token edges at this place (0 to 2), these flags, and above
 # KIND_SHIFT the kind of the token that may end here.
@@ -70,6 +83,21 @@ def build(tree: Node, ranges: Callable[[str], Array], kinds: Mapping[str, int]) 
         _seams(transitions, actions, restarts),
     )
     return Automaton(*map(frozen, tables))
+
+
+def built_in(pattern: str, kinds: Mapping[str, int]) -> Automaton:
+    """Give the automaton of one of lexloom's own patterns, which is built once on a computer."""
+    with np.load(io.BytesIO(_kept_tables(json.dumps([pattern, kinds])))) as tables:
+        return Automaton(**{name: frozen(table) for name, table in tables.items()})
+
+
+def _tables(recipe: str) -> bytes:
+    pattern, kinds = json.loads(recipe)
+    np.savez(file := io.BytesIO(), **vars(build(parse(pattern), unicode_ranges, kinds)))
+    return file.getvalue()
+
+
+_kept_tables = kept(_tables, regex.__version__)
 
 
 def _add(places: list[_Place], test: Character | Look | int | None, following: list[int]) -> int:

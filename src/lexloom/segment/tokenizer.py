@@ -11,7 +11,7 @@ import regex
 from lexloom.core.compute.arrays import Array, lengths_of, offsets_of
 from lexloom.core.compute.threads import split_rows
 from lexloom.core.messages.errors import InputError, InputTypeError, warn
-from lexloom.core.text.characters import MAY_COMPOSE, map_having, python_ranges, unicode_ranges
+from lexloom.core.text.characters import MAY_COMPOSE, map_having, python_ranges
 from lexloom.core.text.inputs import is_missing
 from lexloom.core.text.normalizing import normalized
 from lexloom.core.text.stream import (
@@ -28,7 +28,7 @@ from lexloom.core.text.stream import (
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.language.folding import fold, fold_word
-from lexloom.segment.automaton import Automaton, build
+from lexloom.segment.automaton import Automaton, build, built_in
 from lexloom.segment.pieces import pieces_of, split_tokens
 from lexloom.segment.scanner import (
     BLOCK,
@@ -102,7 +102,7 @@ def style_automaton(style: str, language: str = "en", is_literal: bool = False) 
 
 @cache
 def _compiled(pattern: str) -> Automaton:
-    return build(parse(pattern), unicode_ranges, _KINDS)
+    return built_in(pattern, _KINDS)
 
 
 def as_token(source: Source | None) -> Callable[[str], str]:

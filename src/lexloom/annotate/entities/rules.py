@@ -9,14 +9,13 @@ from functools import cache
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.text.characters import count_characters, unicode_ranges
+from lexloom.core.text.characters import count_characters
 from lexloom.core.text.stream import Stream
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
 from lexloom.language.case import lower_ascii
-from lexloom.segment.automaton import Automaton, build
+from lexloom.segment.automaton import Automaton, built_in
 from lexloom.segment.scanner import find_spans
-from lexloom.segment.syntax import parse
 
 TYPES = ("date", "money", "percent")
 
@@ -170,4 +169,4 @@ def _known_words() -> tuple[Vocabulary, Array]:
 def _automaton() -> Automaton:
     kinds = {"percent": _PERCENTS, "money": _MONEY, "date": _DATES}
     pattern = "|".join(f"(?P<{name}>{'|'.join(own)})" for name, own in kinds.items())
-    return build(parse(pattern), unicode_ranges, {name: TYPES.index(name) for name in kinds})
+    return built_in(pattern, {name: TYPES.index(name) for name in kinds})

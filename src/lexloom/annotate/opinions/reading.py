@@ -9,11 +9,9 @@ from functools import cache
 from lexloom.annotate.tag_features import look_up, mix
 from lexloom.core.compute.arrays import Array
 from lexloom.core.compute.compiled import helper, kernel, unsigned
-from lexloom.core.text.characters import unicode_ranges
 from lexloom.language.folding import fold_word
 from lexloom.segment import styles
-from lexloom.segment.automaton import Automaton, build
-from lexloom.segment.syntax import parse
+from lexloom.segment.automaton import Automaton, built_in
 
 STOP, PAUSE, NEGATION, CONTRAST, SUPPOSITION = 1, 2, 4, 8, 16
 STRONGER, WEAKER, OPENS_NAME, CAPITAL = 32, 64, 128, 256
@@ -62,7 +60,7 @@ def automaton() -> Automaton:
         _WORD,
     ]
     alternatives += [styles.EMOJI, styles.BLANK_LINE, styles.OTHER]
-    return build(parse("|".join(alternatives)), unicode_ranges, {})
+    return built_in("|".join(alternatives), {})
 
 
 def plain(token: str) -> str:
