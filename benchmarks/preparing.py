@@ -65,6 +65,17 @@ def signals(pool):
         )
 
 
+def tickets(pool):
+    """Here nearly all the work is in the numbers, of which datatrove looks at none."""
+    texts = [
+        f"Order {number * 7919} of 2024-03-{number % 19 + 10} has not come. Call (212) 555-"
+        f"{number % 9000 + 1000} or write to user{number}@example.org. Thanks, and have a good day."
+        for number in range(50_000)
+    ]
+    ours, peer = lambda: lx.Corpus(texts).redact().to_list(), lambda: on_both_cores(pool, masked, texts)
+    race("Redaction, tickets full of numbers", ours, "datatrove", peer, 3, 10)
+
+
 def agreement():
     for name in CORPORA:
         texts = column(name)[:: 10 if name == "Wikipedia" else 12]
@@ -206,6 +217,7 @@ def run():
     logging.disable(logging.WARNING)
     with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
         signals(pool)
+        tickets(pool)
     agreement()
     recall()
     with tempfile.TemporaryDirectory() as folder:

@@ -5,16 +5,18 @@ from lexloom.cli import tour
 
 UNUSED = """
 import importlib, pkgutil, lexloom
+from numba.core.dispatcher import Dispatcher
 from lexloom.cli import tour
 
 for stop in tour.STOPS:
     tour._visit(stop)
+compiled = {}
 for module in pkgutil.walk_packages(lexloom.__path__, "lexloom."):
     if not module.name.endswith("__main__"):
-        for name, value in vars(importlib.import_module(module.name)).items():
-            options = getattr(value, "targetoptions", None)
-            if isinstance(options, dict) and not options.get("forceinline") and not value.signatures:
-                print(module.name, name)
+        values = vars(importlib.import_module(module.name)).values()
+        compiled |= {it: it.py_func for it in values if isinstance(it, Dispatcher)}
+inner = {name for function in compiled.values() for name in function.__code__.co_names}
+print(*(it.__name__ for it in compiled if not it.signatures and it.__name__ not in inner), end="")
 """
 
 

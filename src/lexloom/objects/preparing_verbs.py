@@ -38,7 +38,7 @@ class PreparingVerbs(Collection):
         2       min_words      1         0.0
         """
         columns = quality_columns(self._texts, self._language, checked_limits(limits))
-        return pd.DataFrame(columns, self._index())
+        return pd.DataFrame(columns, self._index()).astype({"quality": str})
 
     def replace(self, pattern: str | re.Pattern[str], replacement: str) -> Self:
         r"""Rewrite each match of a regular expression, as `re.sub` does.
