@@ -72,7 +72,10 @@ def tickets(pool):
         f"{number % 9000 + 1000} or write to user{number}@example.org. Thanks, and have a good day."
         for number in range(50_000)
     ]
-    ours, peer = lambda: lx.Corpus(texts).redact().to_list(), lambda: on_both_cores(pool, masked, texts)
+    ours, peer = (
+        lambda: lx.Corpus(texts).redact().to_list(),
+        lambda: on_both_cores(pool, masked, texts),
+    )
     race("Redaction, tickets full of numbers", ours, "datatrove", peer, 3, 10)
 
 

@@ -60,9 +60,10 @@ def merged_terms(
 
     Under `max_terms`, each partition keeps as many as might be among them.
     """
-    documents, names = sum(sizes.values()), runner.share(list(map(draft_name, sizes)))
-    merge = partial(_merged, shuffle, count, documents)
-    parts = runner.hold_each("Merging terms", merge, shuffle.partitions, names)
+    # Were the names held by one worker, Dask would send it every partition.
+    documents, names = sum(sizes.values()), list(map(draft_name, sizes))
+    merge = partial(_merged, shuffle, count, documents, names)
+    parts = runner.hold_each("Merging terms", merge, shuffle.partitions)
     bounds = runner.call(partial(_bounds, count, documents, runner.width), *parts)
     ranges = [Partition(number) for number in range(len(bounds) + 1)]
     ordered = runner.hold_each("Sorting terms", partial(_in_range, bounds), ranges, *parts)
@@ -70,7 +71,7 @@ def merged_terms(
 
 
 def _merged(
-    shuffle: Shuffle, count: Count, documents: int, partition: Partition, names: list[str]
+    shuffle: Shuffle, count: Count, documents: int, names: list[str], partition: Partition
 ) -> _Merged:
     total = TermSum()
     for terms, frequency, tokens in (rows.columns for rows in shuffle.read(names, partition)):
