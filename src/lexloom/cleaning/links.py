@@ -4,9 +4,9 @@ from functools import cache
 
 import numpy as np
 
+from lexloom.cleaning.rewriting import suspects_in
 from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.compute.compiled import kernel, signed, unsigned
-from lexloom.core.compute.threads import run_parts, share_rows
 from lexloom.core.text.strings import Strings
 from lexloom.segment.automaton import Automaton, built_in
 from lexloom.segment.scanner import find_spans
@@ -21,17 +21,9 @@ def find_links(
     texts: Strings, urls: bool, emails: bool, automaton: Automaton | None = None
 ) -> Array | None:
     """Give the alternating starts and ends in `texts.data` of the kinds that are switched on."""
-
-    def search(rows: tuple[int, int]) -> Array:
-        offsets = texts.offsets[rows[0] : rows[1] + 1]
-        room = 8 + int(offsets[-1] - offsets[0]) // 128
-        while True:
-            spans = np.empty((room, 2), np.int64)
-            room = _find_suspects(texts.data, offsets, urls, emails, spans)
-            if room <= len(spans):
-                return spans[:room]
-
-    spans = np.concatenate(run_parts(search, share_rows(texts.offsets)))
+    spans = suspects_in(
+        texts, lambda offsets, found: _find_suspects(texts.data, offsets, urls, emails, found), 2
+    )
     if not len(spans):
         return None
     suspects = Strings.from_spans(texts.data, spans[:, 0], spans[:, 1])

@@ -9,9 +9,9 @@ import regex
 
 from lexloom.cleaning.links import KINDS, find_links
 from lexloom.cleaning.personal_numbers import IBAN, IP, iban_end, ipv6_span, numbers_in
+from lexloom.cleaning.rewriting import suspects_in
 from lexloom.core.compute.arrays import Array, frozen
 from lexloom.core.compute.compiled import helper, kernel, unsigned
-from lexloom.core.compute.threads import run_parts, share_rows
 from lexloom.core.text.characters import character_table
 from lexloom.core.text.strings import Strings, decode
 from lexloom.segment.automaton import Automaton, built_in
@@ -76,15 +76,9 @@ def _plain(sign: str) -> str:
 
 
 def _numbers(texts: Strings) -> tuple[Array, Array]:
-    def search(rows: tuple[int, int]) -> Array:
-        offsets = texts.offsets[rows[0] : rows[1] + 1]
-        room = 8 + int(offsets[-1] - offsets[0]) // 64
-        while True:
-            suspects = np.empty((room, 5), np.int64)
-            if (room := _find_suspects(texts.data, offsets, _classes(), suspects)) <= len(suspects):
-                return suspects[:room]
-
-    suspects = np.concatenate(run_parts(search, share_rows(texts.offsets)))
+    suspects = suspects_in(
+        texts, lambda offsets, found: _find_suspects(texts.data, offsets, _classes(), found), 5
+    )
     data = texts.data.data
     found = [it for suspect in suspects.tolist() for it in _judged(data, *suspect)]
     table = np.array(found, np.int64).reshape(-1, 3)

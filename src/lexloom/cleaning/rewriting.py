@@ -1,4 +1,4 @@
-"""Two ways to change many texts: a kernel over all, or a function over those that need it."""
+"""Ways through many texts: a kernel over all, or a closer look at just what needs one."""
 
 from collections.abc import Callable
 from functools import cache
@@ -34,6 +34,23 @@ def shrink(texts: Strings, rewrite: Callable[..., int], *tables: object) -> Stri
         out.data[end : end + len(part)] = part.data  # Unlike NumPy, this moves with no third copy.
         end += len(part)
     return Strings(out[:end], offsets_of(sizes))
+
+
+def suspects_in(texts: Strings, find: Callable[[Array, Array], int], width: int) -> Array:
+    """Run a kernel that lists the places worth a closer look, on all cores.
+
+    `find(offsets, found)` counts those in some texts, and notes as many as `found` has rows.
+    """
+
+    def search(rows: tuple[int, int]) -> Array:
+        offsets = texts.offsets[rows[0] : rows[1] + 1]
+        room = 8 + int(offsets[-1] - offsets[0]) // 64
+        while True:
+            found = np.empty((room, width), np.int64)
+            if (room := find(offsets, found)) <= len(found):
+                return found[:room]
+
+    return np.concatenate(run_parts(search, share_rows(texts.offsets)))
 
 
 @helper

@@ -114,8 +114,8 @@ class Split(Pick, saved_as="Split"):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DropDuplicates(Pick, saved_as="DropDuplicates"):
-    """Leaves out duplicates. Finding them takes all documents, so here it is only a record."""
+class _ByOverlap(Pick):
+    """Leaves out the documents that share enough of their wording with another text."""
 
     threshold: int | float | None = None
 
@@ -131,6 +131,11 @@ class DropDuplicates(Pick, saved_as="DropDuplicates"):
             return {}
         share = checked_threshold(self.threshold, "a share, such as 0.8")
         return {"threshold": self.threshold if isinstance(self.threshold, int) else share}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class DropDuplicates(_ByOverlap, saved_as="DropDuplicates"):
+    """Leaves out duplicates. Finding them takes all documents, so here it is only a record."""
 
     def __repr__(self) -> str:
         return f"drop_duplicates({'' if self.threshold is None else self.threshold})"
@@ -148,7 +153,7 @@ class Screen(Pick):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class DropHeldOut(Screen, DropDuplicates, saved_as="DropHeldOut"):
+class DropHeldOut(Screen, _ByOverlap, saved_as="DropHeldOut"):
     """Leaves out the documents that give away a text of a held-out set."""
 
     held_out: Strings | None = field(default=None, compare=False)

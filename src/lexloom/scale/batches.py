@@ -144,7 +144,7 @@ class Work:
                 documents, origins = _placed(corpus._documents, origins, next(found)[index]), []
                 corpus = corpus._but(_documents=documents)
                 continue
-            if isinstance(step, Selection) or type(step) is DropDuplicates:
+            if isinstance(step, Selection | DropDuplicates):
                 picked = next(found)[index]
                 if len(picked.is_kept) != len(corpus):
                     raise InputError(

@@ -181,10 +181,10 @@ class Job:
         sizes = self.sizes or sizes_of(self.runner, self.tasks, self.work, most)
         starts = offsets_of(np.array(list(sizes.values()), np.int64))
         rows = step.apply(Documents(int(starts[-1])))
-        parts, picks = np.split(rows, rows.searchsorted(starts[1:-1])), dict[Key, Picked]()
-        for key, own, start in zip(sizes, parts, starts, strict=False):
-            if len(own) or not (len(rows) or picks):
-                picks[key] = Picked(np.isin(np.arange(sizes[key]), own - start))
+        parts = np.split(rows, rows.searchsorted(starts[1:-1]))
+        owns = {key: own - start for key, own, start in zip(sizes, parts, starts, strict=False)}
+        kept = [key for key, own in owns.items() if len(own)] or list(owns)[:1]
+        picks = {key: Picked(np.isin(np.arange(sizes[key]), owns[key])) for key in kept}
         return self.knowing(picks).only(picks)
 
     def only(self, batches: Iterable[Key]) -> Job:

@@ -20,7 +20,7 @@ from lexloom.language.codes import language_code
 from lexloom.objects.corpus import Corpus
 from lexloom.reading.writing import to_arrow, write_table
 from lexloom.recipe.base import AnyStep, Pick
-from lexloom.recipe.document_steps import Chunks, Screen
+from lexloom.recipe.document_steps import Chunks, DropHeldOut, Screen
 from lexloom.recipe.text_steps import Redact
 from lexloom.scale.batches import Key, Picked
 from lexloom.scale.folders import Folder
@@ -82,7 +82,7 @@ class Ledger:
             name = f"{len(before.recipe):03}-{key[0]:07}-{key[1]:07}.{kind}"
             (folder / "ledger").create().write(name, OwnRows(table), lasting=False)
 
-        counts, label = Counter[str](), "held_out" if hasattr(step, "held_out") else step.verb
+        counts, label = Counter[str](), "held_out" if isinstance(step, DropHeldOut) else step.verb
         if isinstance(step, Pick):
             rows = np.flatnonzero(~before._documents.index.isin(after._documents.index))
             dropped = before._take(rows)

@@ -80,7 +80,7 @@ class Source:
         """Start a job. If it is `placed`, each batch has its names and metadata."""
         with connected(self.client) as runner, ExitStack() as held:
             folder = None
-            if any(type(step) is DropDuplicates for step in self.recipe):
+            if self.recipe.find(DropDuplicates):
                 folder = Folder(str(held.enter_context(Scratch())))
                 runner.check_folder(folder.path, "Name one in the environment variable TMPDIR.")
             job = self._planned(runner, stamps_of(self.reading.files), folder)
@@ -216,7 +216,7 @@ class Source:
             parts = plan(self.reading, sizes, self.batch_bytes, runner)
             job = replace(job, tasks=tuple(map(Task, count(), parts)))
         for place, step in enumerate(self.corpus_steps):
-            if type(step) is DropDuplicates:
+            if isinstance(step, DropDuplicates):
                 assert folder
                 job = without_duplicates(job, step, folder / f"step-{place}")
             else:
