@@ -105,6 +105,7 @@ def test_the_client_opens_no_input(client, workers, notes, same, monkeypatch):
         ["relations"],
         ["sentiment"],
         ["tokenize", "--parse"],
+        ["prepare", "--keep", "en", "--rule", "min_words=9", "--drop-duplicates", "--redact"],
     ],
 )
 def test_the_commands(client, workers, notes, command):

@@ -115,6 +115,9 @@ class Regroup[Taken, Given](DocumentStep[Taken, Given]):
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Become the right step: a pickle of format 1 has this one class for all of them."""
+        if type(self) is not Regroup:
+            super().__setstate__(state)
+            return
         step = import_module("lexloom")._restore(1, {"type": "Regroup", **state})
         object.__setattr__(self, "__class__", type(step))
         self.__dict__.update(vars(step))
