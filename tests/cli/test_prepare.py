@@ -108,3 +108,11 @@ def test_a_bad_record_is_named(run):
     ended = run("prepare", "bad.jsonl", "--drop-duplicates", "--batch-bytes", 100)
     assert "bad.jsonl" in ended.err
     assert "ine 41" in ended.err
+
+
+def test_documents_of_one_sentence_count_as_read(run):
+    Path("few.csv").write_text(
+        "text\n" + "It rains a lot.\n" * 40 + "It rains. It pours.\n", "utf-8"
+    )
+    ended = run("prepare", "few.csv", "--text", "text", "--sentences", "--batch-bytes", 100)
+    assert "Read 41 documents." in ended.err

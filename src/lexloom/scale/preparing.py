@@ -19,8 +19,8 @@ from lexloom.core.text.strings import Strings
 from lexloom.language.codes import language_code
 from lexloom.objects.corpus import Corpus
 from lexloom.reading.writing import to_arrow, write_table
-from lexloom.recipe.base import AnyStep, Pick
-from lexloom.recipe.document_steps import Chunks, DropHeldOut, Screen
+from lexloom.recipe.base import AnyStep, Cut, Pick
+from lexloom.recipe.document_steps import DropHeldOut, Screen
 from lexloom.recipe.text_steps import Redact
 from lexloom.scale.batches import Key, Picked
 from lexloom.scale.folders import Folder
@@ -95,7 +95,7 @@ class Ledger:
             _warn_of_other_columns(after, step)
             if self.redactions:
                 note("redactions", to_arrow(before.redactions(**step.settings)))
-        elif not isinstance(step, Chunks) and len(before) == len(after):
+        elif not isinstance(step, Cut) and len(before) == len(after):
             return
         sizes = {
             "step": label,
