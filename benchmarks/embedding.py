@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -32,13 +33,14 @@ def embed_anew(texts):
 
 def peers():
     """Give WordLlama's call, and model2vec's on the same vectors."""
-    llama = wordllama.WordLlama.load(
-        cache_dir=Path(wordllama.__file__).parent, disable_download=True
-    )
+    # It looks for its tokenizer only in a cache of downloads, though its wheel holds the file.
+    folder = Path(wordllama.__file__).parent / "tokenizers"
+    with patch.object(wordllama.WordLlama, "get_cache_dir", return_value=folder):
+        llama = wordllama.WordLlama.load(disable_download=True)
     tokenizer = Tokenizer.from_str(llama.tokenizer.to_str())
     tokenizer.no_padding()
     static = StaticModel(llama.embedding, tokenizer)
-    return llama.embed, partial(static.encode, max_length=None, use_multiprocessing=False)
+    return llama.embed, partial(static.encode, max_length=None)
 
 
 def run():

@@ -12,7 +12,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse
-import typer
 
 import lexloom as lx
 import lexloom.sklearn
@@ -207,7 +206,7 @@ def test_the_command_reference_has_every_command_and_flag_and_no_other():
             for flag in [*parameter.opts, *parameter.secondary_opts]
             if flag.startswith("-")
         }
-        for name, command in typer.main.get_command(app_of()).commands.items()
+        for name, command in app_of().commands.items()
     }
 
 

@@ -66,8 +66,9 @@ from sklearn.decomposition import NMF
 NMF(5).fit(matrix)""",
     "embed -o out.npy": f"""{READ}
 import wordllama
-folder = pathlib.Path(wordllama.__file__).parent
-model = wordllama.WordLlama.load(cache_dir=folder, disable_download=True)
+folder = pathlib.Path(wordllama.__file__).parent / "tokenizers"
+wordllama.WordLlama.get_cache_dir = lambda **kind: folder
+model = wordllama.WordLlama.load(disable_download=True)
 numpy.save("out.npy", model.embed(list(texts), batch_size=4))""",
     "word2vec --epochs 1 --min-count 1 -o out.bin": f"""{READ}
 import gensim

@@ -20,7 +20,7 @@ from lexloom.recipe import file_format
 from lexloom.recipe.encoder_steps import CallFunction, supplying
 
 # A file can name only classes that have been defined. These import all the others.
-for _module in ("supervised.training", "objects.index"):
+for _module in ("supervised.training", "objects.index", "recipe.summary_steps"):
     import_module(f"lexloom.{_module}")
 
 copyreg.pickle(Opened, lambda it: pickled("opened", location=str(it), stamp=it.stamp))

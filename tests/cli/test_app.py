@@ -31,7 +31,7 @@ def test_every_command_has_the_shared_flags(run, name):
 def test_help_imports_nothing_heavy(start):
     _, imports = start("vectorize", "--help", env={"PYTHONPROFILEIMPORTTIME": "1"}).communicate()
     loaded = {line.split("|")[-1].strip() for line in imports.decode().splitlines()}
-    assert "typer" in loaded
+    assert "click" in loaded
     assert not loaded & {"numpy", "pandas", "pyarrow", "numba", "jinja2", "rich"}
 
 

@@ -4,7 +4,6 @@ import re
 from pathlib import Path
 
 import pytest
-from typer.main import get_command
 
 import lexloom as lx
 from lexloom.cli.app import app_of
@@ -135,7 +134,7 @@ def _is_plain_call(node):
 
 def test_no_message_spells_an_option_by_hand():
     """Use `option` or `keyword`. If no command can bring the message about, list it above."""
-    commands = get_command(app_of()).commands.values()
+    commands = app_of().commands.values()
     flags = {flag for command in commands for it in command.params for flag in it.opts}
     names = {flag.lstrip("-").replace("-", "_") for flag in flags if flag[0] == "-"}
     # Only an equals sign tells a name of one word from English.

@@ -9,14 +9,13 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
-from typer.core import TyperGroup
+import click
 
 from lexloom import __version__
 from lexloom.cli import messages
-from lexloom.cli.flags import with_flag_groups
+from lexloom.cli.parameters import command_of
 from lexloom.core.messages.errors import LexloomError
 
 COMMANDS = {
@@ -46,49 +45,46 @@ COMMANDS = {
 """Each command's module in `commands`."""
 
 
-def app_of(names: Iterable[str] = COMMANDS) -> typer.Typer:
+def app_of(names: Iterable[str] = COMMANDS) -> click.Group:
     """Build the program with some commands. All of them would slow the start of each."""
-    app = typer.Typer(
-        add_completion=False,
-        no_args_is_help=True,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,  # Rich's help pages take longer to import than all the rest.
+
+    @click.group(
+        cls=_Commands,
+        commands=[
+            command_of(getattr(import_module(f"lexloom.cli.commands.{COMMANDS[name]}"), name))
+            for name in names
+        ],
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    app.callback()(_root)
-    for name in names:
-        module = import_module(f"lexloom.cli.commands.{COMMANDS[name]}")
-        app.command()(with_flag_groups(getattr(module, name)))
+    @click.version_option(__version__, message="lexloom %(version)s", help="Show the version.")
+    @click.pass_context
+    def app(context: click.Context) -> None:
+        """Turn raw text into data: tokens, counts, term matrices and reports.
+
+        Start with `lexloom analyze`, which reports on a bundled sample, then give it a path.
+        """
+        for parameter in app.commands[str(context.invoked_subcommand)].params:
+            context.ensure_object(set).update(parameter.opts, parameter.secondary_opts)
+
     return app
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"lexloom {__version__}")
-        raise typer.Exit
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)  # In our order, not the alphabet's.
 
-
-def _root(
-    context: typer.Context,
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """Turn raw text into data: tokens, counts, term matrices and reports.
-
-    Start with `lexloom analyze`, which reports on a bundled sample, then give it a path.
-    """
-    assert isinstance(context.command, TyperGroup)
-    for parameter in context.command.commands[str(context.invoked_subcommand)].params:
-        context.ensure_object(set).update(parameter.opts, parameter.secondary_opts)
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+        except KeyboardInterrupt:  # Click would print "Aborted!", with the status of a failure.
+            sys.exit(130)
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run one command and exit with its status."""
     if arguments is None:  # The process is ours alone.
         # Searching pandas' and Numba's objects for cycles would take a quarter of a short run.
-        gc.set_threshold(200_000)
+        gc.set_threshold(1_000_000)
         atexit.register(gc.freeze)
         # Python's default is to die at once, which would leave temporary files behind.
         signal.signal(signal.SIGTERM, lambda number, frame: sys.exit(128 + number))
@@ -98,7 +94,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     messages.tolerate_any_encoding()
     flags: set[str] = set()  # Those of the running command, which `_root` fills in.
     with _clean_ending(flags), messages.notes_shown(flags):
-        # `lx.read` expands wildcards itself; Typer would also expand a --pattern on Windows.
+        # `lx.read` expands wildcards itself; Click would also expand a --pattern on Windows.
         first = (sys.argv[1:] if arguments is None else arguments)[:1]
         app = app_of([name for name in first if name in COMMANDS] or COMMANDS)
         app(arguments, prog_name="lexloom", obj=flags, windows_expand_args=False)

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 import lexloom as lx
+from lexloom.cli.parameters import Option
 from lexloom.cli.saved import load_as
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps

@@ -11,9 +11,11 @@ from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import BadParameter, Exit, Option
+from click import BadParameter
+from click.exceptions import Exit
 
 from lexloom.cli.messages import say
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import TextSteps
 from lexloom.core.files.paths import PathLike, as_location, check_output, suffix_of

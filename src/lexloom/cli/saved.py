@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 from typing import Any
 
-from typer import BadParameter
+from click import BadParameter
 
 import lexloom as lx
 from lexloom.core.files.paths import PathLike, check_output, suffix_of

@@ -8,12 +8,12 @@ from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from click import BadParameter
 
 import lexloom as lx
 from lexloom.cli.columns import column_named, columns_named
-from lexloom.cli.flags import JOINED
 from lexloom.cli.messages import say
+from lexloom.cli.parameters import JOINED, Argument, Option
 from lexloom.cli.saved import refuse_saved
 from lexloom.cli.where import masks_of, why_none_pass
 from lexloom.core.files.paths import PathLike, as_path
@@ -38,7 +38,7 @@ class Source:
 
     paths: Annotated[
         list[str] | None,
-        Argument(metavar="PATH", help="Files, folders or wildcards; - is standard input."),
+        Argument(metavar="[PATH]...", help="Files, folders or wildcards; - is standard input."),
     ] = None
     text: Annotated[
         list[str] | None,

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, cast
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 import lexloom as lx
+from lexloom.cli.parameters import Option
 from lexloom.core.files.paths import as_path
 from lexloom.core.messages.errors import InputError, MissingFileError, warn
 from lexloom.objects.preparation import CLEANING, last, text_stages, token_stages

@@ -6,10 +6,9 @@ from dataclasses import dataclass, replace
 from functools import partial, reduce
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
-
 import lexloom as lx
 from lexloom.cli.output import Output, check_target
+from lexloom.cli.parameters import Option
 from lexloom.cli.saved import SUFFIX
 from lexloom.cli.source import Source, detected
 from lexloom.cli.steps import TextSteps

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from typer import BadParameter
+from click import BadParameter
 
 from lexloom.cli.columns import column_named
 from lexloom.core.messages.errors import LexloomError, listing, suggestion

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from functools import cached_property
 from inspect import signature
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from lexloom.annotate.languages import identified, is_auto, main_language, other_language
 from lexloom.compare.joins import Duplicates
-from lexloom.compare.near_copies import NearCopies
 from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.files.paths import PathLike
 from lexloom.core.messages.errors import InputError, InputTypeError, listing, suggestion, warn
@@ -29,13 +28,11 @@ from lexloom.explore.statistics import document_statistics
 from lexloom.language.codes import check_assumed, language_code
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.deduplicating import Deduplicable
-from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.measures import measure_step, measured, with_measures
 from lexloom.objects.opinion_verbs import OpinionVerbs
 from lexloom.objects.own_rows import Tabular
 from lexloom.objects.preparing_verbs import PreparingVerbs, with_parts_rewritten
 from lexloom.objects.replay import Streamed, TextSource
-from lexloom.objects.themes import Themes
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.base import AnyStep, Cut, Pick, Recipe
 from lexloom.recipe.document_steps import (
@@ -49,11 +46,13 @@ from lexloom.recipe.document_steps import (
     Sentences,
     WithMeta,
 )
-from lexloom.recipe.summary_steps import Summaries
 from lexloom.recipe.text_steps import Clean, Redact, Replace
 from lexloom.recipe.token_steps import Tokenize
-from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import warn_if_marks_are_cut
+
+if TYPE_CHECKING:
+    from lexloom.objects.matrix import TermMatrix
+    from lexloom.objects.themes import Themes
 
 _BLOCK = 256
 _COUNT_OPTIONS = list(signature(Tokens.count).parameters)[1:]
@@ -205,7 +204,7 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, Tabular, sa
 
     def topics(
         self, k: int | str = 10, *, seeds: Any = None, vectors: Any = None, seed: int = 0
-    ) -> Themes:
+    ) -> "Themes":
         """Find what the texts are about. `k` may be "auto", and `seeds` steers some topics by words.
 
         Short texts are a mix of their sentences' clusters: by `vectors`, which are the pretrained
@@ -283,6 +282,8 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, Tabular, sa
         >>> lx.Corpus("Bees make honey. It rained. Bees love honey and flowers.").summaries(1)[0]
         'Bees make honey.'
         """
+        from lexloom.recipe.summary_steps import Summaries
+
         corpus = self if by is None and period is None else self.group(by, period=period)
         leads = corpus._recipe.find(Group) is None
         check_assumed("summaries", self._other_language)
@@ -310,7 +311,7 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, Tabular, sa
             _recipe=self._recipe.then(step),
         )
 
-    def count(self, **options: Any) -> TermMatrix:
+    def count(self, **options: Any) -> "TermMatrix":
         """Count lower-cased words: short for `.tokenize().words().lower().count(...)`.
 
         >>> lx.Corpus(["Red fox.", "Red hen."]).count().to_pandas()
@@ -331,6 +332,8 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, Tabular, sa
            tokens  types  sentences  diversity  reading_ease
         0       6      4          2        NaN         119.2
         """
+        from lexloom.segment.sentences import find_sentences
+
         sentences = lengths_of(find_sentences(self._texts, self._language)[2])
         return pd.DataFrame(
             document_statistics(self.tokenize().words().lower()._stream, sentences), self._index()
@@ -364,6 +367,8 @@ class Corpus(TextSource, Deduplicable, OpinionVerbs, PreparingVerbs, Tabular, sa
         return self._then(measure_step(tables, own))
 
     def _duplicates(self, threshold: float | None) -> Duplicates:
+        from lexloom.compare.near_copies import NearCopies
+
         return NearCopies(self._texts, DropDuplicates.of(threshold=threshold).overlap)
 
     def _then(self, step: AnyStep) -> Corpus:

@@ -6,7 +6,6 @@ import numpy as np
 import pandas as pd
 
 from lexloom.compare.joins import Duplicates
-from lexloom.compare.spaces import pair_table
 from lexloom.objects.collection import Collection
 from lexloom.recipe.document_steps import DropDuplicates
 
@@ -26,6 +25,8 @@ class Deduplicable(Collection):
            first  second  score
         0      0       2    1.0
         """
+        from lexloom.compare.spaces import pair_table
+
         pairs = self._duplicates(threshold).pairs()
         pairs.values.clip(max=1, out=pairs.values)
         return pair_table(pairs, self._documents.index)

@@ -1,7 +1,8 @@
 """What to call in place of a verb that an object does not have."""
 
+from importlib import import_module
+
 from lexloom.core.messages.errors import UnknownVerbError
-from lexloom.core.savable import SAVED_TYPES
 
 _ELSEWHERE = {
     "Corpus": {"Tokens": "Use tokenize().{}().", "TermMatrix": "Use count().{}()."},
@@ -62,4 +63,4 @@ def misplaced(kind: str, name: str) -> UnknownVerbError | None:
 
 
 def _is_verb(kind: str, name: str) -> bool:
-    return callable(getattr(SAVED_TYPES.get(kind), name, None))
+    return callable(getattr(getattr(import_module("lexloom"), kind), name, None))

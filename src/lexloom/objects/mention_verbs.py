@@ -4,7 +4,6 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from lexloom.annotate.entities.mentions import checked_lists, find_entities
 from lexloom.annotate.quoting import relation_table, span_table
 from lexloom.annotate.syntax.noun_phrases import noun_phrases
 from lexloom.core.messages.errors import InputError
@@ -36,6 +35,8 @@ class MentionVerbs(TokenVerbs):
         2         0    Echo Dot  product     27   35            7          9
         3         0       Paris    place     39   44           10         11
         """
+        from lexloom.annotate.entities.mentions import checked_lists, find_entities
+
         lists, own = checked_lists(extra), self._located()
         stream, layer = own, own.annotations.layers.get(ENTITIES)
         if layer is None or lists:

@@ -7,12 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from lexloom.annotate.keyphrases import keyphrases
 from lexloom.annotate.opinions import sentiment
-from lexloom.annotate.opinions.aspects import aspect_table
 from lexloom.annotate.opinions.sentiment import Model
 from lexloom.annotate.quoting import as_column, on_one_line
-from lexloom.compare.near_copies import OVERLAP, NearCopies
 from lexloom.core.compute.arrays import owners_of
 from lexloom.core.messages.errors import InputTypeError
 from lexloom.core.messages.options import k_or_top, whole_number
@@ -24,7 +21,6 @@ from lexloom.explore.dictionaries import categories_of
 from lexloom.language.codes import check_assumed, require_english
 from lexloom.objects.collection import Collection
 from lexloom.recipe.language_steps import in_sentences
-from lexloom.recipe.summary_steps import content_words
 from lexloom.segment.tokenizer import located
 
 if TYPE_CHECKING:
@@ -100,6 +96,9 @@ class OpinionVerbs(Collection):
         0   screen          1         0         1    1.0
         1  battery          1         1         0   -1.0
         """
+        from lexloom.annotate.opinions.aspects import aspect_table
+        from lexloom.compare.near_copies import OVERLAP, NearCopies
+
         model, top = self._model("aspects", words), whole_number("top", top)
         if not isinstance(aspects, Mapping | None):
             raise InputTypeError(
@@ -123,6 +122,9 @@ class OpinionVerbs(Collection):
            document  rank        phrase  score
         0         0     1  Solar panels    1.0
         """
+        from lexloom.annotate.keyphrases import keyphrases
+        from lexloom.recipe.summary_steps import content_words
+
         check_assumed("keyphrases", self._other_language)
         k, tokens = whole_number("k", k), self.tokenize()
         stream = located(tokens._stream)

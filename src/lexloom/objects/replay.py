@@ -8,7 +8,6 @@ from lexloom.core.metadata.documents import Documents
 from lexloom.core.text.inputs import Texts, as_strings
 from lexloom.objects.collection import Collection
 from lexloom.recipe.base import AnyStep, Recipe
-from lexloom.recipe.encoding import Encode
 from lexloom.recipe.short_route import one_short_text
 
 _ONE = Documents(1)
@@ -90,6 +89,8 @@ def prepare(steps: Sequence[AnyStep], texts: Texts) -> tuple[Any, Documents, Seq
 
 def check_language(steps: Iterable[AnyStep], texts: object) -> None:
     """Refuse a corpus or tokens whose stated language an encoder among the steps does not suit."""
+    from lexloom.recipe.encoding import Encode
+
     if isinstance(texts, TextSource):
         for step in steps:
             if isinstance(step, Encode):

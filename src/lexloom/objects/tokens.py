@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
@@ -25,10 +25,8 @@ from lexloom.language.codes import language_code
 from lexloom.language.dependencies import RELATIONS
 from lexloom.objects.collection import PREVIEW_ROWS
 from lexloom.objects.emptied import left_none
-from lexloom.objects.matrix import TermMatrix
 from lexloom.objects.mention_verbs import MentionVerbs
 from lexloom.objects.phrase_verbs import PhraseVerbs
-from lexloom.objects.vectors import Vectors
 from lexloom.recipe.base import AnyStep, Recipe
 from lexloom.recipe.matrix_steps import Count, NoTermsError
 from lexloom.recipe.token_steps import (
@@ -37,8 +35,11 @@ from lexloom.recipe.token_steps import (
     TokenStep,
     stages,
 )
-from lexloom.recipe.vector_steps import Word2vec
 from lexloom.segment.tokenizer import as_token, located
+
+if TYPE_CHECKING:
+    from lexloom.objects.matrix import TermMatrix
+    from lexloom.objects.vectors import Vectors
 
 
 class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
@@ -155,7 +156,7 @@ class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
         min_share: float | None = None,
         max_share: float | None = None,
         max_terms: int | None = None,
-    ) -> TermMatrix:
+    ) -> "TermMatrix":
         """Count each term in each document; with `binary`, only note that it is there.
 
         `vocabulary` fixes the columns and their order. Otherwise they are the terms that are in
@@ -175,7 +176,9 @@ class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
         )
         return self._counted(step.respelled(as_token(self._stream.source)))
 
-    def _counted(self, step: Count) -> TermMatrix:
+    def _counted(self, step: Count) -> "TermMatrix":
+        from lexloom.objects.matrix import TermMatrix
+
         if not len(self):
             raise InputError("The corpus is empty. Give it at least one document to count.")
         try:
@@ -202,7 +205,7 @@ class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
         seed: int = 0,
         subsample: float = 1e-3,
         learning_rate: float | None = None,
-    ) -> Vectors:
+    ) -> "Vectors":
         """Learn a vector for each word that occurs `min_count` times, by "skipgram" or "cbow".
 
         The result is repeatable only on one thread: call `lx.set_threads(1)` first.
@@ -210,6 +213,9 @@ class Tokens(PhraseVerbs, MentionVerbs, saved_as="Tokens"):
         >>> lx.Corpus(["red fox", "red hen"]).tokenize().word2vec(min_count=1).words
         ['red', 'fox', 'hen']
         """
+        from lexloom.objects.vectors import Vectors
+        from lexloom.recipe.vector_steps import Word2vec
+
         step = Word2vec.of(
             dimensions=dimensions,
             window=window,

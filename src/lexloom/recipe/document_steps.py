@@ -5,14 +5,12 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 import pandas as pd
 
-from lexloom.compare.held_out import HeldOut
 from lexloom.compare.joins import checked_threshold
-from lexloom.compare.near_copies import OVERLAP
 from lexloom.core.compute.arrays import Array, owners_of
 from lexloom.core.messages.errors import InputError
 from lexloom.core.messages.options import flag, whole_number, word_list
@@ -23,8 +21,10 @@ from lexloom.core.text.strings import Strings
 from lexloom.recipe.base import Cut, DocumentStep, Pick, Regroup
 from lexloom.segment.chunks import find_chunks
 from lexloom.segment.sections import cut_sections
-from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import checked_pattern
+
+if TYPE_CHECKING:
+    from lexloom.compare.held_out import HeldOut
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -124,6 +124,8 @@ class _ByOverlap(Pick):
     @property
     def overlap(self) -> float:
         """The share of their wording that two texts must have in common."""
+        from lexloom.compare.near_copies import OVERLAP
+
         return OVERLAP if self.threshold is None else self.threshold
 
     def _checked(self) -> dict[str, Any]:
@@ -162,7 +164,9 @@ class DropHeldOut(Screen, _ByOverlap, saved_as="DropHeldOut"):
     unsaved = ("held_out", "names")
 
     @cached_property
-    def _index(self) -> HeldOut:
+    def _index(self) -> "HeldOut":
+        from lexloom.compare.held_out import HeldOut
+
         assert self.held_out is not None
         return HeldOut(self.held_out, self.overlap)
 
@@ -206,6 +210,8 @@ class Sentences(Cut, saved_as="Sentences"):
     verb = "sentences"
 
     def apply(self, data: tuple[Strings, str]) -> tuple[Strings, Array]:
+        from lexloom.segment.sentences import find_sentences
+
         texts, language = data
         starts, ends, offsets = find_sentences(texts, language, self.abbreviations)
         return Strings.from_spans(texts.data, starts, ends), owners_of(offsets)
@@ -230,6 +236,8 @@ class Chunks(Cut, saved_as="Chunks"):
 
     def spans(self, texts: Strings, language: str) -> tuple[Array, Array]:
         """Give each chunk's span in `texts.data`, and its text."""
+        from lexloom.segment.sentences import find_sentences
+
         starts = find_sentences(texts, language)[0] if self.sentences else None
         return find_chunks(texts, language, self.words, self.overlap, starts)
 

@@ -6,7 +6,6 @@ from typing import Any, Self
 import numpy as np
 
 from lexloom.annotate import network, tagger
-from lexloom.annotate.syntax.parser import parse_ids, shipped_parser
 from lexloom.annotate.tagged_stream import with_tags
 from lexloom.core.messages.errors import InputError, warn
 from lexloom.core.messages.options import one_of
@@ -21,7 +20,6 @@ from lexloom.recipe.base import learned
 from lexloom.recipe.short_route import ShortText
 from lexloom.recipe.token_steps import Lower, Respelling, TokenStep, stopped_afresh
 from lexloom.segment.pieces import split_tokens
-from lexloom.segment.sentences import find_sentences
 from lexloom.segment.tokenizer import token_positions
 
 
@@ -128,6 +126,8 @@ class Parse(ModelStep, saved_as="Parse"):
     verb = "parse"
 
     def apply(self, data: Stream) -> Stream:
+        from lexloom.annotate.syntax.parser import parse_ids, shipped_parser
+
         words, cuts = self.originals(data), data.annotations.sentence_cuts(data.offsets)
         assert data.tags is not None
         heads, relations = parse_ids(words, data.tags, data.ids, cuts, shipped_parser())
@@ -168,6 +168,8 @@ def _but_stems(stream: Stream) -> list[Speller]:
 
 def in_sentences(stream: Stream, keeps_citations: bool = True) -> Stream:
     """Find the sentences and split contractions, as models need. The forms are yet to be respelled."""
+    from lexloom.segment.sentences import find_sentences
+
     if stream.source is None:
         offsets = stream.offsets
         sentences = Layer(offsets[:-1], offsets[1:], np.arange(len(offsets)))

@@ -7,7 +7,6 @@ from typing import Any, Self
 import numpy as np
 
 from lexloom.annotate import network
-from lexloom.annotate.entities.mentions import NAME_TYPES, TYPES, checked_lists, find_entities
 from lexloom.annotate.quoting import as_terms
 from lexloom.core.compute.arrays import Array, lengths_of
 from lexloom.core.messages.errors import InputTypeError
@@ -81,6 +80,8 @@ class JoinEntities(ModelStep, saved_as="JoinEntities"):
     verb = "join_entities"
 
     def apply(self, data: Stream) -> Stream:
+        from lexloom.annotate.entities.mentions import NAME_TYPES, find_entities
+
         self.originals(data)
         data, extra = located(data), self.extra or {}
         layer = find_entities(data, extra)
@@ -100,6 +101,8 @@ class JoinEntities(ModelStep, saved_as="JoinEntities"):
         return network.fingerprint("entities")
 
     def _checked(self) -> dict[str, Any]:
+        from lexloom.annotate.entities.mentions import TYPES, checked_lists
+
         _check_separator(self.separator)
         extra, types = checked_lists(self.extra), self.types
         if types is not None:

@@ -7,9 +7,7 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from lexloom.annotate.entities.mentions import find_entities
 from lexloom.cleaning.personal_data import TYPES, find_personal_data, without_overlaps
-from lexloom.cleaning.pipeline import clean
 from lexloom.cleaning.splicing import spliced
 from lexloom.core.compute.arrays import Array
 from lexloom.core.compute.threads import split_rows
@@ -41,6 +39,8 @@ class Clean(Step[Strings, Strings], saved_as="Clean"):
     verb, takes, gives = "clean", "texts", "texts"
 
     def apply(self, data: Strings) -> Strings:
+        from lexloom.cleaning.pipeline import clean
+
         return clean(data, **self.__dict__)
 
     def _checked(self) -> dict[str, Any]:
@@ -114,6 +114,8 @@ class Redact(Step[Strings, Strings], saved_as="Redact"):
 
 
 def _people(texts: Strings) -> Array:
+    from lexloom.annotate.entities.mentions import find_entities
+
     stream = in_sentences(Tokenize().apply(texts, with_spans=True))
     layer = find_entities(stream, {})
     assert stream.spans is not None

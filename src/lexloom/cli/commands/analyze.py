@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 from lexloom.cli.columns import columns_named
 from lexloom.cli.meaning import Meaning
 from lexloom.cli.output import read_for, standard_output
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.cli.where import masks_of

@@ -4,11 +4,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 import lexloom as lx
 from lexloom.cli.flags import Period, check_period
 from lexloom.cli.output import Output
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import TextSteps, listed_words, read_words
 from lexloom.cli.streaming import Streaming, send_rows

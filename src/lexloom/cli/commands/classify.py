@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, BadParameter, Option
+from click import BadParameter
 
 import lexloom as lx
 from lexloom.cli.columns import column_named
@@ -14,6 +14,7 @@ from lexloom.cli.flags import Period, check_period
 from lexloom.cli.meaning import Bundle, Meaning, OwnFunction, check_bundle, given_again
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for, standard_output
+from lexloom.cli.parameters import Argument, Option
 from lexloom.cli.saved import load_as, saved_path
 from lexloom.cli.source import Source, no_label
 from lexloom.cli.steps import Steps

@@ -4,11 +4,12 @@ from enum import StrEnum
 from operator import methodcaller
 from typing import TYPE_CHECKING, Annotated
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 from lexloom.cli.flags import Period, check_period
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import CONTENT_WORDS, Steps
 from lexloom.core.messages.progress import task

@@ -2,10 +2,9 @@
 
 from typing import Annotated
 
-from typer import Option
-
 from lexloom.cli.flags import Period, check_period
 from lexloom.cli.output import Output
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.cli.streaming import Streaming

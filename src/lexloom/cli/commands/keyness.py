@@ -2,11 +2,10 @@
 
 from typing import Annotated
 
-from typer import Option
-
 from lexloom.cli.flags import Period, check_period
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source, no_label
 from lexloom.cli.steps import Steps
 from lexloom.core.messages.progress import task

@@ -2,10 +2,11 @@
 
 from typing import Annotated
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import AS_TYPED, Steps
 from lexloom.core.messages.progress import task

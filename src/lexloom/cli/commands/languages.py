@@ -4,9 +4,10 @@ from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 from lexloom.cli.output import Output
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import TextSteps, listed_words
 from lexloom.cli.streaming import Streaming, send_rows

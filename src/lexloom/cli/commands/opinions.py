@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 from lexloom.cli.flags import Period, check_period, named_words
 from lexloom.cli.output import Output, read_for
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import TextSteps
 from lexloom.cli.streaming import Streaming, send_rows

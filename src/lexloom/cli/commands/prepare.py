@@ -5,12 +5,13 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 import lexloom as lx
 from lexloom.cli.commands.languages import detectable
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, check_target
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import TextSteps, listed_words
 from lexloom.cli.streaming import Streaming

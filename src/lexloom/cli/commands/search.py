@@ -4,12 +4,13 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 import lexloom as lx
 from lexloom.cli.meaning import Bundle, Meaning
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
+from lexloom.cli.parameters import Option
 from lexloom.cli.saved import is_saved, load_as, saved_path
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words

@@ -5,12 +5,13 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 import lexloom as lx
 from lexloom.cli.meaning import Meaning
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps
 from lexloom.core.messages.wording import counted

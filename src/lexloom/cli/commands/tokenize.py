@@ -3,10 +3,9 @@
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
-
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output
+from lexloom.cli.parameters import Option
 from lexloom.cli.source import Source
 from lexloom.cli.steps import AS_TYPED, Steps
 from lexloom.cli.streaming import Streaming, send_rows

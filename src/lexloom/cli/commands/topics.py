@@ -6,12 +6,13 @@ import textwrap
 from dataclasses import replace
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 from lexloom.cli.flags import Period, check_period, named_words
 from lexloom.cli.meaning import Bundle, Meaning, check_bundle
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for, standard_output
+from lexloom.cli.parameters import Option
 from lexloom.cli.saved import is_saved
 from lexloom.cli.source import Source
 from lexloom.cli.steps import CONTENT_WORDS, Steps

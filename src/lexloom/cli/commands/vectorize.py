@@ -6,10 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import BadParameter, Option
+from click import BadParameter
 
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output
+from lexloom.cli.parameters import Option
 from lexloom.cli.saved import SUFFIX
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps, read_words

@@ -3,12 +3,11 @@
 from functools import partial
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Option
-
 import lexloom as lx
 from lexloom.cli.meaning import Bundle, Meaning, check_bundle
 from lexloom.cli.messages import say
 from lexloom.cli.output import Output, read_for
+from lexloom.cli.parameters import Option
 from lexloom.cli.saved import SUFFIX, is_saved
 from lexloom.cli.source import Source
 from lexloom.cli.steps import Steps

@@ -10,7 +10,6 @@ from llvmlite import ir
 from numba.core import cgutils, serialize
 from numba.core.caching import FunctionCache, NullCache
 from numba.core.compiler import CompileResult
-from numba.core.runtime import rtsys
 
 # Kernels never allocate: their callers hand in every array. That lets reference counting
 # (_nrt) be off, which makes them both run and compile sooner.
@@ -45,8 +44,8 @@ class _Cache(NullCache):  # type: ignore[misc]
     def load_overload(self, signature: Any, context: Any) -> Any:
         if (code := self._store.read(_key(signature, context))) is None:
             return None
-        # Numba would first import all of its compiler, which is a quarter of a short run.
-        rtsys.initialize(context)
+        # Numba would first import all of its compiler and build its runtime for counting
+        # references, which kernels do not use. That is a third of a short run.
         return CompileResult._rebuild(context, *pickle.loads(code))
 
     def save_overload(self, signature: Any, compiled: Any) -> None:
