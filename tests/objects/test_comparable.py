@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 import lexloom as lx
 from lexloom.compare import joins, neighbours, postings
+from lexloom.core.compute.threads import with_threads
 
 texts = st.lists(st.lists(st.sampled_from("aaabbcdefg"), max_size=7).map(" ".join), max_size=25)
 weightings = st.sampled_from(
@@ -64,6 +65,31 @@ def test_a_lone_query_with_coarse_weights(monkeypatch, documents, queries, weigh
     matrix = weigh(lx.Corpus([*documents, "a b"] * 20).count())
     for query in queries[:3]:
         check_nearest(matrix.nearest(query, k=k), cosines(matrix.transform(query), matrix), k)
+
+
+@pytest.mark.parametrize("threads", [1, 3])
+@pytest.mark.parametrize("length", [3, 40])
+def test_blocks_that_serve_each_other_give_what_separate_queries_do(threads, length):
+    """Short texts tie all the time, and the first document must win from either side."""
+    random = np.random.default_rng(length)
+    numbers = random.zipf(1.4, (2 * postings.BLOCK + 70, length)) % 500
+    matrix = lx.Corpus([" ".join(f"w{it}" for it in row) for row in numbers]).count().tfidf()
+    space, allowed = matrix._space, random.random(len(matrix)) < 0.8
+    with with_threads(threads):
+        found, apart = space.nearest(None, 4, allowed), space.nearest(space, 5, allowed)
+    for row in range(0, len(matrix), 7):
+        own, other = found.between(row, row + 1), apart.between(row, row + 1)
+        is_other = other.columns != row
+        assert own.values.tolist() == other.values[is_other][:4].tolist()
+        assert own.columns.tolist() == other.columns[is_other][:4].tolist()
+
+
+def test_a_batch_with_coarse_weights(monkeypatch):
+    monkeypatch.setattr(postings, "SMALLEST_COARSE", 64)
+    matrix = lx.Corpus([f"{'a ' * times}b c{times % 9}" for times in range(30, 130)]).count()
+    queries = ["a", "c1", "b c2", "z", "b"] * 9
+    check_nearest(matrix.nearest(queries, k=3), cosines(matrix.transform(queries), matrix), 3)
+    assert "coarse" in vars(matrix._space)
 
 
 def test_scores_that_coarse_weights_cannot_tell_apart(monkeypatch):

@@ -107,8 +107,10 @@ def _blend(
     slots: Array,
     dense: Array,
     stride: int,
+    step: int,
     unit: float,
     starts: Array,
+    stops: Array,
     documents: Array,
     weights: Array,
     first: int,
@@ -125,7 +127,7 @@ def _blend(
                 column = dense[slots[term] * stride :]
                 for document in range(len(sums)):
                     sums[document] += value * column[document]
-            for place in range(starts[term], starts[term + 1]):
+            for place in range(starts[term], stops[term]):
                 sums[unsigned(documents[unsigned(place)])] += value * weights[unsigned(place)]
 
 

@@ -1,5 +1,6 @@
 """An inverted index of sparse rows, for scoring a query against all of them at once."""
 
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -30,9 +31,12 @@ class Postings(NamedTuple):
     """The dense columns end to end, each padded with zeros to whole strips of `LANES` documents."""
     stride: int
     """From one dense column to the next."""
+    step: int
+    """From one strip of a column to its next."""
     unit: float
     """The weight that 1 stands for in a dense column."""
     starts: Array
+    stops: Array
     documents: Array
     weights: Array
 
@@ -54,8 +58,23 @@ class Postings(NamedTuple):
         run_parts(
             lambda n: _invert(*source, *parts[n], slots, places[n], *target), range(len(parts))
         )
-        lists = map(frozen, (starts, documents, weights))
-        return cls(frozen(slots), frozen(dense.ravel()), dense.shape[1], 1.0, *lists)
+        lists = map(frozen, (starts[:-1], starts[1:], documents, weights))
+        return cls(frozen(slots), frozen(dense.ravel()), dense.shape[1], LANES, 1.0, *lists)
+
+    def by_block(self, rows: Rows, blocks: Iterable[slice]) -> Iterator[Postings]:
+        """Cut the lists down to each of some successive blocks of the `rows` that were inverted.
+
+        The dense columns are laid strip by strip, which suits many queries that share them.
+        """
+        columns = self.dense.reshape(-1, self.stride // LANES, LANES)
+        strips = aligned_zeros(columns.shape[1], len(columns) * LANES)
+        strips.reshape(columns.shape[1], len(columns), LANES)[:] = columns.swapaxes(0, 1)
+        laid = self._replace(dense=frozen(strips.ravel()), stride=LANES, step=strips.shape[1])
+        stops = self.starts
+        for block in blocks:
+            sizes = rows.between(block.start, block.stop).column_sizes() * (self.slots < 0)
+            starts, stops = stops, frozen(stops + sizes)
+            yield laid._replace(starts=starts, stops=stops)
 
     def coarse(self) -> Postings | None:
         """Round the dense columns up to a byte a weight, if they are large and none is negative."""

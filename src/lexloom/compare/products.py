@@ -27,7 +27,7 @@ def row_table(stored: int) -> tuple[Array, Array]:
 def _slot(keys: Array, column: int) -> int:
     """Find a column, or the empty place for it, in a table whose size is a power of two."""
     slot = (column * 0x9E3779B1 >> 20) & (len(keys) - 1)
-    while keys[unsigned(slot)] >= 0 and keys[unsigned(slot)] != column:
+    while (keys[unsigned(slot)] >= 0) & (keys[unsigned(slot)] != column):  # One rare branch.
         slot = (slot + 1) & (len(keys) - 1)
     return slot
 
@@ -50,7 +50,7 @@ def multiply_row(
     for pair in range(len(partners)):
         prefetch(other_offsets, partners[pair])
     for slot in range(size):
-        keys[unsigned(slot)] = -1
+        keys[unsigned(slot)], weights[unsigned(slot)] = -1, 0
     for index in range(len(columns)):
         slot = _slot(keys, columns[index])
         keys[slot], weights[slot] = columns[index], values[index]
@@ -59,10 +59,11 @@ def multiply_row(
             coming = partners[pair + _AHEAD]
             for index in range(other_offsets[max(coming, 0)], other_offsets[coming + 1], _LINE):
                 prefetch(other_columns, index)
+                prefetch(other_values, index)
+                prefetch(other_values, index + _LINE // 2)
         if pair >= 0:
             partner, total = partners[pair], 0.0
             for index in range(other_offsets[max(partner, 0)], other_offsets[partner + 1]):
                 slot = _slot(keys, other_columns[unsigned(index)])
-                if keys[unsigned(slot)] >= 0:
-                    total += weights[unsigned(slot)] * other_values[unsigned(index)]
+                total += weights[unsigned(slot)] * other_values[unsigned(index)]
             products[pair] = rounded(total)

@@ -5,11 +5,12 @@ from typing import Any, Protocol, Self
 
 import numpy as np
 import pandas as pd
+from pandas.api.internals import create_dataframe_from_blocks
 
 from lexloom.compare.cosine import all_products
 from lexloom.compare.duplicates import CosineJoin, equal_rows
 from lexloom.compare.joins import Duplicates
-from lexloom.compare.neighbours import nearest_by_bounds, nearest_rows
+from lexloom.compare.neighbours import nearest_others, nearest_rows
 from lexloom.compare.postings import Postings
 from lexloom.core.compute.arrays import Array, frozen, lengths_of, owners_of
 from lexloom.core.sparse.csr import Rows
@@ -61,13 +62,10 @@ class SparseSpace:
         return all_products(self.rows, other.rows)
 
     def nearest(self, queries: SparseSpace | None, k: int, allowed: Array | None = None) -> Rows:
-        asked = self if queries is None else queries
         allowed = self._all if allowed is None else frozen(allowed)
-        if queries is not None and len(queries.rows) == 1 and self.coarse:
-            best = nearest_by_bounds(asked.rows, self.rows, self.coarse, k, allowed)
-            if best is not None:
-                return best
-        return nearest_rows(asked.rows, self.rows, self.postings, k, allowed, queries is None)
+        if queries is None:
+            return nearest_others(self.rows, self.postings, k, allowed)
+        return nearest_rows(queries.rows, self.rows, self.postings, lambda: self.coarse, k, allowed)
 
     def duplicates(self, threshold: float) -> Duplicates:
         return CosineJoin(self.rows, threshold)
@@ -81,11 +79,13 @@ def neighbour_table(best: Rows, queries: pd.Index, documents: pd.Index) -> pd.Da
     """List each query's documents by name."""
     asked, ranks, found = places_in(best)
     columns = _names_at(queries, asked), ranks, _names_at(documents, found), best.values
-    # For one query, making an index of the names would take longer than the search.
-    numbers = pd.RangeIndex.from_range(range(len(ranks)))
-    table = pd.DataFrame(dict(enumerate(columns)), numbers, copy=False)
-    table.columns = _NEIGHBOUR_COLUMNS.view()
-    return table
+    # For one query, the usual constructor would take longer than the search.
+    blocks = [it[np.newaxis] if isinstance(it, np.ndarray) else it for it in columns]
+    return create_dataframe_from_blocks(  # type: ignore[no-any-return]
+        list(zip(blocks, np.arange(4).reshape(4, 1), strict=True)),
+        pd.RangeIndex.from_range(range(len(ranks))),
+        _NEIGHBOUR_COLUMNS.view(),
+    )
 
 
 def pair_table(pairs: Rows, names: pd.Index) -> pd.DataFrame:
@@ -103,8 +103,4 @@ def _are_positions(names: pd.Index) -> bool:
 def _names_at(names: pd.Index, rows: Array) -> Any:
     if _are_positions(names):
         return rows.astype(np.int64)
-    return (
-        names.to_numpy()[rows]
-        if isinstance(names.dtype, np.dtype) and names.dtype.kind in "iuf"
-        else names.array.take(rows)
-    )
+    return names.to_numpy()[rows] if isinstance(names.dtype, np.dtype) else names.array.take(rows)

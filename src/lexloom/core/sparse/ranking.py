@@ -54,7 +54,13 @@ def best_of_table(
     own = -height if diagonal is None else diagonal
     parts = share_rows(np.arange(height + 1) * (width // 8))
     run_parts(lambda part: _rank_table(table, *part, own, allowed, scores, items), parts)
-    return without_zeros(Rows(scores.ravel(), items.ravel(), np.arange(height + 1) * k, width))
+    return rows_of_table(scores, items, width)
+
+
+def rows_of_table(scores: Array, items: Array, width: int) -> Rows:
+    """Take each row's best scores with their columns, and leave out the places that were not taken."""
+    offsets = np.arange(0, scores.size + 1, scores.shape[1])
+    return without_zeros(Rows(scores.ravel(), items.ravel(), offsets, width))
 
 
 def without_zeros(rows: Rows) -> Rows:
