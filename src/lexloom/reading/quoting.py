@@ -3,22 +3,18 @@
 import io
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from lexloom.core.compute.arrays import Array
-from lexloom.core.compute.compiled import helper, kernel, read_eight, signed, unsigned
-from lexloom.core.compute.lanes import lowest_lane
+from lexloom.core.compute.compiled import helper, kernel, signed, unsigned
+from lexloom.core.compute.lanes import BYTE_LANES, bytes_among, lowest_lane
 
 _QUOTE, _LINE_FEED, _RETURN, _SPACE = b'"\n\r '
 _EDGES = tuple(b",;\t|\r\n")
 BLOCK = 1 << 21
 _ENDS_IN_RETURN = re.compile(rb'(?:(?<![^,;\t|\xbf])"[^"]*+(?:""[^"]*+)*+"|[^\r\n])*+\r++(?!\n)')
-
-_EACH = 0x0101010101010101
-_ONES: Any = np.uint64(_EACH)
-_HIGH_BITS: Any = np.uint64(0x80 * _EACH)
 
 
 class Ends(NamedTuple):
@@ -59,14 +55,14 @@ def rows_with_line_feeds(content: bytes, is_piece: bool = False) -> bytes:
     >>> rows_with_line_feeds(b'a,"b\\r\\nc"\\r\\n5" nail,d\\re')
     b'a,"b\\r\\nc"\\n5" nail,d\\re'
     """
-    if b"\r" not in content:
+    data = np.frombuffer(content, np.uint8)
+    if b"\r" not in content or _next_return(data, 0) == len(data):
         return content
     lone = _LINE_FEED if not is_piece and ends_in_returns(content) else _RETURN
     changed = io.BytesIO(content)  # Unlike an array, it gives its bytes without a second copy.
-    data = np.frombuffer(content, np.uint8)
     size = _end_rows(data, lone, np.frombuffer(changed.getbuffer(), np.uint8))
     changed.truncate(size)
-    return changed.getvalue() if size else content
+    return changed.getvalue()
 
 
 def line_blocks(content: bytes, start: int) -> Iterator[tuple[int, int]]:
@@ -84,14 +80,12 @@ def _is_either(byte: int, one: int, other: int) -> bool:
 
 @helper
 def next_of(data: Array, place: int, one: int, other: int) -> int:
-    """Find the next of two bytes, eight at a time."""
-    while place + 8 <= len(data):
-        ones = read_eight(data, place) ^ unsigned(one) * _ONES
-        others = read_eight(data, place) ^ unsigned(other) * _ONES
-        zeros = ((ones - _ONES) & ~ones | (others - _ONES) & ~others) & _HIGH_BITS
-        if zeros:
-            return place + (lowest_lane(signed(zeros)) >> 3)
-        place += 8
+    """Find the next of two bytes."""
+    while place + BYTE_LANES <= len(data):
+        found = bytes_among(data, place, one, other)
+        if found:
+            return place + lowest_lane(found)
+        place += BYTE_LANES
     while place < len(data) and not _is_either(data[unsigned(place)], one, other):
         place += 1
     return place
@@ -123,27 +117,30 @@ def _after_quoted(data: Array, opening: int) -> int:
 
 
 @kernel
-def _end_rows(data: Array, lone: int, changed: Array) -> int:
-    """Copy `data` with LF for each line ending outside quotes. Give the size, or 0 if none has CR."""
-    size = done = place = 0
-    while place < len(data):
+def _next_return(data: Array, place: int) -> int:
+    """Find the next carriage return outside quotes, or the end."""
+    while True:
         place = next_mark(data, place, _RETURN)
-        if place < len(data) and data[place] == _QUOTE:
-            place = _after_quoted(data, place)
-        elif place < len(data):
-            for step in range(place - done):
-                changed[unsigned(size + step)] = data[unsigned(done + step)]
-            size, done = size + place - done, place
-            while place < len(data) and data[place] == _RETURN:
-                place += 1
-            if place == len(data) or data[place] != _LINE_FEED:
-                for _ in range(place - done):
-                    changed[size] = lone if place < len(data) else _LINE_FEED
-                    size += 1
-            done = place
-    for step in range(len(data) - done if done else 0):
-        changed[size] = data[done + step]
-        size += 1
+        if place == len(data) or data[place] == _RETURN:
+            return place
+        place = _after_quoted(data, place)
+
+
+@kernel
+def _end_rows(data: Array, lone: int, changed: Array) -> int:
+    """Copy `data` with LF for each line ending outside quotes, and give the size."""
+    size = done = signed(0)
+    while done < len(data):
+        place = _next_return(data, done)
+        for step in range(place - done):
+            changed[unsigned(size + step)] = data[unsigned(done + step)]
+        size, done = size + place - done, place
+        while done < len(data) and data[done] == _RETURN:
+            done += 1
+        if done == len(data) or data[done] != _LINE_FEED:
+            for _ in range(done - place):
+                changed[size] = lone if done < len(data) else _LINE_FEED
+                size += 1
     return size
 
 
