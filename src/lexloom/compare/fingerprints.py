@@ -13,6 +13,7 @@ from lexloom.core.text.strings import Strings, decode
 
 _MULTIPLIER: Any = np.uint64(0x9E3779B97F4A7C15)
 _SPACE = ord(" ")
+_WORTH_A_TABLE = 1 << 25  # Bytes that take longer to look through than all letters to list.
 _OPENING = 64
 """Most texts differ within so many letters, and need not be read further."""
 
@@ -25,7 +26,8 @@ def fingerprints(texts: Strings) -> Array:
     (True, 0)
     """
     found = np.empty(len(texts), np.uint64)
-    source = (texts.data, texts.offsets, _folded(0x80 if texts.is_ascii() else 0x10000))
+    is_plain = len(texts.data) < _WORTH_A_TABLE and texts.is_ascii()
+    source = (texts.data, texts.offsets, _folded(0x80 if is_plain else 0x10000))
 
     def read(rows: Array, letters: int) -> None:
         parts = share_rows(offsets_of(np.minimum(texts.sizes[rows], letters)))

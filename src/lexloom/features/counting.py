@@ -64,7 +64,8 @@ class Tally:
         totals = np.zeros(len(self._parts[0].frequency) + 1, np.int64)
         for part in self._parts:
             size = part.offsets[-1]
-            np.add.at(totals, part.terms[:size], part.counts[:size])
+            # With two types of numbers, NumPy would take ten times as long.
+            np.add.at(totals, part.terms[:size], part.counts[:size].astype(np.int64))
         return totals[:-1]
 
     def arrange(

@@ -8,7 +8,7 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import event
-from numba.extending import intrinsic
+from numba.extending import intrinsic, register_jitable
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.compute.kernel_cache import keep_on_disk
@@ -42,8 +42,13 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 
 def helper[Function: Callable[..., Any]](function: Function) -> Function:
-    """Compile a function that only kernels call, and copy it into each of them."""
-    return cast(Function, numba.njit(forceinline=True, **_OPTIONS, **HELPER_OPTIONS)(function))
+    """Compile a function that only kernels call, and copy it into each of them.
+
+    Under `njit`, it would be compiled again for every constant that it is given.
+    """
+    return cast(
+        Function, register_jitable(forceinline=True, **_OPTIONS, **HELPER_OPTIONS)(function)
+    )
 
 
 def _eight_bytes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:

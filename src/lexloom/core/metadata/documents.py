@@ -52,7 +52,7 @@ class Documents(Savable, saved_as="Documents"):
         """The names, or 0, 1, 2, ..."""
         return pd.RangeIndex(self.count) if self.names is None else self.names
 
-    @property
+    @cached_property
     def table(self) -> pd.DataFrame:
         """The metadata with positions as its index. Callers do not change it."""
         return (
