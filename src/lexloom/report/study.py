@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.wording import shorten
+from lexloom.core.metadata.groups import find_groups
 from lexloom.core.text.phrases import spelled
 from lexloom.explore.occurrences import Occurrences
 from lexloom.explore.sampling import evenly_spaced
@@ -44,7 +45,7 @@ class Study:
     reading: str
     """The Python that reads the corpus."""
     stages: Stages
-    chosen_label: str | None = None
+    chosen_label: str | list[str] | None = None
     meanings: Comparable | None = None
     """If given, documents are compared by these and not by their terms."""
     meanings_code: str = ""
@@ -144,20 +145,29 @@ class Study:
         return bool((scores.abs() > STRONG_SCORE).mean() >= OPINIONATED)
 
     @cached_property
-    def label(self) -> str | None:
-        """The column that groups the documents: the user's choice, or else their folders."""
+    def by(self) -> str | list[str] | None:
+        """The columns that group the documents: the user's choice, or else their folders."""
         meta = self.corpus.meta
         if self.chosen_label is None and FOLDER_COLUMN in meta:
             is_grouping = 1 < meta[FOLDER_COLUMN].nunique(dropna=False) < len(meta)
             return FOLDER_COLUMN if is_grouping else None
         return self.chosen_label
 
+    @property
+    def label(self) -> str | None:
+        """What a reader calls those columns."""
+        return " / ".join(self.by) if isinstance(self.by, list) else self.by
+
     @cached_property
     def groups(self) -> pd.Categorical[str] | None:
         """Each document's group, in the labels' own order, or by value if they all spell numbers."""
-        if self.label is None:
+        if self.by is None:
             return None
-        column = self.corpus.meta[self.label].convert_dtypes()  # One gap turns 2019 into 2019.0.
+        if isinstance(self.by, list):
+            found = find_groups(self.corpus._documents, self.by)
+            column = pd.Series(found.names()[found.codes])
+        else:
+            column = self.corpus.meta[self.by].convert_dtypes()  # One gap turns 2019 into 2019.0.
         codes, labels = pd.factorize(column, sort=True)
         names = np.array(
             [name.strip() or NO_LABEL for name in labels.astype(str)] + [NO_LABEL], object

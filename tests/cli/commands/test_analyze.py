@@ -4,6 +4,14 @@ import re
 import pytest
 from python_calamine import load_workbook
 
+import lexloom as lx
+
+
+def run_script(page):
+    script = re.search("<pre.*?<code>(.*)</code></pre>", page, re.DOTALL)[1]
+    exec(html.unescape(script), found := {})
+    return found
+
 
 def test_the_sample_needs_no_arguments_and_can_be_run_again(run, folder):
     assert run("analyze").status == 0
@@ -75,9 +83,8 @@ def test_the_python_at_the_end_gives_the_reports_figures(run, folder, data, monk
     page = (folder / "report.html").read_text("utf-8")
     assert str(data) not in page
     monkeypatch.chdir(data)
-    found = {}
     with pytest.warns(UserWarning, match="Passed over|Not UTF-8|is one document"):
-        exec(html.unescape(re.search("<pre.*?<code>(.*)</code></pre>", page, re.DOTALL)[1]), found)
+        found = run_script(page)
     for count in found["top_words"]["count"]:
         assert f'data-value="{count}"' in page
     shares = re.findall(r"</button> <span>(\d+)%", page)
@@ -87,6 +94,19 @@ def test_the_python_at_the_end_gives_the_reports_figures(run, folder, data, monk
     groups = re.search('id="groups".*?</section>', page, re.DOTALL)[0]
     assert len(found["key_terms"]) == groups.count("data-link") > 0
     assert len(found["spots"]) == page.count("data-theme=")
+
+
+@pytest.mark.parametrize(("label", "size"), [("SUBJECT", 6), ("subject, Shop", 12)])
+def test_the_python_has_the_groups_however_label_spells_them(run, folder, label, size):
+    twice = lx.concat([lx.sample(), lx.sample()])
+    twice.with_meta(shop=["north", None] * 72).export(folder / "a.csv")
+    assert f"{size} groups by subject" in run("analyze", "a.csv", "--label", label).out
+    page = (folder / "report.html").read_text("utf-8")
+    found = run_script(page)
+    groups = re.search('id="groups".*?</section>', page, re.DOTALL)[0]
+    assert len(found["key_terms"]) == groups.count("data-link") > 0
+    assert len(found["similar_groups"]) == size
+    assert all(html.escape(name) in groups for name in found["similar_groups"].index)
 
 
 def test_mail_headers_and_bursts_are_removed_unless_they_are_wanted(run, folder):
@@ -116,7 +136,7 @@ def test_the_column_of_dates_and_the_period_can_be_chosen(run, folder):
 
 def test_a_workbook_has_the_rows_as_they_were_typed(run, folder):
     (folder / "a.csv").write_text("id,text\n007,I <b>love</b> this fox!\n008,An awful hen.\n")
-    assert run("analyze", "a.csv", "--text", "text", "-o", "r.xlsx").status == 0
+    assert run("analyze", "a.csv", "--text", "text", "--label", "ID", "-o", "r.xlsx").status == 0
     rows = (
         load_workbook(folder / "r.xlsx")
         .get_sheet_by_name("Your rows", load_merged_cells=False)

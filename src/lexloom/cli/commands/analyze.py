@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import BadParameter, Option
 
-from lexloom.cli.columns import columns_named
 from lexloom.cli.meaning import Meaning
 from lexloom.cli.output import read_for, standard_output
 from lexloom.cli.source import Source
@@ -64,8 +63,9 @@ def analyze(
     from lexloom.report.workbook import write_report
 
     target = _target(output)
+    unlabelled = replace(source, label=None)
     corpus = read_for(
-        target, source, steps, other_inputs=meaning.files, or_sample=True, prepared=False
+        target, unlabelled, steps, other_inputs=meaning.files, or_sample=True, prepared=False
     )
     with task("Analyzing"), ahead_of_need("parsing", "sentences"):
         study = _study(corpus, source, _fitted(steps, corpus.language), meaning, keep_markup)
@@ -94,10 +94,9 @@ def _study(
     study = Study(
         source.title,
         _reading_code(source, corpus)
-        + "".join(f".filter({mask!r})" for mask in masks_of(source.where, corpus._documents.table))
-        + _labelling_code(source, corpus),
+        + "".join(f".filter({mask!r})" for mask in masks_of(source.where, corpus._documents.table)),
         stages,
-        source.label if source.paths else source.label or "subject",
+        source.by(corpus) or (None if source.paths else "subject"),
         meaning.embed(stages.texts, Steps()) if meaning else None,
         _meaning_code(meaning) if meaning else "",
         unasked,
@@ -121,19 +120,6 @@ def _reading_code(source: Source, corpus: "Corpus") -> str:
     if corpus._text_column and len(source.text or ()) < 2:
         options["text"] = corpus._text_column[0]
     return python_call("lx.read", paths if len(paths) > 1 else paths[0], **options)
-
-
-def _labelling_code(source: Source, corpus: "Corpus") -> str:
-    """Add the column of groups, if --label names several columns or spells one in another way."""
-    originals = corpus._documents.originals
-    table = corpus._documents.table.drop(columns=source.label or [])
-    if source.label is None or (originals and source.label in originals.names):
-        return ""
-    names = columns_named(source.label, table)
-    if not set(names) <= set(table.columns):
-        return ""
-    groups = f'corpus.meta[{names!r}].map(str).agg(" / ".join, axis=1)'
-    return f"\ncorpus = corpus.with_meta(**{{{source.label!r}: {groups}}})"
 
 
 def _meaning_code(meaning: Meaning) -> str:

@@ -62,7 +62,7 @@ def group_terms(study: Study) -> Section | None:
         "What sets groups apart",
         parts or ["No key terms: they differ no more than random groups would"],
     )
-    code = f"key_terms = counts.keyness({study.label!r}, top={TERMS_OF_A_GROUP}){found.code}"
+    code = f"key_terms = counts.keyness({study.by!r}, top={TERMS_OF_A_GROUP}){found.code}"
     return Section("Groups", notes, [table], [finding], code)
 
 

@@ -37,7 +37,7 @@ def group_similarity(study: Study) -> Section | None:
         f"The heatmap has the {MOST_ROWS} largest, and the closest pairs are of all {len(sizes):,}."
         * (not drawn.all()),
     ]
-    code = f"similar_groups = counts.group({study.label!r}).tfidf().similarity()"
+    code = f"similar_groups = counts.group({study.by!r}).tfidf().similarity()"
     tables = _closest(cosines, sizes.index.tolist(), "group")
     values = _heatmap(cosines.loc[drawn, drawn])
     return Section("Similar groups", notes, tables, (), code, "heatmap.html", values)
