@@ -14,6 +14,9 @@ from lexloom.report.dates import date_columns, read_dates
         (pd.to_datetime(["2020-02-01 10:00", None]).tz_localize("Asia/Tokyo"), "2020-02-01 10:00"),
         (["03/04/2020", "25/04/2020 10:00"], "2020-04-03"),
         (["03/04/2020", "4/25/2020", None], "2020-03-04"),
+        (["31-Jul-18", "1-Aug-18", "n/a"], "2018-07-31"),
+        (["03.04.2020", "04.05.2020", "?"], "2020-04-03"),
+        (["May 3, 2020", "June 4, 2020", "unknown"], "2020-05-03"),
     ],
 )
 def test_dates_are_read_and_the_code_reads_them_too(values, first):
@@ -31,6 +34,7 @@ def test_dates_are_read_and_the_code_reads_them_too(values, first):
         [1990, 1991, *[None] * 3],
         ["a", "b"],
         ["03/04/2020", "04/05/2020"],
+        ["25/04/2020", "04/25/2020", "26/04/2020"],
         [[1], [2]],
     ],
 )

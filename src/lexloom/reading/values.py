@@ -20,7 +20,7 @@ _EXACT_DIGITS = 15
 _MAY_CONVERT = r".{0,12}\d.{0,40}|\s*(?:(?i:true|false)\s*)?"
 _TELLING_CELLS = 1000
 _FEW = 50
-_LOCAL_DATES = {
+LOCAL_DATES = {
     r"\d{4}/\d\d?/\d\d?": ["%Y/%m/%d"],
     r"\d\d?\.\d\d?\.\d{4}": ["%d.%m.%Y"],
     r"\d\d?/\d\d?/\d{4}": ["%d/%m/%Y", "%m/%d/%Y"],
@@ -149,7 +149,7 @@ def _times(cells: pa.ChunkedArray) -> pa.ChunkedArray | None:
         if _all_match(cells, pattern):
             fine = pc.any(pc.match_substring_regex(cells, r"\.\d{7}")).as_py()
             return cells.cast(pa.timestamp("ns" if fine else "us", zone))
-    for date, formats in _LOCAL_DATES.items():
+    for date, formats in LOCAL_DATES.items():
         if _all_match(cells, date + "(?: .*)?"):
             for time, clock in _LOCAL_TIMES.items():
                 if _all_match(cells, date + time):

@@ -1,10 +1,15 @@
-"""Finding the column that says when each text was written."""
+"""Finding the column that says when each text was written.
+
+Reading types a column only if every cell converts. Here most are enough, in the same spellings.
+"""
 
 import re
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+
+from lexloom.reading.values import LOCAL_DATES
 
 LAST_YEAR = 2200
 _YEAR_NAME = re.compile(r"year|date|jahr|année|año|\bano\b|\byr\b", re.IGNORECASE)
@@ -14,7 +19,7 @@ _WRITING = re.compile(
 _OTHER_EVENT = re.compile(r"birth|born|\bdob\b|geburt|naissance|nacimiento|expir|due|join", re.I)
 # It stops before a time zone, so that a text counts toward the time that its writer's clock showed.
 _ISO = r"^(\d{4}-\d\d(?:-\d\d(?:[T ]\d\d:\d\d)?)?)(?:$|[^\d])"
-_LOCAL = r"^(\d\d?)[/.-](\d\d?)[/.-](\d{4})\b"
+_FORMATS = {_ISO: ["ISO8601"], **{rf"^({date})(?!\d)": own for date, own in LOCAL_DATES.items()}}
 _LOOKED_AT = 50
 
 
@@ -46,19 +51,14 @@ def is_of_other_event(dates: Dates) -> bool:
 def read_dates(name: str, column: pd.Series, is_chosen: bool = False) -> Dates | None:
     """Read dates, or years. Numbers are years only if the name says so, or the user does."""
     source, column = f"corpus.meta[{name!r}]", column.reset_index(drop=True)
-    if _is_like(column, _ISO):
-        written = column.astype(str).str.extract(_ISO)[0]
-        code = f"{source}.astype(str).str.extract({_ISO!r})[0]"
-        code = f"pd.to_datetime({code}, format='ISO8601', errors='coerce')"
-        return Dates(name, pd.to_datetime(written, format="ISO8601", errors="coerce"), code)
-    if order := _order(column):
-        parts = column.astype(str).str.extract(_LOCAL).astype(float).set_axis(order, axis=1)
-        code = (
-            f"{source}.astype(str).str.extract({_LOCAL!r}).astype(float).set_axis({order}, axis=1)"
-        )
-        return Dates(
-            name, pd.to_datetime(parts, errors="coerce"), f"pd.to_datetime({code}, errors='coerce')"
-        )
+    for pattern, formats in _FORMATS.items():
+        if _is_like(column, pattern):
+            written = column.astype(str).str.extract(pattern)[0]
+            if (format := _only_format(written, formats)) is None:
+                return None
+            code = f"{source}.astype(str).str.extract({pattern!r})[0]"
+            code = f"pd.to_datetime({code}, format={format!r}, errors='coerce')"
+            return Dates(name, pd.to_datetime(written, format=format, errors="coerce"), code)
     if (is_chosen or _YEAR_NAME.search(name)) and _is_like(column, r"^\d{1,4}(?:\.0)?$"):
         years = pd.to_numeric(column.astype(str), errors="coerce").astype(float)
         years = years.where(years.between(1, LAST_YEAR) & (years % 1 == 0))
@@ -72,17 +72,19 @@ def read_dates(name: str, column: pd.Series, is_chosen: bool = False) -> Dates |
 
 def ambiguous_columns(meta: pd.DataFrame) -> list[str]:
     """Name the columns of dates such as 03/04/2020 in which nothing tells the day from the month."""
-    return [str(name) for name, it in meta.items() if _is_like(it, _LOCAL) and not _order(it)]
+    numeric = "|".join(it for it, formats in _FORMATS.items() if formats[-1].startswith("%m"))
+    names = (str(name) for name, column in meta.items() if _is_like(column, numeric))
+    return [name for name in names if read_dates(name, meta[name]) is None]
 
 
-def _order(column: pd.Series) -> list[str] | None:
-    """Tell day from month by a number over 12."""
-    if not _is_like(column, _LOCAL):
-        return None
-    first, second, _ = column.astype(str).str.extract(_LOCAL).astype(float).max() > 12
-    if first == second:
-        return None
-    return ["day", "month", "year"] if first else ["month", "day", "year"]
+def _only_format(written: pd.Series, formats: list[str]) -> str | None:
+    """Pick the format that reads all that any does, unless two do so and disagree."""
+    if len(formats) == 1:
+        return formats[0]
+    read = pd.DataFrame({it: pd.to_datetime(written, format=it, errors="coerce") for it in formats})
+    whole = read.dropna(how="all").dropna(axis=1)
+    is_clear = not whole.empty and whole.iloc[:, 0].equals(whole.iloc[:, -1])
+    return whole.columns[0] if is_clear else None
 
 
 def _is_like(column: pd.Series, pattern: str) -> bool:
