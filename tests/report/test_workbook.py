@@ -66,3 +66,15 @@ def test_users_text_is_no_formula_or_link_and_a_long_one_is_cut(study):
     assert 'TargetMode="External"' not in cells
     assert [row[1] for row in sheets[ROWS][1:]] == [*texts[:3], "😀" * 16_383 + "…", ""]
     assert "1 cell too long for Excel" in str(sheets["Summary"])
+
+
+@pytest.mark.parametrize(("most_words", "sizes"), [(10**6, [144]), (1, [100, 144])])
+def test_rows_are_scored_again_only_after_a_sample(study, monkeypatch, most_words, sizes):
+    corpus, scored, score = lx.concat([lx.sample()] * 2), [], lx.Corpus.sentiment
+    made = study(corpus)
+    assert not made.holds_opinions  # This scores some sentences.
+    monkeypatch.setattr("lexloom.report.study.MOST_SCORED_WORDS", most_words)
+    monkeypatch.setattr(lx.Corpus, "sentiment", lambda it: scored.append(len(it)) or score(it))
+    header, *rows = written(made)[0][ROWS]
+    assert scored == sizes
+    assert [row[header.index("sentiment")] for row in rows] == score(corpus)["sentiment"].tolist()

@@ -22,7 +22,8 @@ def own_rows(study: Study) -> tuple[pa.Table, str]:
         placed = themes if is_whole else themes.transform(study.corpus)
         added["theme"] = placed.assignments.map(study.theme_titles).astype(str)
     if not study.lacks_english:
-        judged = study.corpus.sentiment().round(2)
+        passages, judged = study.sentiment
+        judged = (judged if passages.corpus is study.corpus else study.corpus.sentiment()).round(2)
         judged.loc[study.corpus._texts.sizes == 0] = None
         added |= {str(name): column for name, column in judged.items()}
     corpus = study.corpus if study.corpus.recipe.find(Sentences) else study.stages.corpora[0]

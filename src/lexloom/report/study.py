@@ -30,6 +30,7 @@ from lexloom.report.views import Quote, Term
 
 TOP_TERMS = 200
 MOST_GROUPS = 500
+MOST_SCORED_WORDS = 2_000_000
 OPINIONATED = 0.28
 """Reviews and chat have over this share of strongly worded sentences, news and speeches less."""
 STRONG_SCORE = 0.5
@@ -134,6 +135,12 @@ class Study:
         return f"Only English can be read for this, not {language}." * (
             self.corpus.language != "en"
         )
+
+    @cached_property
+    def sentiment(self) -> tuple[Passages, pd.DataFrame]:
+        """Some passages, or all, and the sentiment of each."""
+        passages = self.passages.sample_words(MOST_SCORED_WORDS)
+        return passages, passages.corpus.sentiment()
 
     @cached_property
     def holds_opinions(self) -> bool:

@@ -26,7 +26,6 @@ from lexloom.report.views import (
     percent,
 )
 
-MOST_WORDS = 2_000_000
 EXAMPLES = 6
 EXAMPLES_OF_A_GROUP = 4
 HEADINGS = [name.title() for name in CLASSES]
@@ -36,9 +35,8 @@ _SIDES = ("positive", "negative")
 def sentiment(study: Study) -> Section | Absent:
     if reason := study.lacks_english:
         return Absent("Sentiment", reason)
-    passages = study.passages.sample_words(MOST_WORDS)
-    judged = passages.corpus.sentiment().reset_index(drop=True)
-    judged = judged[passages.corpus._texts.sizes > 0]
+    passages, judged = study.sentiment
+    judged = judged.reset_index(drop=True)[passages.corpus._texts.sizes > 0]
     classes = pd.DataFrame({name: judged["sentiment"] == name for name in CLASSES}).astype(float)
     owners, shares, nouns = passages.owners[judged.index], classes.mean(), f"{passages.noun}s"
     distinct = judged[first_copies(passages.corpus._texts)[judged.index]]
