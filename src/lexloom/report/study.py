@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,7 @@ from lexloom.objects.subjects import without_fillers
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.language_steps import unstemmed
 from lexloom.recipe.token_steps import Ngrams
+from lexloom.report.mixes import Mix
 from lexloom.report.noise import FIGURES_AND_LETTERS, bursty_terms, handles
 from lexloom.report.passages import Passages
 from lexloom.report.stages import Stages
@@ -60,10 +62,16 @@ class Study:
     """Whether the terms are other than the usual words. Then themes are made of those terms."""
 
     def about_subjects(self) -> Study:
-        """Drop fillers, figures and lone letters, unless the texts have nothing else."""
-        _, *later = stages = list(without_fillers(self.kept))
-        narrowed = self.stages.narrowed(*later, stages[-1].drop(pattern=FIGURES_AND_LETTERS))
-        return replace(self, stages=narrowed) if narrowed.terms.lengths.any() else self
+        """Drop other languages' stop words, fillers, figures and lone letters, unless that is all."""
+        foreign = self.mix.without_stopwords(self.kept) if self.mix else []
+        _, *later = stages = list(without_fillers([self.kept, *foreign][-1]))
+        narrowed = self.stages.narrowed(
+            *foreign, *later, stages[-1].drop(pattern=FIGURES_AND_LETTERS)
+        )
+        if not narrowed.terms.lengths.any():
+            return self
+        # By vectors, each other language would be a theme that has only its stop words for a name.
+        return self._with(narrowed, has_own_terms=self.has_own_terms or bool(foreign))
 
     def without_noise(self) -> Study:
         """Drop the bursts and the handles among the top words, as a step of its own."""
@@ -72,9 +80,15 @@ class Study:
         if not bursts + addressed:
             return self
         stages = self.stages.narrowed(self.kept.drop(bursts + addressed))
-        return replace(
-            self, stages=stages, bursts=tuple(bursts), handles=tuple(addressed), has_own_terms=True
+        return self._with(
+            stages, bursts=tuple(bursts), handles=tuple(addressed), has_own_terms=True
         )
+
+    def _with(self, stages: Stages, **changes: Any) -> Study:
+        """Take other terms, and keep what has been found in the texts themselves."""
+        changed = replace(self, stages=stages, **changes)
+        vars(changed).update(passages=self.passages, mix=self.mix)
+        return changed
 
     @property
     def corpus(self) -> Corpus:
@@ -108,6 +122,10 @@ class Study:
     @cached_property
     def passages(self) -> Passages:
         return Passages.of(self.corpus, self.word_count)
+
+    @cached_property
+    def mix(self) -> Mix | None:
+        return Mix.of(self.passages)
 
     @cached_property
     def subjects(self) -> Subjects:

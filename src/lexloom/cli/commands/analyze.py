@@ -68,8 +68,13 @@ def analyze(
         target, unlabelled, steps, other_inputs=meaning.files, or_sample=True, prepared=False
     )
     with task("Analyzing"), ahead_of_need("parsing", "sentences"):
-        study = _study(corpus, source, _fitted(steps, corpus.language), meaning, keep_markup)
-        contents = Contents.of(replace(study, date_column=date, period=period))
+        steps = _fitted(steps, corpus.language)
+        study = replace(
+            _study(corpus, source, steps, meaning, keep_markup), date_column=date, period=period
+        )
+        if steps.drop_stopwords and not steps.stopwords:
+            study = study.about_subjects()
+        contents = Contents.of(study if keep_markup else study.without_noise())
         with atomic_write(target) as file:
             if target.suffix.lower() == ".xlsx":
                 write_report(contents, file)
@@ -91,7 +96,7 @@ def _study(
     unasked = tuple(name for name in options if needs_cleaning(corpus, name))
     texts = tuple(replace(steps, clean=[*(steps.clean or ()), *unasked]).text_stages(corpus))
     stages = Stages(texts, tuple(steps.token_stages(texts[-1])))
-    study = Study(
+    return Study(
         source.title,
         _reading_code(source, corpus)
         + "".join(f".filter({mask!r})" for mask in masks_of(source.where, corpus._documents.table)),
@@ -104,9 +109,6 @@ def _study(
             SUBJECT_WORDS
         ),
     )
-    if steps.drop_stopwords and not steps.stopwords:
-        study = study.about_subjects()
-    return study if keep_markup else study.without_noise()
 
 
 def _reading_code(source: Source, corpus: "Corpus") -> str:

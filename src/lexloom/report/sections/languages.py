@@ -5,23 +5,13 @@ from lexloom.language.codes import language_name
 from lexloom.report.study import Study
 from lexloom.report.views import Chart, Excerpts, Finding, Section, Table, listed, percent
 
-MOST_TEXTS = 2000
 EXAMPLES = 4
-_SURE = 0.8
-_SHORTEST = 20  # Bytes.
-_FEWEST, _RAREST, _MIXED = 2, 0.005, 0.03
-"""A language needs so many texts and such a share, and the lesser ones together this share."""
 
 
 def languages(study: Study) -> Section | None:
-    passages = study.passages.sample(MOST_TEXTS)
-    found = passages.corpus.languages().reset_index(drop=True)
-    is_told = (found["language_confidence"] >= _SURE) & (passages.corpus._texts.sizes >= _SHORTEST)
-    codes = found["language"][is_told]
-    sizes = codes.value_counts()
-    sizes = sizes[sizes >= max(_FEWEST, _RAREST * len(codes))]
-    if sizes.iloc[1:].sum() <= _MIXED * len(codes):
+    if study.mix is None:
         return None
+    passages, codes, sizes = study.mix.passages, study.mix.codes, study.mix.sizes
     shares, links = sizes / len(codes), []
     for code, share in shares.items():
         rows = codes.index[codes == code]
