@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 
 import lexloom as lx
+from lexloom.recipe.text_steps import Redact
+from lexloom.scale.preparing import KeepQuality
 
 TEXTS = [" ".join(lx.sample().to_list()[first : first + 2]) for first in range(0, 8, 2)]
 GERMAN = "Das ist ein kurzer Satz, und er ist auf Deutsch geschrieben."
@@ -116,3 +118,17 @@ def test_documents_of_one_sentence_count_as_read(run):
     )
     ended = run("prepare", "few.csv", "--text", "text", "--sentences", "--batch-bytes", 100)
     assert "Read 41 documents." in ended.err
+
+
+def test_the_account_judges_nothing_again_and_searches_only_what_was_masked(run, monkeypatch):
+    judged, searched, judge, find = [], [], KeepQuality.faults, Redact.find
+    monkeypatch.setattr(
+        KeepQuality, "faults", lambda step, *it: judged.extend(it[0].to_list()) or judge(step, *it)
+    )
+    monkeypatch.setattr(
+        Redact, "find", lambda step, it: searched.extend(it.to_list()) or find(step, it)
+    )
+    flags = ["--text", "body", "--quality", "--redact", "--redactions", "masked.csv"]
+    assert run("prepare", "crawl.csv", *flags).status == 0
+    assert judged == ROWS
+    assert [searched.count(text) for text in (ROWS[0], *TEXTS)] == [2, 1, 1, 1, 1]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError, gathering_warnings
@@ -22,7 +23,7 @@ from lexloom.reading.origins import (
     names_of,
 )
 from lexloom.recipe.base import AnyStep
-from lexloom.recipe.document_steps import DropDuplicates, Selection
+from lexloom.recipe.document_steps import DropDuplicates, Screen, Selection
 from lexloom.scale.folders import Folder
 from lexloom.scale.parts import Part, Stored
 from lexloom.scale.runners import Runner, Sum
@@ -81,8 +82,16 @@ class Picked(NamedTuple):
     """Which of a batch's documents a step keeps."""
 
     is_kept: Array
-    instead: Any = None
-    """For each duplicate, the name of the document that is kept in its place."""
+    details: pa.Array | pa.ChunkedArray | None = None
+    """One for each of the others, such as the name of the document that is kept in its place."""
+    reasons: list[str] | None = None
+
+    @classmethod
+    def by(cls, step: Screen, corpus: Corpus) -> Picked:
+        """Judge a batch."""
+        faults, is_kept = step.faults(corpus._texts, corpus.language), np.ones(len(corpus), bool)
+        is_kept[faults.index.to_numpy(np.int64)] = False
+        return cls(is_kept, pa.array(faults["detail"].tolist()), faults["reason"].tolist())
 
 
 Watch = Callable[[Key, AnyStep, Corpus, Corpus, Picked | None], None]
@@ -144,14 +153,14 @@ class Work:
                 documents, origins = _placed(corpus._documents, origins, next(found)[index]), []
                 corpus = corpus._but(_documents=documents)
                 continue
-            if isinstance(step, Selection | DropDuplicates):
-                picked = next(found)[index]
+            if isinstance(step, Screen | Selection | DropDuplicates):
+                picked = Picked.by(step, corpus) if isinstance(step, Screen) else next(found)[index]
                 if len(picked.is_kept) != len(corpus):
                     raise InputError(
                         "A measure gave other values when it was called again. On a scan, "
                         "it must give the same each time."
                     )
-                corpus = corpus._take(np.flatnonzero(picked.is_kept), step)
+                corpus = corpus._take(np.flatnonzero(picked.is_kept), step.record())
             else:
                 corpus = corpus._then(step)
             if self.watch and self.folder:

@@ -8,9 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from lexloom.annotate.languages import identified
 from lexloom.annotate.quality.rules import quality_columns
+from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import warn
 from lexloom.core.metadata.cells import from_series
 from lexloom.core.metadata.originals import add_columns
@@ -85,16 +87,16 @@ class Ledger:
         counts, label = Counter[str](), "held_out" if isinstance(step, DropHeldOut) else step.verb
         if isinstance(step, Pick):
             rows = np.flatnonzero(~before._documents.index.isin(after._documents.index))
-            dropped = before._take(rows)
-            reasons, details = _why(step, dropped, picked)
+            reasons, details = _why(picked, len(rows))
             counts.update(reasons)
             if self.rejected and len(rows):
-                note("rejected", self._rows(dropped, label, reasons, details))
+                note("rejected", self._rows(before._take(rows), label, reasons, details))
         elif isinstance(step, Redact):
-            counts = _marks(after) - _marks(before)
+            rows = _changed(before, after)
+            counts = _marks(after._texts.take(rows)) - _marks(before._texts.take(rows))
             _warn_of_other_columns(after, step)
             if self.redactions:
-                note("redactions", to_arrow(before.redactions(**step.settings)))
+                note("redactions", to_arrow(before._take(rows).redactions(**step.settings)))
         elif not isinstance(step, Cut) and len(before) == len(after):
             return
         sizes = {
@@ -148,13 +150,15 @@ _NO_ROWS = {
 }
 
 
-def _why(step: Pick, dropped: Corpus, picked: Picked | None) -> tuple[list[str], list[Any]]:
-    if isinstance(step, Screen):
-        faults = step.faults(dropped._texts, dropped.language)
-        return faults["reason"].tolist(), faults["detail"].tolist()
-    if picked:
-        return ["duplicate"] * len(dropped), picked.instead.to_pylist()
-    return ["where"] * len(dropped), [None] * len(dropped)
+def _why(picked: Picked | None, count: int) -> tuple[list[str], list[Any]]:
+    if picked is None or picked.details is None:
+        return ["where"] * count, [None] * count
+    return picked.reasons or ["duplicate"] * count, picked.details.to_pylist()
+
+
+def _changed(before: Corpus, after: Corpus) -> Array:
+    differs = pc.not_equal(before._texts.to_arrow(), after._texts.to_arrow())
+    return np.flatnonzero(differs.to_numpy(zero_copy_only=False))
 
 
 def _warn_of_other_columns(corpus: Corpus, step: Redact) -> None:
@@ -164,8 +168,8 @@ def _warn_of_other_columns(corpus: Corpus, step: Redact) -> None:
             warn(f'The column "{name}" has personal data too, and only the texts are masked.')
 
 
-def _marks(corpus: Corpus) -> Counter[str]:
-    return Counter(mark.decode().lower() for mark in _MARK.findall(corpus._texts.data.data))
+def _marks(texts: Strings) -> Counter[str]:
+    return Counter(mark.decode().lower() for mark in _MARK.findall(texts.data.data))
 
 
 def _table_in(rows: OwnRows) -> pa.Table:
