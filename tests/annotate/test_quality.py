@@ -50,6 +50,22 @@ def test_limits_change_on_a_table_and_on_a_measure():
         corpus.quality(min_word=3)
 
 
+def test_the_limits_for_posts_pass_chat_and_still_refuse_junk(tmp_path):
+    verdicts = {
+        "Great game tonight... #win #proud": "ok",
+        "I know, I know! It is so bad": "ok",
+        "Yup": "min_words",
+        "buy now buy now buy now": "max_top_2grams",
+        "4711 0815 2024 win": "min_alphabetic_words",
+    }
+    corpus, expected = lx.Corpus(list(verdicts)), list(verdicts.values())
+    corpus.export(path := tmp_path / "posts.jsonl")
+    for texts in (corpus, lx.scan(path, "text")):
+        assert texts.quality(posts=True)["quality"].tolist() == expected
+        assert texts.measure(quality={"posts": True}).meta["quality"].tolist() == expected
+    assert set(corpus.quality(posts=True, min_words=9)["quality"]) == {"min_words"}
+
+
 @given(st.lists(st.lists(st.sampled_from(["a ", "bé ", "ccc ", "\n", "\n\n"])).map("".join)))
 def test_repetition_as_in_plain_python(texts):
     table = lx.Corpus(texts).quality()

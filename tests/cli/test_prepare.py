@@ -132,3 +132,13 @@ def test_the_account_judges_nothing_again_and_searches_only_what_was_masked(run,
     assert run("prepare", "crawl.csv", *flags).status == 0
     assert judged == ROWS
     assert [searched.count(text) for text in (ROWS[0], *TEXTS)] == [2, 1, 1, 1, 1]
+
+
+def test_short_texts_are_pointed_to_the_flag_that_keeps_them(run):
+    Path("posts.csv").write_text("text\nGreat game tonight... #win\nYup\n", "utf-8")
+    assert "add --posts" in run("prepare", "posts.csv", "--quality").err
+    assert "--posts" not in run("prepare", "posts.csv", "--rule", "min_words=9").err
+    assert "--posts" not in run("prepare", "crawl.csv", *STEPS).err
+    ended = run("prepare", "posts.csv", "--posts")
+    assert ended.column("text") == ["Great game tonight... #win"]
+    assert "--posts" not in ended.err

@@ -25,10 +25,11 @@ class PreparingVerbs(Collection):
     _texts: Strings
     _language: str
 
-    def quality(self, **limits: float | None) -> pd.DataFrame:
+    def quality(self, *, posts: bool = False, **limits: float | None) -> pd.DataFrame:
         """Give `quality`, which is "ok" or the first of Gopher's rules that fails, and each signal.
 
-        A rule's name changes its limit, and `None` switches it off.
+        The limits suit web pages, or with `posts` short texts. A rule's name changes its limit,
+        and `None` switches it off.
 
         >>> corpus = lx.Corpus(["The bread of the day.", "buy now buy now buy now", "Ox."])
         >>> corpus.quality(min_words=3)[["quality", "words", "stop_words"]]
@@ -37,7 +38,8 @@ class PreparingVerbs(Collection):
         1  min_stop_words      6         0.0
         2       min_words      1         0.0
         """
-        columns = quality_columns(self._texts, self._language, checked_limits(limits))
+        limits = checked_limits({"posts": posts, **limits})
+        columns = quality_columns(self._texts, self._language, limits)
         return pd.DataFrame(columns, self._index()).astype({"quality": str})
 
     def replace(self, pattern: str | re.Pattern[str], replacement: str) -> Self:

@@ -132,10 +132,11 @@ class Scan(BaseScan):
             return self._with(DropDuplicates.of(threshold=threshold))
         return self._with(held_out_step(threshold, against))
 
-    def quality(self, **limits: float | None) -> pd.DataFrame:
+    def quality(self, *, posts: bool = False, **limits: float | None) -> pd.DataFrame:
         """Do as `Corpus.quality`, a batch at a time."""
-        nothing = self._empty.quality(**limits)
-        tables, documents = self._gathered("Judging texts", methodcaller("quality", **limits))
+        judge = methodcaller("quality", posts=posts, **limits)
+        nothing = judge(self._empty)
+        tables, documents = self._gathered("Judging texts", judge)
         return stacked(tables or [nothing], documents)
 
     def _redaction(self, kinds: dict[str, bool]) -> AnyStep:

@@ -13,7 +13,7 @@ from lexloom.annotate.quality.counts import (
 )
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputTypeError, listing, suggestion
-from lexloom.core.messages.options import number
+from lexloom.core.messages.options import flag, number
 from lexloom.core.text.stream import Source
 from lexloom.core.text.strings import Strings
 from lexloom.core.text.vocabulary import Vocabulary
@@ -43,6 +43,17 @@ LIMITS: dict[str, float] = {
 }
 """The rules in the order in which they are tried. After `min_` or `max_` comes the signal."""
 
+FOR_POSTS: dict[str, float | None] = {
+    "min_words": 3,
+    "min_word_length": 2,
+    "max_word_length": 20,
+    **dict.fromkeys(("max_hashes", "max_ellipses", "max_bullet_lines", "max_ellipsis_lines")),
+    "min_alphabetic_words": 0.5,
+    "min_stop_words": None,
+    **{rule: 0.6 for rule in LIMITS if rule.endswith("grams")},
+}
+"""In a line or two, a tag, a price or a word said twice is a large share of the whole."""
+
 _ENGLISH = ["the", "be", "to", "of", "and", "that", "have", "with"]
 _PLAINLY_ENGLISH = 0.08
 """A text with this share of those words, and three different ones, is spared the detector."""
@@ -58,7 +69,10 @@ _WORD_LENGTHS = {
 
 
 def checked_limits(limits: Mapping[str, object]) -> dict[str, float | None]:
-    """Refuse a rule that there is not. `None` switches one off."""
+    """Refuse a rule that there is not. `None` switches one off, and `posts` changes the defaults."""
+    limits = dict(limits)
+    if flag("posts", limits.pop("posts", False)):
+        limits = {**FOR_POSTS, **limits}
     for name in limits.keys() - LIMITS.keys():
         hint = suggestion(name, LIMITS) or f" The rules: {listing(LIMITS, len(LIMITS))}."
         raise InputTypeError(f"There is no quality rule {name}.{hint}")

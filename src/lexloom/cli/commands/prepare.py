@@ -26,6 +26,7 @@ if TYPE_CHECKING:
 _KINDS = ("emails", "phones", "cards", "ibans", "ips", "people")
 _FLAGS = {"filter": "--where", "language": "--keep", "held_out": "--against"}
 _MOST_REASONS = 8
+_MANY_SHORT = 1 / 3
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,10 @@ class Preparation:
     ] = None
     quality: Annotated[
         bool, Option("--quality", help="Keep only the texts that pass Gopher's quality rules.")
+    ] = False
+    posts: Annotated[
+        bool,
+        Option("--posts", help="Do as --quality, with limits for posts, reviews and messages."),
     ] = False
     rule: Annotated[
         list[str] | None,
@@ -88,8 +93,8 @@ class Preparation:
         steps: list[AnyStep] = []
         if self.keep:
             steps.append(KeepLanguages(tuple(detectable(self.keep))))
-        if self.quality or self.rule:
-            steps.append(KeepQuality(self._limits()))
+        if self.quality or self.posts or self.rule:
+            steps.append(KeepQuality(self.limits))
         if held_out is not None:
             steps.append(held_out_step(self.threshold, held_out))
         if self.drop_duplicates:
@@ -101,7 +106,9 @@ class Preparation:
             steps.append(Chunks.of(words=self.chunks, **where))
         return steps
 
-    def _limits(self) -> dict[str, float | None]:
+    @property
+    def limits(self) -> dict[str, float | None]:
+        """The quality rules that differ from those for web pages."""
         from lexloom.annotate.quality.rules import checked_limits
 
         limits: dict[str, float | None] = {}
@@ -112,7 +119,7 @@ class Preparation:
             except ValueError:
                 message = f"Give a rule and a number, as in min_words=20, not {given!r}."
                 raise BadParameter(message, param_hint="--rule") from None
-        return checked_limits(limits)
+        return checked_limits({"posts": self.posts, **limits})
 
     def _kinds(self) -> dict[str, bool]:
         wanted = listed_words(self.redact_only) or _KINDS[:-1]
@@ -175,7 +182,7 @@ def prepare(
             _own_rows,
             partial(send, is_result=False),
             shards,
-            partial(_account, ledger),
+            partial(_account, ledger, "min_words" not in preparation.limits),
         )
     )
     for path, what in ((rejected, "the rejected rows"), (redactions, "what was masked")):
@@ -208,7 +215,7 @@ def _own_rows(corpus: "lx.Corpus") -> Any:
     return corpus._rows() if corpus._text_column else corpus._exported()
 
 
-def _account(ledger: "Ledger", job: "Job", drafts: "Folder") -> None:
+def _account(ledger: "Ledger", expects_pages: bool, job: "Job", drafts: "Folder") -> None:
     """Say what each step did."""
     steps = job.runner.call(ledger.close, drafts)
     for step in steps[:1]:
@@ -227,3 +234,5 @@ def _account(ledger: "Ledger", job: "Job", drafts: "Folder") -> None:
             shown.append(f"others {rest:,}")
         why = f": {', '.join(shown)}" if shown and name in ("language", "quality", "redact") else ""
         say(f"{_FLAGS.get(name, '--' + name.replace('_', '-')):<18} {done}{why}")
+        if expects_pages and step["counts"]["min_words"] > _MANY_SHORT * before:
+            say("Note: These limits suit web pages. For posts, reviews or messages, add --posts.")
