@@ -212,6 +212,12 @@ class BaseScan(Streamed):
             tables = job.gather(label, partial(of_batch, self.recipe, make), False)[0]
         return pd.concat(tables, ignore_index=True) if tables else make(self._empty)
 
+    def _row_each(self, label: str, make: Callable[[Any], pd.DataFrame]) -> pd.DataFrame:
+        """Do the same for tables with a row for each document, which takes no pass for the names."""
+        nothing = make(self._empty)  # A wrong option is told before any work.
+        tables, documents = self._gathered(label, partial(of_batch, self.recipe, make))
+        return pd.concat(tables or [nothing]).set_axis(documents.index)
+
     def _transformed(self, fitted: Any) -> ShardedMatrix | ShardedVectors:
         if isinstance(fitted, DocumentVectors):
             return self._embedded(fitted.recipe, is_fitted=True)
@@ -224,11 +230,6 @@ class BaseScan(Streamed):
     def _counted(self, recipe: Recipe, fitted: TermMatrix | None = None) -> ShardedMatrix:
         write = partial(write_counts, recipe=recipe, fitted=fitted)
         return ShardedMatrix(Home(recipe, self._source, write))
-
-
-def stacked(tables: list[pd.DataFrame], documents: Documents) -> pd.DataFrame:
-    """Put the batches' tables end to end, under their documents' names."""
-    return pd.concat(tables).set_axis(documents.index)
 
 
 def tokens_of(recipe: Recipe, corpus: Corpus) -> Tokens:

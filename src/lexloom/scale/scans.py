@@ -27,7 +27,7 @@ from lexloom.recipe.document_steps import (
     Sentences,
 )
 from lexloom.recipe.text_steps import Replace
-from lexloom.scale.base_scan import BaseScan, stacked
+from lexloom.scale.base_scan import BaseScan
 from lexloom.scale.cluster import checked_client
 from lexloom.scale.results import ShardedMatrix
 from lexloom.scale.sources import Source
@@ -134,10 +134,7 @@ class Scan(BaseScan):
 
     def quality(self, *, posts: bool = False, **limits: float | None) -> pd.DataFrame:
         """Do as `Corpus.quality`, a batch at a time."""
-        judge = methodcaller("quality", posts=posts, **limits)
-        nothing = judge(self._empty)
-        tables, documents = self._gathered("Judging texts", judge)
-        return stacked(tables or [nothing], documents)
+        return self._row_each("Judging texts", methodcaller("quality", posts=posts, **limits))
 
     def _redaction(self, kinds: dict[str, bool]) -> AnyStep:
         step = self._empty.redact(**kinds).recipe[-1]
@@ -161,20 +158,16 @@ class Scan(BaseScan):
 
     def languages(self) -> pd.DataFrame:
         """Do as `Corpus.languages`, a batch at a time."""
-        tables, documents = self._gathered("Telling languages", Corpus.languages)
-        return stacked(tables or [self._empty.languages()], documents)
+        return self._row_each("Telling languages", Corpus.languages)
 
     def statistics(self) -> pd.DataFrame:
         """Do as `Corpus.statistics`, a batch at a time."""
-        tables, documents = self._gathered("Measuring", Corpus.statistics)
-        return stacked(tables or [self._empty.statistics()], documents)
+        return self._row_each("Measuring", Corpus.statistics)
 
     def sentiment(self, *, words: Mapping[str, float] | None = None) -> pd.DataFrame:
         """Do as `Corpus.sentiment`, a batch at a time."""
         check_assumed("sentiment", self._other_language)
-        nothing = self._empty.sentiment(words=words)
-        tables, documents = self._gathered("Scoring", methodcaller("sentiment", words=words))
-        return stacked(tables or [nothing], documents)
+        return self._row_each("Scoring", methodcaller("sentiment", words=words))
 
     def summaries(self, sentences: int = 3) -> Scan:
         """Do as `Corpus.summaries` for each text, a batch at a time."""

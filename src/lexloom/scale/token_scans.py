@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from operator import methodcaller
 from typing import Any, Self
 
 import pandas as pd
@@ -18,10 +19,10 @@ from lexloom.objects.corpus import Corpus, check_count_options
 from lexloom.objects.token_files import writer_of
 from lexloom.objects.token_verbs import TokenVerbs
 from lexloom.objects.tokens import Tokens
-from lexloom.recipe.base import AnyStep, Recipe
+from lexloom.recipe.base import AnyStep
 from lexloom.recipe.matrix_steps import Count
 from lexloom.recipe.token_steps import TokenStep, word_counts
-from lexloom.scale.base_scan import BaseScan, of_batch, stacked, tokens_of
+from lexloom.scale.base_scan import BaseScan, of_batch, tokens_of
 from lexloom.scale.fitting import last_of, totals_of
 from lexloom.scale.results import ShardedMatrix
 from lexloom.scale.sources import Source
@@ -67,10 +68,7 @@ class TokenScan(BaseScan, TokenVerbs):
     ) -> pd.DataFrame:
         """Do as `Tokens.lookup` for each document, a batch at a time."""
         dictionary = categories_of(dictionary)  # Its words may come from iterators.
-        nothing = self._empty.lookup(dictionary, share=share)
-        make = partial(_looked_up, self.recipe, dictionary, share)
-        tables, documents = self._gathered("Looking up words", make)
-        return stacked(tables or [nothing], documents)
+        return self._row_each("Looking up words", methodcaller("lookup", dictionary, share=share))
 
     def export(self, path: PathLike) -> None:
         """Do as `Tokens.export`, a batch at a time."""
@@ -84,10 +82,6 @@ class TokenScan(BaseScan, TokenVerbs):
 
     def _finish(self, corpus: Corpus) -> Tokens:
         return tokens_of(self.recipe, corpus)
-
-
-def _looked_up(recipe: Recipe, dictionary: Any, share: bool, corpus: Corpus) -> pd.DataFrame:
-    return tokens_of(recipe, corpus).lookup(dictionary, share=share)
 
 
 def _frequency_table(totals: Any, top: int | None) -> pd.DataFrame:
