@@ -41,3 +41,11 @@ def test_keyness_has_two_sides():
 def test_bad_input_is_explained(data, message):
     with pytest.raises(lx.LexloomError, match=message):
         lx.plot.frequencies(data)
+
+
+@pytest.mark.parametrize("name", ["frequencies", "cloud", "keyness", "aspects"])
+def test_a_plot_that_ranks_takes_k_as_the_verbs_do(name):
+    options = {"by": "subject", "target": "baking"} if name == "keyness" else {}
+    draw = getattr(lx.plot, name)
+    few, more = (len(draw(lx.sample(), k=k, **options).patches) for k in (2, 4))
+    assert more == 2 * few > 0

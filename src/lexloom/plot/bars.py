@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from lexloom.core.messages.errors import InputError
-from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.options import k_or_top, whole_number
 from lexloom.objects.matrix import TermMatrix
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font, name_of
@@ -17,6 +17,7 @@ _MOST_GROUPS = 30
 _G2 = "Keyness (G²)"
 
 
+@k_or_top
 def frequencies(data: Any, *, top: int = 25, ax: Axes | None = None, font: Font = None) -> Axes:
     """Draw a bar for each of the most frequent terms. A table's groups share the `top` bars.
 
@@ -29,6 +30,7 @@ def frequencies(data: Any, *, top: int = 25, ax: Axes | None = None, font: Font 
     return _bars(parts, "count", "Most frequent terms", unit, ax, font).ax
 
 
+@k_or_top
 def keyness(
     data: Any,
     by: Any = None,
@@ -49,8 +51,8 @@ def keyness(
         data = data.keyness(by, target, period=period, top=top if target is None else None)
     elif not isinstance(data, pd.DataFrame):
         raise inputs.refusal("keyness", "a TermMatrix, Tokens, a Corpus or a keyness table", data)
-    elif by is not None or period is not None:
-        raise InputError("The table is already grouped, so leave out by= and period=.")
+    else:
+        inputs.refuse_regrouping(by, period)
     inputs.require_columns(data, "term", "g2")
     g2 = inputs.numbers(data[["g2"]])[:, 0]
     if not g2.any():

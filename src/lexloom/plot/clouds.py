@@ -14,7 +14,7 @@ from matplotlib.textpath import text_to_path
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.errors import InputError
-from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.options import k_or_top, whole_number
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font, Lettering
 from lexloom.plot.sheet import COLOURS, Sheet
@@ -26,6 +26,7 @@ _STEPS = 12_000
 _INKS = (*COLOURS[:3], COLOURS[-1])
 
 
+@k_or_top
 def cloud(data: Any, *, top: int = 100, ax: Axes | None = None, font: Font = None) -> Axes:
     """Draw the most frequent terms, with a letter's area in proportion to the count.
 

@@ -23,6 +23,12 @@ def refusal(plot: str, wanted: str, data: object) -> InputTypeError:
     return InputTypeError(f"plot.{plot} takes {wanted}, not {type(data).__name__}.{hint}")
 
 
+def refuse_regrouping(by: object, period: str | None) -> None:
+    """Refuse the options that a finished table has no use for."""
+    if by is not None or period is not None:
+        raise InputError("The table is already grouped, so leave out by= and period=.")
+
+
 def as_tokens(data: Any) -> Any:
     """Cut a corpus into the words that its `count` would count. Anything else passes."""
     return data.tokenize().words().lower() if isinstance(data, Corpus) else data

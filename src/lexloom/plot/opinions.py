@@ -7,7 +7,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from lexloom.core.messages.errors import InputError
-from lexloom.core.messages.options import whole_number
+from lexloom.core.messages.options import k_or_top, whole_number
 from lexloom.objects.corpus import Corpus
 from lexloom.plot import inputs
 from lexloom.plot.lettering import Font, name_of
@@ -16,6 +16,7 @@ from lexloom.plot.sheet import COLOURS, LABEL_SIZE, Sheet, height_for
 _MOST_BARS = 100
 
 
+@k_or_top
 def aspects(
     data: Any,
     *,
@@ -36,8 +37,8 @@ def aspects(
         data = data.aspects(by=by, period=period, top=top)
     elif not isinstance(data, pd.DataFrame):
         raise inputs.refusal("aspects", "a Corpus, or a table from aspects()", data)
-    elif by is not None or period is not None:
-        raise InputError("The table is already grouped, so leave out by= and period=.")
+    else:
+        inputs.refuse_regrouping(by, period)
     inputs.require_columns(data, "aspect", "documents", "negative", "positive")
     groups = inputs.groups_of(data.rename(columns={"aspect": "term", "term": "_term"}))
     each = max(top // max(len(groups), 1), min(top, 3))

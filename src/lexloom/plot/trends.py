@@ -104,8 +104,7 @@ def _shares(data: Any, terms: Any, by: Any, period: str | None) -> _Shares:
         return _Shares(table.set_axis(columns, axis=1), "Share of documents", bounds, sizes)
     if not isinstance(data, pd.DataFrame):
         raise inputs.refusal("trend", "Tokens, a Corpus, topics, clusters or a table", data)
-    if by is not None or period is not None:
-        raise InputError("The table is already grouped, so leave out by= and period=.")
+    inputs.refuse_regrouping(by, period)
     if list(data.columns[-len(_ESTIMATES) :]) == _ESTIMATES:
         return _of_estimates(data, terms)
     if "term" in data and "share" in data and (keys := inputs.group_columns(data)):
