@@ -103,8 +103,9 @@ def test_every_saved_attribute_is_in_a_fixture(all_classes):
     assert {(name, key) for name, key in today - found if name not in IN_UNFINISHED_JOBS} == set()
 
 
-def test_every_saved_class_has_a_fixture(all_classes):
-    assert set(SAVED_TYPES) - classes_in(FIXTURES) == IN_UNFINISHED_JOBS
+def test_every_saved_class_has_a_fixture_in_todays_format(all_classes):
+    todays = (path for path in FIXTURES if path.parent == SCRIPT["FOLDER"])
+    assert set(SAVED_TYPES) - classes_in(todays) == IN_UNFINISHED_JOBS
 
 
 def test_a_new_process_knows_every_class_that_it_may_open():

@@ -306,7 +306,10 @@ def write(name, folder=FOLDER):
     if path.exists() or record.exists():
         sys.exit(f"{name} has been written, and must stay as it is. Add one under a new name.")
     made = RECIPES[name]()
-    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in answers(made).items()]
+    found = answers(made)
+    if "dropped" in found:
+        found["dropped"] = []  # A file holds no term that was pruned.
+    lines = [f"{json.dumps(key)}: {json.dumps(value)}" for key, value in found.items()]
     folder.mkdir(exist_ok=True)
     made.save(path)
     record.write_text("{\n" + ",\n".join(lines) + "\n}\n", newline="\n")
