@@ -2,6 +2,7 @@
 
 import os
 import re
+import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
@@ -84,7 +85,9 @@ class Repository:
         The folder is named after the commit. With no revision, that is the one that came before.
         """
         try:
-            from huggingface_hub import constants, snapshot_download
+            with warnings.catch_warnings():  # Its bars work in a notebook without widgets too.
+                warnings.filterwarnings("ignore", "IProgress not found")
+                from huggingface_hub import constants, snapshot_download
         except ImportError:
             raise missing_extra("semantic", "Hugging Face models", "huggingface_hub") from None
         fetch = partial(snapshot_download, self.name, revision=revision, allow_patterns=list(files))
