@@ -9,8 +9,8 @@ import sys, types
 import lexloom as lx
 from lexloom.models.sources import Repository
 
-shell = types.SimpleNamespace(config={"IPKernelApp": {}})
-sys.modules.update(IPython=types.SimpleNamespace(get_ipython=lambda: shell), ipywidgets=None)
+sys.modules.update(IPython=types.SimpleNamespace(get_ipython=object), ipywidgets=None)
+sys.modules["ipykernel.zmqshell"] = types.ModuleType("zmqshell")
 try:
     Repository("owner/name").download(["config.json"])
 except lx.LexloomError as error:

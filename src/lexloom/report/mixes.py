@@ -49,7 +49,7 @@ class Mix:
         lead = own["count"].sub(rest["count"], fill_value=0)
         spared, stages = set(lead.index[lead > 0]), []
         for code in sorted(set(map(language_code, self.sizes.index)) - {corpus.language}):
-            for name in filter(None, (has_stopwords(code) and code, fillers_of(code))):
+            for name in filter(has_stopwords, filter(None, (code, fillers_of(code)))):
                 tokens = tokens.drop_stopwords(name, keep=sorted(spared & set(stopwords(name))))
                 stages.append(tokens)
         return stages

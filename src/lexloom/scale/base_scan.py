@@ -216,7 +216,8 @@ class BaseScan(Streamed):
         """Do the same for tables with a row for each document, which takes no pass for the names."""
         nothing = make(self._empty)  # A wrong option is told before any work.
         tables, documents = self._gathered(label, partial(of_batch, self.recipe, make))
-        return pd.concat(tables or [nothing]).set_axis(documents.index)
+        stacked: pd.DataFrame = pd.concat(tables or [nothing])
+        return stacked.set_axis(documents.index)
 
     def _transformed(self, fitted: Any) -> ShardedMatrix | ShardedVectors:
         if isinstance(fitted, DocumentVectors):
