@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from numpy.typing import NDArray
 
 from lexloom.core.compute.arrays import Array
 from lexloom.core.messages.wording import shorten
+from lexloom.core.metadata.groups import find_groups
 from lexloom.core.text.phrases import spelled
 from lexloom.explore.occurrences import Occurrences
 from lexloom.explore.sampling import evenly_spaced
@@ -20,6 +22,7 @@ from lexloom.objects.subjects import without_fillers
 from lexloom.objects.tokens import Tokens
 from lexloom.recipe.language_steps import unstemmed
 from lexloom.recipe.token_steps import Ngrams
+from lexloom.report.mixes import Mix
 from lexloom.report.noise import FIGURES_AND_LETTERS, bursty_terms, handles
 from lexloom.report.passages import Passages
 from lexloom.report.stages import Stages
@@ -29,6 +32,7 @@ from lexloom.report.views import Quote, Term
 
 TOP_TERMS = 200
 MOST_GROUPS = 500
+MOST_SCORED_WORDS = 2_000_000
 OPINIONATED = 0.28
 """Reviews and chat have over this share of strongly worded sentences, news and speeches less."""
 STRONG_SCORE = 0.5
@@ -44,7 +48,7 @@ class Study:
     reading: str
     """The Python that reads the corpus."""
     stages: Stages
-    chosen_label: str | None = None
+    chosen_label: str | list[str] | None = None
     meanings: Comparable | None = None
     """If given, documents are compared by these and not by their terms."""
     meanings_code: str = ""
@@ -58,10 +62,16 @@ class Study:
     """Whether the terms are other than the usual words. Then themes are made of those terms."""
 
     def about_subjects(self) -> Study:
-        """Drop fillers, figures and lone letters, unless the texts have nothing else."""
-        _, *later = stages = list(without_fillers(self.kept))
-        narrowed = self.stages.narrowed(*later, stages[-1].drop(pattern=FIGURES_AND_LETTERS))
-        return replace(self, stages=narrowed) if narrowed.terms.lengths.any() else self
+        """Drop other languages' stop words, fillers, figures and lone letters, unless that is all."""
+        foreign = self.mix.without_stopwords(self.kept) if self.mix else []
+        _, *later = stages = list(without_fillers([self.kept, *foreign][-1]))
+        narrowed = self.stages.narrowed(
+            *foreign, *later, stages[-1].drop(pattern=FIGURES_AND_LETTERS)
+        )
+        if not narrowed.terms.lengths.any():
+            return self
+        # By vectors, each other language would be a theme that has only its stop words for a name.
+        return self._with(narrowed, has_own_terms=self.has_own_terms or bool(foreign))
 
     def without_noise(self) -> Study:
         """Drop the bursts and the handles among the top words, as a step of its own."""
@@ -70,9 +80,15 @@ class Study:
         if not bursts + addressed:
             return self
         stages = self.stages.narrowed(self.kept.drop(bursts + addressed))
-        return replace(
-            self, stages=stages, bursts=tuple(bursts), handles=tuple(addressed), has_own_terms=True
+        return self._with(
+            stages, bursts=tuple(bursts), handles=tuple(addressed), has_own_terms=True
         )
+
+    def _with(self, stages: Stages, **changes: Any) -> Study:
+        """Take other terms, and keep what has been found in the texts themselves."""
+        changed = replace(self, stages=stages, **changes)
+        vars(changed).update(passages=self.passages, mix=self.mix)
+        return changed
 
     @property
     def corpus(self) -> Corpus:
@@ -108,6 +124,10 @@ class Study:
         return Passages.of(self.corpus, self.word_count)
 
     @cached_property
+    def mix(self) -> Mix | None:
+        return Mix.of(self.passages)
+
+    @cached_property
     def subjects(self) -> Subjects:
         return find_subjects(self.passages, self.stages, self.counts, self.has_own_terms)
 
@@ -135,6 +155,12 @@ class Study:
         )
 
     @cached_property
+    def sentiment(self) -> tuple[Passages, pd.DataFrame]:
+        """Some passages, or all, and the sentiment of each."""
+        passages = self.passages.sample_words(MOST_SCORED_WORDS)
+        return passages, passages.corpus.sentiment()
+
+    @cached_property
     def holds_opinions(self) -> bool:
         if self.lacks_english:
             return False
@@ -144,20 +170,29 @@ class Study:
         return bool((scores.abs() > STRONG_SCORE).mean() >= OPINIONATED)
 
     @cached_property
-    def label(self) -> str | None:
-        """The column that groups the documents: the user's choice, or else their folders."""
+    def by(self) -> str | list[str] | None:
+        """The columns that group the documents: the user's choice, or else their folders."""
         meta = self.corpus.meta
         if self.chosen_label is None and FOLDER_COLUMN in meta:
             is_grouping = 1 < meta[FOLDER_COLUMN].nunique(dropna=False) < len(meta)
             return FOLDER_COLUMN if is_grouping else None
         return self.chosen_label
 
+    @property
+    def label(self) -> str | None:
+        """What a reader calls those columns."""
+        return " / ".join(self.by) if isinstance(self.by, list) else self.by
+
     @cached_property
     def groups(self) -> pd.Categorical[str] | None:
         """Each document's group, in the labels' own order, or by value if they all spell numbers."""
-        if self.label is None:
+        if self.by is None:
             return None
-        column = self.corpus.meta[self.label].convert_dtypes()  # One gap turns 2019 into 2019.0.
+        if isinstance(self.by, list):
+            found = find_groups(self.corpus._documents, self.by)
+            column = pd.Series(found.names()[found.codes])
+        else:
+            column = self.corpus.meta[self.by].convert_dtypes()  # One gap turns 2019 into 2019.0.
         codes, labels = pd.factorize(column, sort=True)
         names = np.array(
             [name.strip() or NO_LABEL for name in labels.astype(str)] + [NO_LABEL], object

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Annotated
 
 from click import BadParameter
 
-from lexloom.cli.columns import columns_named
 from lexloom.cli.meaning import Meaning
 from lexloom.cli.output import read_for, standard_output
 from lexloom.cli.parameters import Option
@@ -65,12 +64,18 @@ def analyze(
     from lexloom.report.workbook import write_report
 
     target = _target(output)
+    unlabelled = replace(source, label=None)
     corpus = read_for(
-        target, source, steps, other_inputs=meaning.files, or_sample=True, prepared=False
+        target, unlabelled, steps, other_inputs=meaning.files, or_sample=True, prepared=False
     )
     with task("Analyzing"), ahead_of_need("parsing", "sentences"):
-        study = _study(corpus, source, _fitted(steps, corpus.language), meaning, keep_markup)
-        contents = Contents.of(replace(study, date_column=date, period=period))
+        steps = _fitted(steps, corpus.language)
+        study = replace(
+            _study(corpus, source, steps, meaning, keep_markup), date_column=date, period=period
+        )
+        if steps.drop_stopwords and not steps.stopwords:
+            study = study.about_subjects()
+        contents = Contents.of(study if keep_markup else study.without_noise())
         with atomic_write(target) as file:
             if target.suffix.lower() == ".xlsx":
                 write_report(contents, file)
@@ -92,13 +97,12 @@ def _study(
     unasked = tuple(name for name in options if needs_cleaning(corpus, name))
     texts = tuple(replace(steps, clean=[*(steps.clean or ()), *unasked]).text_stages(corpus))
     stages = Stages(texts, tuple(steps.token_stages(texts[-1])))
-    study = Study(
+    return Study(
         source.title,
         _reading_code(source, corpus)
-        + "".join(f".filter({mask!r})" for mask in masks_of(source.where, corpus._documents.table))
-        + _labelling_code(source, corpus),
+        + "".join(f".filter({mask!r})" for mask in masks_of(source.where, corpus._documents.table)),
         stages,
-        source.label if source.paths else source.label or "subject",
+        source.by(corpus) or (None if source.paths else "subject"),
         meaning.embed(stages.texts, Steps()) if meaning else None,
         _meaning_code(meaning) if meaning else "",
         unasked,
@@ -106,9 +110,6 @@ def _study(
             SUBJECT_WORDS
         ),
     )
-    if steps.drop_stopwords and not steps.stopwords:
-        study = study.about_subjects()
-    return study if keep_markup else study.without_noise()
 
 
 def _reading_code(source: Source, corpus: "Corpus") -> str:
@@ -122,19 +123,6 @@ def _reading_code(source: Source, corpus: "Corpus") -> str:
     if corpus._text_column and len(source.text or ()) < 2:
         options["text"] = corpus._text_column[0]
     return python_call("lx.read", paths if len(paths) > 1 else paths[0], **options)
-
-
-def _labelling_code(source: Source, corpus: "Corpus") -> str:
-    """Add the column of groups, if --label names several columns or spells one in another way."""
-    originals = corpus._documents.originals
-    table = corpus._documents.table.drop(columns=source.label or [])
-    if source.label is None or (originals and source.label in originals.names):
-        return ""
-    names = columns_named(source.label, table)
-    if not set(names) <= set(table.columns):
-        return ""
-    groups = f'corpus.meta[{names!r}].map(str).agg(" / ".join, axis=1)'
-    return f"\ncorpus = corpus.with_meta(**{{{source.label!r}: {groups}}})"
 
 
 def _meaning_code(meaning: Meaning) -> str:
