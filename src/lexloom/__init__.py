@@ -118,7 +118,10 @@ _HOMES = {
 
 # Names that the commands and other libraries lead users to try.
 _INSTEAD = {
-    "analyze": "The report is made by a command: lexloom analyze PATH, after a ! in a notebook.",
+    **dict.fromkeys(
+        ("analyze", "report"),
+        "The report is made by a command: lexloom analyze PATH, after a ! in a notebook.",
+    ),
     "tokenize": "Use lx.Corpus(texts).tokenize(), or lx.word_tokenize(text).",
     "search": "Use lx.Index(texts).search(query).",
     "predict": "Use lx.load(path).predict(texts).",

@@ -2,8 +2,6 @@
 
 import pytest
 
-from lexloom.cli.source import Source
-
 
 @pytest.mark.parametrize("more", [[], ["--batch-bytes", 60]])
 @pytest.mark.parametrize("command", ["freq", "entities"])
@@ -48,12 +46,6 @@ def test_an_exact_name_wins_and_a_doubtful_one_is_refused(run, folder):
     (folder / "two.csv").write_text('kind,Kind,"a, b",text\nx,y,z,one word\n')
     assert list(run("freq", "two.csv", "--label", "Kind,A, B").rows[0])[:2] == ["Kind", "a, b"]
     assert 'columns "kind", "Kind"' in run("freq", "two.csv", "--label", "KIND").err
-
-
-def test_what_is_read_has_the_label_as_one_column(shops):
-    assert Source([shops], ["review"], label="shop").read().meta["shop"].iloc[-1] == "south"
-    label = "shop,unit price"
-    assert Source([shops], ["review"], label=label).read().meta[label].iloc[-1] == "south / 5"
 
 
 @pytest.mark.parametrize("held_out", [["--group", " WRITER", "--folds", 2], ["--time", "day"]])

@@ -127,7 +127,7 @@ def given_again(vectors: str, source: Source) -> "Encoder":
     """Give a saved model its function, or one that looks the texts up among the rows of a .npy."""
     if suffix_of(vectors) != ".npy":
         return own_function(vectors)
-    corpus = source.for_saved().read()
+    corpus = (own := source.for_saved()).corpus(own.listed())
     rows = dict(
         zip(corpus, lx.DocumentVectors.from_array(_rows_in(vectors), corpus).matrix, strict=True)
     )

@@ -129,12 +129,9 @@ def read_for(
     or_sample: bool = False,
     prepared: bool = True,
 ) -> "Corpus":
-    """Read and clean the corpus. A `target` that is unfit or an input is refused before that.
-
-    The metadata is the user's own, but for a report, which may be of the sample: see `Source.read`.
-    """
+    """Read and clean the corpus. A `target` that is unfit or an input is refused before that."""
     check_target(target, source, steps, other_inputs)
-    corpus = source.read(or_sample=True) if or_sample else source.corpus(source.listed())
+    corpus = source.read_or_sample() if or_sample else source.corpus(source.listed())
     if target:
         check_output(target, corpus.files)
     return steps.prepare(corpus) if prepared else corpus

@@ -109,23 +109,11 @@ class Source:
             given["header"] = _header_rows(self.header)
         return given
 
-    def read(self, *, or_sample: bool = False) -> "Corpus":
-        """Read the documents, with one column called `label`.
-
-        If that names several columns, or spells one in another way, the column is added.
-        """
-        from lexloom.core.metadata.groups import find_groups
-
-        if not self.paths and (not or_sample or self.options):
-            raise _no_path()
-        corpus = self.corpus(self.listed()) if self.paths else self._picked(lx.sample())
-        documents = corpus._documents
-        if self.label is None or self.label in documents.table:
-            return corpus
-        if isinstance(by := self.by(corpus), str):
-            return corpus.with_meta(**{self.label: documents.table[by]})
-        groups = find_groups(documents, by)
-        return corpus.with_meta(**{self.label: groups.names()[groups.codes]})
+    def read_or_sample(self) -> "Corpus":
+        """Read the documents, or with no path take the sample."""
+        if self.paths or self.options:
+            return self.corpus(self.listed())
+        return self._picked(lx.sample())
 
     def by(self, corpus: "Corpus | Scan") -> str | list[str] | None:
         """Give the column or columns of --label as the corpus spells them, to pass as `by=`."""

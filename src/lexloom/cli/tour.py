@@ -1,5 +1,6 @@
 """A small use of every feature, which compiles its kernels and leaves them on disk."""
 
+import gc
 import multiprocessing
 import os
 import subprocess
@@ -34,6 +35,13 @@ def _sentences(folder: Path) -> None:
     lx.Corpus(_ODD).sentences()
 
 
+def _surveying(folder: Path) -> None:
+    """What a report needs once its sentences and trees are there."""
+    counts = _corpus().tokenize().ngrams(1, 2).count()
+    _corpus().duplicates(), counts.top_terms(), counts.tfidf().similarity()
+    counts.keyness("subject"), counts.cluster(2), counts.tfidf().coordinates()
+
+
 def _cleaning(folder: Path) -> None:
     names = "html urls emails digits punctuation accents gutenberg mail mojibake"
     lx.Corpus([_ODD, "From: a\n\n*** START OF"]).clean(**dict.fromkeys(names.split(), True))
@@ -59,14 +67,13 @@ def _counting(folder: Path) -> None:
     )
     words.join_phrases(words.collocations()).stem().to_lists()
     words.char_ngrams(3).count(), lx.Corpus(_ODD).tokenize("treebank").to_pandas()
-    counts = words.ngrams(1, 2).count(min_docs=2)
-    counts.keyness("subject"), counts.group("subject").top_terms(), counts.bm25().to_pandas()
+    words.count(min_docs=2).group("subject").bm25().to_pandas()
 
 
 def _comparing(folder: Path) -> None:
     weights = _corpus().count().tfidf()
-    weights.nearest(), weights.similarity(), weights.duplicates(0.9)
-    _corpus().duplicates(), _corpus().drop_duplicates(against=_ODD), lx.jaccard("a", "b")
+    weights.nearest(), weights.duplicates(0.9)
+    _corpus().drop_duplicates(against=_ODD), lx.jaccard("a", "b")
     lx.Index(_corpus()).search("bread", snippets=True, explain=True)
     lx.Index([" ".join(map(str, range(70)))] * 8000).search("7")  # A large one has coarse weights.
 
@@ -95,7 +102,7 @@ def _embedding(folder: Path) -> None:
 
 def _themes(folder: Path) -> None:
     counts = _corpus().count()
-    counts.topics(2).coherence, counts.cluster(2).typical(), counts.tfidf().coordinates()
+    counts.topics(2).coherence, counts.cluster(2).typical()
 
 
 def _parsing(folder: Path) -> None:
@@ -126,6 +133,7 @@ STOPS: tuple[Stop, ...] = (
     _sentences,
     _parsing,
     _reading,
+    _surveying,
     _counting,
     _cleaning,
     _comparing,
@@ -135,7 +143,7 @@ STOPS: tuple[Stop, ...] = (
     _annotating,
     _themes,
 )
-"""One that needs another's kernels comes well after it."""
+"""One that needs another's kernels would wait for them, so it comes well after it."""
 
 
 def take(stops: Sequence[Stop]) -> None:
@@ -152,20 +160,24 @@ def take(stops: Sequence[Stop]) -> None:
 
 @contextmanager
 def ahead_of_need(*names: str) -> Iterator[None]:
-    """If the block has to compile, have the other cores make the stops that it will need later."""
+    """If the block has to compile, have the other cores make the stops that it will need later.
+
+    Each core starts with one of its own, and goes on with the last.
+    """
     with ExitStack() as running, event.install_listener("numba:compile", _Ahead(names, running)):
         yield
 
 
 class _Ahead(event.Listener):  # type: ignore[misc]
     def __init__(self, names: Sequence[str], running: ExitStack) -> None:
-        self._waiting = list(names[: thread_count() - 1]) if kernel_folder() else []
+        own = names[: thread_count() - 1] if kernel_folder() else []
+        self._waiting = [dict.fromkeys([name, names[-1]]) for name in own]
         self._running = running
 
     def on_start(self, happening: object) -> None:
         quiet = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
         while self._waiting:
-            command = [sys.executable, "-P", "-m", __name__, self._waiting.pop()]
+            command = [sys.executable, "-P", "-m", __name__, *self._waiting.pop()]
             process = self._running.enter_context(subprocess.Popen(command, **quiet))  # type: ignore[call-overload]
             self._running.callback(process.kill)  # A half-written kernel is never run.
 
@@ -175,9 +187,11 @@ class _Ahead(event.Listener):  # type: ignore[misc]
 
 def _visit(stop: Stop) -> None:
     os.environ["LEXLOOM_PROGRESS"] = "0"
+    gc.set_threshold(200_000)  # The compiler makes objects by the million.
     with Scratch() as folder, warnings.catch_warnings(action="ignore", category=lx.LexloomWarning):
         stop(folder)
 
 
 if __name__ == "__main__":
-    _visit(globals()[f"_{sys.argv[1]}"])
+    for name in sys.argv[1:]:
+        _visit(globals()[f"_{name}"])

@@ -2,6 +2,7 @@ import os
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -78,3 +79,22 @@ def test_code_is_loaded_from_a_folder_that_this_user_cannot_write_to(core):
     refusal = "import tempfile\ndef refuse(**options): raise PermissionError\n"
     refusal += "tempfile.TemporaryFile = refuse\n"
     assert run(core, refusal) == (11, True)
+
+
+def test_processes_that_start_together_compile_once(core):
+    with ThreadPoolExecutor(3) as pool:
+        assert sorted(pool.map(run, [core] * 3)) == [(11, False), (11, True), (11, True)]
+
+
+def test_a_process_that_never_ends_its_turn_is_not_awaited_for_ever(core):
+    stuck = """
+from lexloom.core.compute import kernel_cache
+kernel_cache._PATIENCE = 0.5
+read, others = kernel_cache._CheckedStore.read, []
+def after_another(store, key):
+    others.append(kernel_cache._CheckedStore(*store._name))
+    read(others[-1], key)
+    return read(store, key)
+kernel_cache._CheckedStore.read = after_another
+"""
+    assert run(core, stuck) == (11, False)

@@ -68,7 +68,7 @@ def analyze(
     corpus = read_for(
         target, unlabelled, steps, other_inputs=meaning.files, or_sample=True, prepared=False
     )
-    with task("Analyzing"), ahead_of_need("parsing", "sentences"):
+    with task("Analyzing"), ahead_of_need("parsing", "sentences", "surveying"):
         steps = _fitted(steps, corpus.language)
         study = replace(
             _study(corpus, source, steps, meaning, keep_markup), date_column=date, period=period

@@ -7,7 +7,6 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
-from numba.core import event
 from numba.extending import intrinsic, register_jitable
 
 from lexloom.core.compute.arrays import Array
@@ -18,9 +17,6 @@ from lexloom.core.compute.numba_internals import (
     call_llvm,
     span_pointer,
 )
-from lexloom.core.compute.pauses import Notice
-
-event.register("numba:compile", Notice())
 
 _OPTIONS = {"nogil": True, "error_model": "numpy"}
 
@@ -42,7 +38,7 @@ def kernel[Function: Callable[..., Any]](function: Function) -> Function:
 
 
 def helper[Function: Callable[..., Any]](function: Function) -> Function:
-    """Compile a function that only kernels call, and copy it into each of them.
+    """Have a function compiled into each kernel that calls it. Python runs it as it is.
 
     Under `njit`, it would be compiled again for every constant that it is given.
     """

@@ -9,7 +9,7 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -17,11 +17,13 @@ from typing import Any
 import numba
 
 from lexloom.core.compute.numba_internals import cache_folder, use_store
+from lexloom.core.compute.pauses import NOTICE
 from lexloom.core.release import __version__
 
 _ROOT = Path(__file__).parents[3]
 _IMPORT = re.compile(r"^ *(?:from|import) (lexloom[\w.]*)(?: import (\([^)]*\)|.*))?", re.MULTILINE)
 _DIGEST_SIZE = hashlib.sha256().digest_size
+_PATIENCE, _MOMENT = 30, 0.25  # Seconds of waiting for another process, which may be stopped.
 
 
 def keep_on_disk(compiled: Any) -> None:
@@ -48,8 +50,29 @@ class _CheckedStore:
     def __init__(self, module: str, name: str) -> None:
         # Read at import: lexloom may be upgraded while this process still runs the old code.
         self._name, self._sources = (module, name), _sources_of(module)
+        self._turn = ExitStack()
 
     def read(self, key: str) -> bytes | None:
+        """Give the code. If there is none, other processes that want it wait for our `write`."""
+        if (code := self._find(key)) is None and (folder := kernel_folder()):
+            self._wait_for_turn(folder / f"{self._file(key)}.lock")
+            if (code := self._find(key)) is not None:
+                self._turn.close()
+        return code
+
+    def _wait_for_turn(self, path: Path) -> None:
+        from filelock import FileLock, Timeout
+
+        self._turn.close()  # An earlier try may have been interrupted.
+        lock = FileLock(path, mode=0o666, thread_local=False, fallback_to_soft=False)
+        with suppress(OSError):
+            for _ in range(int(_PATIENCE / _MOMENT)):
+                with suppress(Timeout):
+                    self._turn.enter_context(lock.acquire(_MOMENT))
+                    return
+                NOTICE.go_on()
+
+    def _find(self, key: str) -> bytes | None:
         for path in (folder / self._file(key) for folder in _readable_folders()):
             with suppress(OSError):
                 content = path.read_bytes()
@@ -61,6 +84,7 @@ class _CheckedStore:
         if folder := kernel_folder():
             with suppress(OSError):
                 (path := folder / self._file(key)).write_bytes(self._digest(path, code) + code)
+        self._turn.close()
 
     def _file(self, key: str) -> str:
         digest = hashlib.sha256(repr((self._name, key, sys.version_info[:2])).encode()).hexdigest()

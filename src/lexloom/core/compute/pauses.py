@@ -18,8 +18,11 @@ class Notice(event.Listener):  # type: ignore[misc]
         self._is_given = False
 
     def on_start(self, happening: Any) -> None:
-        if not (happening.data["dispatcher"].py_func.__module__ or "").startswith("lexloom."):
-            return
+        if (happening.data["dispatcher"].py_func.__module__ or "").startswith("lexloom."):
+            self.go_on()
+
+    def go_on(self) -> None:
+        """Note that the user is waiting."""
         if (now := time.monotonic()) - self._latest > _GAP:
             self._start, self._is_given = now, False
         self._latest = now
@@ -33,3 +36,7 @@ class Notice(event.Listener):  # type: ignore[misc]
 
     def on_end(self, happening: Any) -> None:
         self._latest = time.monotonic()
+
+
+NOTICE = Notice()
+event.register("numba:compile", NOTICE)

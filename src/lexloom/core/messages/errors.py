@@ -93,7 +93,7 @@ def warn(message: str) -> None:
         return
     level = 1
     frame: FrameType | None = sys._getframe()
-    while frame and frame.f_globals.get("__name__", "").startswith("lexloom."):
+    while frame and frame.f_globals.get("__name__", "").startswith(("lexloom.", "contextlib")):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, LexloomWarning, stacklevel=level)
 
