@@ -69,7 +69,8 @@ import wordllama
 folder = pathlib.Path(wordllama.__file__).parent / "tokenizers"
 wordllama.WordLlama.get_cache_dir = lambda **kind: folder
 model = wordllama.WordLlama.load(disable_download=True)
-numpy.save("out.npy", model.embed(list(texts), batch_size=4))""",
+batches = [list(texts[first : first + 4]) for first in range(0, len(texts), 4)]
+numpy.save("out.npy", numpy.vstack(list(map(model.embed, batches))))""",
     "word2vec --epochs 1 --min-count 1 -o out.bin": f"""{READ}
 import gensim
 lists = list(map(gensim.utils.simple_preprocess, texts))

@@ -79,7 +79,7 @@ def _hashed(values: dict[str, int]) -> Array:
         key = 0
         for byte in name.encode():
             key = key * BASE + byte & FINGERPRINT
-        slot = slot_of(slots, key)
+        slot = slot_of(slots, key)  # type: ignore[arg-type]
         slots[slot : slot + 2] = key, value
     return frozen(np.array(slots, np.int64))
 
