@@ -115,6 +115,7 @@ def job(line, script):
         is_linear=False,
         shared=(1.01e8,) if command in QUICK else Job._field_defaults["shared"],
         fewest=50 if command in NEED_MANY else 1,
+        languages=("en",) if command in ("embed", "sentiment") else (),
     )
 
 

@@ -434,7 +434,11 @@ JOBS = [
     Job("Index.add", lambda s: s.index.add(s.texts[:1]), "bm25s, anew", bm25s_index),
     Job("search", lambda s: s.index.search(s.queries), "bm25s", bm25s_search, is_linear=False),
     Job(
-        "embed", lambda s: s.vectors.embed(s.corpus), "model2vec", lambda s: s.static_model(s.texts)
+        "embed",
+        lambda s: s.vectors.embed(s.corpus),
+        "model2vec",
+        lambda s: s.static_model(s.texts),
+        **ENGLISH,
     ),
     Job(
         "vectors nearest",
@@ -442,6 +446,7 @@ JOBS = [
         "scikit-learn",
         lambda s: neighbours(s.dense),
         **LEARNED,
+        **ENGLISH,
     ),
     Job(
         "vectors cluster",
@@ -449,6 +454,7 @@ JOBS = [
         "scikit-learn",
         lambda s: cluster.KMeans(5, random_state=0).fit(s.dense),
         **LEARNED,
+        **ENGLISH,
     ),
     Job(
         "train svm",

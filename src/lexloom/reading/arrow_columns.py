@@ -8,12 +8,6 @@ import pyarrow.compute as pc
 from lexloom.core.metadata.cells import TAGGED, spelled, untagged
 
 
-def as_one_cell(content: bytes | pa.Buffer, kind: pa.DataType) -> pa.Array:
-    """View bytes as an array of one large string or binary value, without a copy."""
-    offsets = pa.array([0, len(content)], pa.int64()).buffers()[1]
-    return pa.Array.from_buffers(kind, 1, [None, offsets, pa.py_buffer(content)])
-
-
 def text_scalar(value: str) -> pa.Scalar:
     """Give a string of the type that columns of text have."""
     return pa.scalar(value, pa.large_string())

@@ -13,6 +13,7 @@ from functools import lru_cache
 from itertools import filterfalse
 from typing import IO
 
+import numpy as np
 import pyarrow as pa
 
 from lexloom.core.files.remote import is_url, opened
@@ -28,7 +29,7 @@ from lexloom.core.messages.errors import (
 )
 from lexloom.core.messages.options import one_of
 from lexloom.core.messages.spelling import option
-from lexloom.reading.arrow_columns import as_one_cell
+from lexloom.core.text.strings import Strings
 
 STANDARD_INPUT = "-"
 # Text shrinks about 4 times under gzip, and the most repetitive tables about 30 times.
@@ -159,6 +160,14 @@ def _telling_bytes(stream: IO[bytes]) -> bytes:
     return b" ".join([*(word[:30] for word in around), *commoner, b""])
 
 
+def _in_blocks(content: bytes) -> Strings:
+    """Cut bytes after some line feeds, so that threads can share them."""
+    starts = range(_BLOCK, len(content), _BLOCK)
+    cuts = [content.find(b"\n", start, start + _BLOCK) + 1 for start in starts]
+    offsets = np.array([0, *filter(None, cuts), len(content)], np.int64)
+    return Strings(np.frombuffer(content, np.uint8), offsets)
+
+
 def undecodable(error: UnicodeError, encoding: str, path: str) -> LineError:
     """Build the error that names the line with the bytes at fault."""
     before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
@@ -203,7 +212,7 @@ class Decoder:
         encoding = self.encoding_of(io.BytesIO(content), path)
         if encoding == "utf-8":
             with suppress(pa.ArrowInvalid):  # Decoding will name the line.
-                as_one_cell(content, pa.large_string()).validate(full=True)
+                _in_blocks(content).validate()
                 return content.removeprefix(codecs.BOM_UTF8)
         return self._decode(content, encoding, path).encode(errors="replace")
 

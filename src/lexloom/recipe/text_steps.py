@@ -17,8 +17,10 @@ from lexloom.core.text.strings import Strings
 from lexloom.recipe.base import Step
 from lexloom.recipe.language_steps import in_sentences
 from lexloom.recipe.token_steps import Tokenize
-from lexloom.segment.scanner import BLOCK
-from lexloom.segment.tokenizer import checked_pattern
+from lexloom.segment.scanner import BLOCK, find_spans
+from lexloom.segment.tokenizer import checked_pattern, pattern_automaton
+
+_WORTH_AN_AUTOMATON = 1 << 22  # On fewer bytes, `re` is done before one is built.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -57,6 +59,11 @@ class Replace(Step[Strings, Strings], saved_as="Replace"):
     verb, takes, gives = "replace", "texts", "texts"
 
     def apply(self, data: Strings) -> Strings:
+        is_plain = len(data.data) > _WORTH_AN_AUTOMATON and "\\" not in self.replacement
+        if is_plain and (automaton := pattern_automaton(self.pattern)):
+            spans = find_spans(data, automaton)[0].reshape(-1, 2)
+            fills = Strings.from_list([self.replacement])
+            return spliced(data, spans, np.zeros(len(spans), np.int64), fills)
         change = partial(re.compile(self.pattern).sub, self.replacement)
         blocks = split_rows(data.offsets, 0, len(data), len(data.data) // BLOCK)
         return Strings.concat(

@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 
 from lexloom.core.messages.errors import InputError, InputTypeError, listing
-from lexloom.core.text.strings import Strings
+from lexloom.core.text.strings import Strings, validate_arrow
 
 Texts = Any
 """A `Corpus`, a `str`, an iterable of `str`, a pandas or Polars Series, or an Arrow array."""
@@ -79,7 +79,7 @@ def _arrow_of(texts: Texts) -> Any:
 
 def _from_arrow(array: Any) -> Strings:
     try:
-        array.validate(full=True)
+        validate_arrow(array)
     except pa.ArrowInvalid as error:
         raise InputError(f"The Arrow array does not hold valid text: {error}") from error
     return Strings.from_arrow(array)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +18,7 @@ from lexloom.core.compute.arrays import (
     offsets_of,
 )
 from lexloom.core.compute.compiled import helper, kernel, read_eight, signed, unsigned, write_eight
-from lexloom.core.compute.threads import run_parts, share_rows
+from lexloom.core.compute.threads import run_parts, share_rows, split_range
 from lexloom.core.savable import pickled
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -177,7 +178,16 @@ class Strings:
         """Refuse arrays from outside that are not well-formed UTF-8 strings."""
         check_vector(self.data, np.uint8)
         check_offsets(self.offsets, len(self.data))
-        self.to_arrow().validate(full=True)
+        validate_arrow(self.to_arrow())
+
+
+def validate_arrow(array: Any) -> None:
+    """Have Arrow check all of an array, on all cores. Beyond ASCII, that takes as long as reading."""
+    array.validate()
+    cuts = np.linspace(
+        0, len(array), len(split_range(array.get_total_buffer_size())) + 1, dtype=int
+    )
+    run_parts(lambda rows: array[slice(*rows)].validate(full=True), pairwise(cuts.tolist()))
 
 
 def gather(values: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
