@@ -4,7 +4,7 @@ import sys
 from lexloom.cli import tour
 
 UNUSED = """
-import importlib, pkgutil, lexloom
+import importlib, inspect, pkgutil, lexloom
 from numba.core.dispatcher import Dispatcher
 from lexloom.cli import tour
 
@@ -15,7 +15,11 @@ for module in pkgutil.walk_packages(lexloom.__path__, "lexloom."):
     if not module.name.endswith("__main__"):
         values = vars(importlib.import_module(module.name)).values()
         compiled |= {it: it.py_func for it in values if isinstance(it, Dispatcher)}
-inner = {name for function in compiled.values() for name in function.__code__.co_names}
+inner, reached = set(), list(compiled.values())
+for function in reached:  # A kernel that another calls, also through helpers, is loaded with it.
+    inner.update(names := function.__code__.co_names)
+    called = map(function.__globals__.get, names)
+    reached += [it for it in called if inspect.isfunction(it) and it not in reached]
 print(*(it.__name__ for it in compiled if not it.signatures and it.__name__ not in inner), end="")
 """
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from typer import BadParameter
+from click import BadParameter
 
 import lexloom as lx
 from lexloom.cli.where import masks_of

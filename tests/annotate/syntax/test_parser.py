@@ -87,7 +87,7 @@ def test_trees_follow_filtering_and_saving(tmp_path, monkeypatch):
     mask = np.arange(len(corpus)) % 3 == 1
     expected = corpus.filter(mask).relations()
     corpus.tokenize().parse().filter(mask).save(tmp_path / "parsed.lexloom")
-    monkeypatch.setattr("lexloom.recipe.language_steps.parse_ids", None)
+    monkeypatch.setattr("lexloom.annotate.syntax.parser.parse_ids", None)
     assert lx.load(tmp_path / "parsed.lexloom").relations().equals(expected)
 
 
